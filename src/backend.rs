@@ -1,0 +1,62 @@
+//! A checked program together with the choice of engine: all that is needed to make engines.
+
+use std::sync::Arc;
+
+use crate::ir::{Engine, Program, Size, Value, VarId};
+use crate::limits;
+use crate::plan::Plan;
+use crate::reference::Reference;
+use crate::simd::Isa;
+
+/// Which engine runs the rules. Both give the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Bitboards and fused kernels
+    #[default]
+    Kernel,
+    /// Cell by cell: slow, and plainly right
+    Reference,
+}
+
+/// Cheap to clone and to send to other threads, unlike the engines that it makes.
+#[derive(Clone)]
+pub struct Backend {
+    pub program: Arc<Program>,
+    /// `None` for the reference engine.
+    pub plan: Option<Arc<Plan>>,
+    pub isa: Isa,
+    /// Units of work for one case or one move.
+    pub budget: u64,
+}
+
+impl Backend {
+    pub fn new(program: Arc<Program>, kind: EngineKind) -> Self {
+        let plan = (kind == EngineKind::Kernel).then(|| Arc::new(Plan::new(&program.code)));
+        Self { program, plan, isa: Isa::best(), budget: limits::WORK }
+    }
+
+    /// An engine with a blank board, on which `setup` has not run.
+    pub fn engine(&self, size: Size) -> Box<dyn Engine> {
+        let mut engine = match &self.plan {
+            Some(plan) => crate::kernel::engine(plan.clone(), size, self.isa),
+            None => Box::new(Reference::new(self.program.clone(), size)),
+        };
+        engine.refuel(self.budget);
+        engine.set_int(VarId::CASE, 1);
+        engine.set_int(
+            VarId::MOVER,
+            self.program.code.pieces.players.first().map_or(0, |&first| first as i64),
+        );
+        engine.set(VarId::AGAIN, &Value::Bool(false));
+        for option in &self.program.options {
+            option.from_input.into_iter().for_each(|var| engine.set(var, &option.value));
+        }
+        engine
+    }
+
+    /// An engine for sizes and counts, which need no board and no plan.
+    pub fn calculator(&self) -> Box<dyn Engine> {
+        Self { plan: None, ..self.clone() }.engine(Size::UNIT)
+    }
+}

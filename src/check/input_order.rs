@@ -1,0 +1,199 @@
+//! Decides where in the input the board gets its size, and checks that nothing is used too early.
+
+use std::collections::BTreeSet;
+
+use super::Checker;
+use super::input::misplaced;
+use super::names::no_value_yet;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{
+    Cases, Effects, Entry, Input, InputKind, InputStep, Item, Layout, Many, Program, Role, VarId,
+};
+
+/// What is known at some point of a case.
+struct Known {
+    read: BTreeSet<VarId>,
+    started: bool,
+    has_size: bool,
+}
+
+impl Checker<'_> {
+    pub(super) fn order_input(&mut self, program: &mut Program, promises: Vec<Entry>) {
+        if !self.errors.is_empty() {
+            return;
+        }
+        // A file with `run` and no `input` has one case, which reads nothing.
+        let nothing = || Input { cases: Cases::One, steps: Vec::new(), span: Span::default() };
+        let mut input = program.input.take().unwrap_or_else(nothing);
+        for promise in promises {
+            let step = InputStep {
+                kind: InputKind::Require(promise),
+                span: self.code.entry(promise).span,
+            };
+            input.steps.insert(self.after_reading(&input.steps, &[promise]), step);
+        }
+        let has_size = self.place_start(program, &mut input);
+        let mut known = Known { read: BTreeSet::new(), started: false, has_size };
+        self.check_order(program, &input.steps, &mut known);
+        let afterwards = program.run.into_iter().chain(program.query);
+        for entry in afterwards.chain(game_entries(program, None)) {
+            self.check_known(entry, &known);
+        }
+        if !matches!(input.cases, Cases::One | Cases::Exactly(_)) && !reads_something(&input.steps)
+        {
+            let help = "after `cases`, declare what each case holds";
+            self.report(misplaced("these cases read nothing", input.span, help));
+        }
+        if program.run.is_some() || program.query.is_some() || input.span != Span::default() {
+            program.input = Some(input);
+        }
+    }
+
+    /// The first place among `steps` at which all the input that `entries` use has been read.
+    fn after_reading(&self, steps: &[InputStep], entries: &[Entry]) -> usize {
+        let reads =
+            |entry: &Entry| Effects::of(self.code.entry(*entry), &self.code).reads.into_keys();
+        let needed: BTreeSet<VarId> = entries.iter().flat_map(reads).collect();
+        let supplies = |step: &InputStep| targets(step).iter().any(|var| needed.contains(var));
+        steps.iter().rposition(supplies).map_or(0, |last| last + 1)
+    }
+
+    /// Whether there is a board.
+    fn place_start(&mut self, program: &Program, input: &mut Input) -> bool {
+        let first_grid = input.steps.iter_mut().find_map(|step| match &mut step.kind {
+            InputKind::Grid(grid) => Some((grid, step.span)),
+            _ => None,
+        });
+        match (program.board, first_grid) {
+            (None, Some((grid, span))) => {
+                grid.starts_board = true;
+                if grid.layout == Layout::Flat && grid.size.is_none() {
+                    self.report(misplaced(
+                        "a flat grid needs a size",
+                        span,
+                        "write `grid flat 3 by 3`",
+                    ));
+                }
+                true
+            }
+            (board, _) => {
+                let sides = board.map_or(Vec::new(), |(height, width)| vec![height, width]);
+                let at = self.after_reading(&input.steps, &[&sides[..], &[program.setup]].concat());
+                let promises =
+                    input.steps[at..].iter().take_while(|step| self.is_early_promise(step));
+                let at = at + promises.count();
+                input.steps.insert(at, InputStep { kind: InputKind::Start, span: input.span });
+                board.is_some()
+            }
+        }
+    }
+
+    /// A promise about the numbers alone is checked before they are used to make a board.
+    fn is_early_promise(&self, step: &InputStep) -> bool {
+        let InputKind::Require(promise) = step.kind else { return false };
+        let effects = Effects::of(self.code.entry(promise), &self.code);
+        effects.needs_board.is_none()
+            && effects.reads.keys().all(|&v| self.code.var(v).role == Role::Input)
+    }
+
+    fn check_order(&mut self, program: &Program, steps: &[InputStep], known: &mut Known) {
+        for step in steps {
+            let mut entries = Vec::new();
+            match &step.kind {
+                InputKind::Line(reads) => {
+                    for read in reads {
+                        if let Many::Counted(count) = read.many {
+                            self.check_known(count, known);
+                        }
+                        if let Item::Number(Some(domain)) | Item::Cell(domain) = &read.item {
+                            self.check_known(domain.values, known);
+                        }
+                        known.read.extend(read.target);
+                    }
+                }
+                InputKind::Start => {
+                    known.started = true;
+                    entries.push(program.setup);
+                }
+                InputKind::Grid(grid) => {
+                    entries.extend(grid.size.into_iter().flat_map(<[Entry; 2]>::from));
+                    entries.extend(grid.domain.as_ref().map(|domain| domain.values));
+                    entries.extend(grid.starts_board.then_some(program.setup));
+                    known.started |= grid.starts_board;
+                    self.check_board(step.span, known);
+                }
+                InputKind::Repeat(repeat) => {
+                    repeat.count.into_iter().for_each(|count| self.check_known(count, known));
+                    self.check_order(program, &repeat.steps, known);
+                    if !reads_something(&repeat.steps) {
+                        let help = "steps that read nothing belong in `run`";
+                        self.report(misplaced("this `repeat` reads nothing", step.span, help));
+                    }
+                }
+                InputKind::Move(logged) => {
+                    self.check_board(step.span, known);
+                    entries.extend(game_entries(program, Some(logged.rule)));
+                }
+                InputKind::Require(entry) | InputKind::Do(entry) => entries.push(*entry),
+            }
+            entries.into_iter().for_each(|entry| self.check_known(entry, known));
+            known.read.extend(targets(step));
+        }
+    }
+
+    fn check_known(&mut self, entry: Entry, known: &Known) {
+        let effects = Effects::of(self.code.entry(entry), &self.code);
+        if let Some(span) = effects.needs_board {
+            self.check_board(span, known);
+        }
+        for (var, span) in effects.reads.iter().chain(&effects.writes) {
+            let is_ready = match self.code.var(*var).role {
+                Role::Input => known.read.contains(var),
+                Role::State => known.started,
+                _ => true,
+            };
+            if !is_ready {
+                self.report(no_value_yet(*span));
+            }
+        }
+    }
+
+    fn check_board(&mut self, span: Span, known: &Known) {
+        if !known.has_size {
+            if self.errors.iter().all(|error| error.code != "incomplete") {
+                self.report(
+                    Diagnostic::error("incomplete", "there is no board")
+                        .at(span, "this needs one")
+                        .help("declare its size with `board 8 by 8`, or read a `grid` in `input`"),
+                );
+            }
+        } else if !known.started {
+            self.report(
+                Diagnostic::error("too-early", "the board is used before it has a size")
+                    .at(span, "this needs the board")
+                    .help(
+                        "move it after the grid, or after the numbers that `board` and `setup` use",
+                    ),
+            );
+        }
+    }
+}
+
+fn targets(step: &InputStep) -> Vec<VarId> {
+    match &step.kind {
+        InputKind::Line(reads) => reads.iter().filter_map(|read| read.target).collect(),
+        InputKind::Grid(grid) => grid.target.into_iter().collect(),
+        InputKind::Repeat(repeat) => repeat.lists.iter().map(|(_, list)| *list).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn reads_something(steps: &[InputStep]) -> bool {
+    steps.iter().any(|step| {
+        !matches!(step.kind, InputKind::Start | InputKind::Require(_) | InputKind::Do(_))
+    })
+}
+
+fn game_entries(program: &Program, played: Option<usize>) -> Vec<Entry> {
+    program.game.as_ref().map_or(Vec::new(), |game| game.entries(played))
+}

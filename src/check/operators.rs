@@ -1,0 +1,250 @@
+//! Binary operators other than comparisons. What each means depends on its operands' types.
+
+use super::Checker;
+use super::typing::{converts, is_number, is_pair, join};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Arithmetic, Expr, Op, Type};
+use crate::syntax::ast::{self, BinaryOp};
+
+impl Checker<'_> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        span: Span,
+    ) -> Option<Expr> {
+        match op {
+            BinaryOp::And | BinaryOp::Or => {
+                let sides = [self.condition(left, op), self.condition(right, op)];
+                Some(Expr::new(
+                    if op == BinaryOp::And { Op::And } else { Op::Or },
+                    sides,
+                    Type::Bool,
+                    span,
+                ))
+            }
+            BinaryOp::Otherwise => {
+                let (value, fallback) = (self.expr(left), self.expr(right));
+                self.otherwise(value, fallback, span)
+            }
+            BinaryOp::Compare(comparison) => self.comparison_chain(left, comparison, right, span),
+            _ => {
+                let (left, right) = (self.expr(left), self.expr(right));
+                self.operator(op, left, right, span)
+            }
+        }
+    }
+
+    fn condition(&mut self, source: &ast::Expr, op: BinaryOp) -> Expr {
+        let errors = self.errors.len();
+        let condition = self.typed(source, &Type::Bool);
+        if let [error] = &mut self.errors[errors..]
+            && error.message.ends_with("is a region")
+        {
+            let sign = if op == BinaryOp::And { "&" } else { "|" };
+            let help = error.help.get_or_insert_default();
+            help.push_str(&format!("\nto combine regions, write `{sign}`"));
+        }
+        condition
+    }
+
+    fn otherwise(&mut self, value: Expr, fallback: Expr, span: Span) -> Option<Expr> {
+        if value.ty.is_field() {
+            let (value, fallback) = self.field_operands(value, fallback)?;
+            let ty = value.ty.clone();
+            return Some(Expr::new(Op::FillMissing, [value, fallback], ty, span));
+        }
+        let (sides, ty) = self.unify_branches(value, fallback)?;
+        Some(Expr::new(Op::Otherwise, sides, ty, span))
+    }
+
+    pub(super) fn operator(
+        &mut self,
+        op: BinaryOp,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Option<Expr> {
+        if left.ty == Type::Unknown || right.ty == Type::Unknown {
+            return None;
+        }
+        let value = match op {
+            BinaryOp::In => self.membership(left, right, span)?,
+            BinaryOp::NotIn => {
+                self.membership(left, right, span).map(super::comparisons::negated)?
+            }
+            BinaryOp::Range => {
+                self.apply(Op::Range, [left, right], &[Type::Int, Type::Int], Type::Range)?
+            }
+            BinaryOp::Over => {
+                let field = if left.ty.is_field() { left.ty.clone() } else { Type::Field };
+                let list = Type::list(field.content());
+                self.apply(Op::Over, [left, right], &[field, Type::Region], list)?
+            }
+            BinaryOp::At => {
+                let place =
+                    if converts(&right.ty, &Type::Cell) { Type::Cell } else { Type::Region };
+                self.apply(Op::At, [left, right], &[Type::Shape, place], Type::Region)?
+            }
+            BinaryOp::Union => self.set_operator(Op::Union, left, right)?,
+            BinaryOp::Intersect => self.set_operator(Op::Intersect, left, right)?,
+            BinaryOp::Arithmetic(op) => self.arithmetic(op, left, right, span)?,
+            _ => unreachable!("`binary` takes the operators that may skip an operand"),
+        };
+        Some(Expr { span, ..value })
+    }
+
+    /// Converts `args` to `types`, reporting each that does not fit, and applies `op`.
+    pub(super) fn apply(
+        &mut self,
+        op: Op,
+        args: impl Into<Vec<Expr>>,
+        types: &[Type],
+        result: Type,
+    ) -> Option<Expr> {
+        let args: Vec<Expr> = args.into();
+        let span = args[0].span;
+        let args: Vec<_> =
+            args.into_iter().zip(types).map(|(arg, ty)| self.convert(arg, ty)).collect();
+        Some(Expr::new(op, args.into_iter().collect::<Option<Vec<_>>>()?, result, span))
+    }
+
+    fn set_operator(&mut self, op: Op, left: Expr, right: Expr) -> Option<Expr> {
+        let is_shape = |ty: &Type| matches!(ty, Type::Shape | Type::Direction);
+        let ty = match join(&left.ty, &right.ty) {
+            Some(ty @ Type::Set(_)) => ty,
+            Some(ty) if op == Op::Union && (ty.is_matches() || matches!(ty, Type::Map(..))) => ty,
+            Some(ty @ (Type::Int | Type::Bool)) => {
+                let help = match ty {
+                    Type::Bool => "join conditions with `and` and `or`",
+                    _ => "`|` and `&` bind tighter than `==` and `<`, so bracket each comparison",
+                };
+                return self.fail(
+                    Diagnostic::error(
+                        "type",
+                        format!("`|` and `&` join regions, but this is {ty}"),
+                    )
+                    .at(left.span, format!("this is {}", left.ty))
+                    .help(help),
+                );
+            }
+            _ if is_shape(&left.ty)
+                || is_shape(&right.ty) && !converts(&left.ty, &Type::Region) =>
+            {
+                Type::Shape
+            }
+            _ if is_shape(&right.ty) && is_pair(&left.ty) => Type::Shape,
+            _ => Type::Region,
+        };
+        let (left, right) = (self.on_board(left, &ty)?, self.on_board(right, &ty)?);
+        self.apply(op, [left, right], &[ty.clone(), ty.clone()], ty)
+    }
+
+    fn on_board(&mut self, value: Expr, wanted: &Type) -> Option<Expr> {
+        if *wanted == Type::Region && is_pair(&value.ty) { self.cell(value) } else { Some(value) }
+    }
+
+    pub(super) fn arithmetic(
+        &mut self,
+        op: Arithmetic,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Option<Expr> {
+        use Arithmetic::{Add, Multiply, Subtract};
+        use Type::*;
+        let is_place = |ty: &Type| matches!(ty, Cell | Direction) || is_pair(ty);
+        let is_set = |ty: &Type| matches!(ty, Region | Piece | Cell | Shape | Direction | Set(_));
+        let value = match (op, &left.ty, &right.ty) {
+            (_, a, b) if a.is_field() || b.is_field() => {
+                let kind = |ty: &Type| if ty.is_field() { Field } else { Int };
+                let types = [kind(a), kind(b)];
+                self.apply(Op::FieldArithmetic(op), [left, right], &types, Field)?
+            }
+            (Add, Direction, Cell) => {
+                self.apply(Op::Step, [right, left], &[Cell, Direction], Cell)?
+            }
+            (Add, a, b) if is_place(a) && is_place(b) => {
+                let ty = if *a == Direction { Direction } else { Cell };
+                self.apply(Op::Step, [left, right], &[ty.clone(), Direction], ty)?
+            }
+            (Subtract, a, Cell) if is_place(a) => {
+                let left = self.convert(left, &Cell)?;
+                self.by_coordinates(Subtract, left, right, span)?
+            }
+            (Subtract, a, b) if is_place(a) && is_place(b) => {
+                let right = self.negate(right, span)?;
+                self.arithmetic(Add, left, right, span)?
+            }
+            (Subtract, a, b) if (is_set(a) || converts(a, &Region)) && !is_number(b) => {
+                self.set_operator(Op::Difference, left, right)?
+            }
+            (Multiply, Direction, b) if is_number(b) => {
+                self.by_coordinates(op, left, right, span)?
+            }
+            (Multiply, a, Direction) if is_number(a) => {
+                self.by_coordinates(op, left, right, span)?
+            }
+            (Add, Text, _) | (Add, Symbol, Text) => {
+                self.apply(Op::Concat, [left, right], &[Text, Text], Text)?
+            }
+            (Add, List(_), List(_) | Range) => {
+                let (lists, ty) = self.unify(vec![left, right])?;
+                Expr::new(Op::Concat, lists, ty, span)
+            }
+            (Add, Region | Piece, Region | Piece | Cell) => {
+                return self.fail(
+                    Diagnostic::error("type", "regions are not added with `+`")
+                        .at(span, "both sides are sets of cells")
+                        .help("`a | b` is the cells of either; `count(a) + count(b)` is a number"),
+                );
+            }
+            _ => self.apply(Op::Arithmetic(op), [left, right], &[Int, Int], Int)?,
+        };
+        Some(Expr { span, ..value })
+    }
+
+    /// The direction got by applying `op` to the rows and to the columns.
+    fn by_coordinates(
+        &mut self,
+        op: Arithmetic,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Option<Expr> {
+        self.share(left, |this, left| {
+            this.share(right, |this, right| {
+                let mut coordinate = |part: Op| {
+                    let [a, b] = [&left, &right].map(|side| match is_number(&side.ty) {
+                        true => side.clone(),
+                        false => side.clone().then(part.clone(), Type::Int),
+                    });
+                    this.arithmetic(op, a, b, span)
+                };
+                let parts = [coordinate(Op::RowOf)?, coordinate(Op::ColOf)?];
+                Some(Expr::new(Op::MakeCell, parts, Type::Direction, span))
+            })
+        })
+    }
+
+    pub(super) fn negate(&mut self, value: Expr, span: Span) -> Option<Expr> {
+        match (&value.ty, value.as_int()) {
+            (Type::Int, Some(number)) if number != i64::MIN => Some(Expr::int(-number, span)),
+            (Type::Shape, _) => self.rotate(value, Expr::int(2, span)),
+            (ty, _) if converts(ty, &Type::Direction) => self.rotate(value, Expr::int(2, span)),
+            _ => self.arithmetic(Arithmetic::Subtract, Expr::int(0, span), value, span),
+        }
+    }
+
+    /// A field and a field or a single value, of one kind of content.
+    pub(super) fn field_operands(&mut self, field: Expr, other: Expr) -> Option<(Expr, Expr)> {
+        let has_symbols = |ty: &Type| matches!(ty, Type::SymbolField | Type::Symbol | Type::Text);
+        let symbols = has_symbols(&field.ty)
+            || has_symbols(&other.ty)
+            || other.ty == Type::Piece && self.code.pieces.has_characters;
+        let ty = if symbols { Type::SymbolField } else { Type::Field };
+        let other_ty = if other.ty.is_field() { ty.clone() } else { ty.content() };
+        Some((self.convert(field, &ty)?, self.convert(other, &other_ty)?))
+    }
+}

@@ -1,0 +1,23 @@
+//! `gridrule explain`
+
+use std::io::{self, Write};
+
+use super::report::Outcome;
+use super::rules::{RulesArgs, instruction_set};
+use crate::backend::{Backend, EngineKind};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let backend = Backend {
+            isa: instruction_set()?,
+            ..Backend::new(self.rules.program()?, EngineKind::Kernel)
+        };
+        Ok(write!(io::stdout(), "{}", crate::explain::Explanation(&backend))?)
+    }
+}

@@ -1,0 +1,96 @@
+//! Finds rule files and inputs on disk.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use super::report::{Outcome, refuse, say};
+use crate::built_in::{self, BuiltInLoader};
+use crate::check::{Loader, RuleFile};
+use crate::diagnostic::Diagnostic;
+use crate::input::{Source, decode};
+use crate::limits;
+
+fn with_extension(path: &Path) -> PathBuf {
+    match path.extension().is_some_and(|extension| extension == "rules") {
+        true => path.to_owned(),
+        false => PathBuf::from(format!("{}.rules", path.display())),
+    }
+}
+
+fn read_rules(path: &Path) -> io::Result<RuleFile> {
+    // Enough of an overlong file for the parser to refuse it, even in UTF-16.
+    let mut bytes = Vec::new();
+    File::open(path)?.take(4 * limits::FILE_BYTES as u64 + 4).read_to_end(&mut bytes)?;
+    Ok(RuleFile { name: path.display().to_string(), text: decode(&bytes) })
+}
+
+pub fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error("io", format!("I cannot read {}: {error}", path.display()))
+        .help("check the name and the folder")
+}
+
+/// The file that RULES means: a path, with or without `.rules`, or else a built-in.
+pub fn find_rules(rules: &Path) -> Outcome<RuleFile> {
+    let is_readable = |path: &Path| path.exists() && !path.is_dir();
+    let name = rules.to_string_lossy();
+    let built_in = built_in::find(&name);
+    // A compiled solution called `omok` is not the rules for Omok.
+    let is_own = is_readable(rules) && (rules.extension().is_some() || built_in.is_none());
+    let path = if is_own { rules.to_owned() } else { with_extension(rules) };
+    if is_readable(&path) {
+        return read_rules(&path).map_err(|error| refuse(cannot_read(&path, &error)));
+    }
+    let Some(built_in) = built_in else {
+        let error = Diagnostic::error("no-such-rules", format!("I cannot find the rules `{name}`"));
+        return Err(refuse(error.help(built_in::advice(&name))));
+    };
+    if io::stderr().is_terminal() {
+        say(&format!("note: using the built-in {}", built_in.path));
+    }
+    Ok(built_in.file())
+}
+
+/// Looks beside the extending file, then among the built-in files. It opens only `.rules` files.
+pub struct DiskLoader;
+
+impl Loader for DiskLoader {
+    fn load(&self, target: &str, from: &str) -> Result<RuleFile, String> {
+        let from_path = Path::new(from);
+        let path =
+            from_path.parent().unwrap_or(Path::new("")).join(with_extension(Path::new(target)));
+        // A user's own `omok.rules` may extend the built-in one.
+        let means_built_in = built_in::find(target).is_some()
+            && path.canonicalize().ok() == from_path.canonicalize().ok();
+        if built_in::is_built_in(from) || !path.is_file() || means_built_in {
+            return BuiltInLoader.load(target, from);
+        }
+        read_rules(&path).map_err(|error| error.to_string())
+    }
+}
+
+/// A file, or standard input if there is none or it is `-`.
+pub fn open_input(path: Option<&Path>) -> Outcome<Source<'static>> {
+    match path.filter(|&path| path != Path::new("-")) {
+        Some(path) => {
+            let file = File::open(path).map_err(|error| refuse(cannot_read(path, &error)))?;
+            Ok(Source::new(&path.display().to_string(), file))
+        }
+        None => Ok(Source::new("standard input", Announced { has_waited: false })),
+    }
+}
+
+/// Standard input, which says so when it first waits for a person.
+struct Announced {
+    has_waited: bool,
+}
+
+impl Read for Announced {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !std::mem::replace(&mut self.has_waited, true) && io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            say(&format!("note: waiting for the input; type or paste it, then press {end}"));
+        }
+        io::stdin().read(buffer)
+    }
+}

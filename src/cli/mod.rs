@@ -1,0 +1,68 @@
+//! The command line. Nothing outside this module touches files, terminals or processes.
+
+mod authoring;
+mod check;
+mod counterexamples;
+mod explain;
+mod files;
+mod games;
+mod list;
+mod report;
+mod rules;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use report::Outcome;
+
+/// A declarative language for grid games and grid puzzles
+#[derive(Parser)]
+#[command(
+    name = "gridrule",
+    version,
+    after_help = "RULES is a file or a built-in name; `gridrule list` shows those."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Answer a judge's input
+    Run(run::Args),
+    /// Report the mistakes in rule files
+    Check(check::Args),
+    /// Show the options, and the kernel that each rule becomes
+    Explain(explain::Args),
+    /// List the built-in rule files
+    List(list::Args),
+    #[command(flatten)]
+    Authoring(authoring::Command),
+    #[command(flatten)]
+    Games(games::Command),
+    #[command(flatten)]
+    Counterexamples(counterexamples::Command),
+}
+
+impl Command {
+    fn execute(self) -> Outcome {
+        match self {
+            Command::Run(args) => args.execute(),
+            Command::Check(args) => args.execute(),
+            Command::Explain(args) => args.execute(),
+            Command::List(args) => args.execute(),
+            Command::Authoring(command) => command.execute(),
+            Command::Games(command) => command.execute(),
+            Command::Counterexamples(command) => command.execute(),
+        }
+    }
+}
+
+/// Runs the `gridrule` command.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    report::finish(crate::stack::roomy(|| command.execute()))
+}

@@ -1,0 +1,66 @@
+//! How a command ends: what it says on standard error, and its exit status.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::check::Rejected;
+use crate::diagnostic::{Diagnostic, Sources, Style, render};
+
+/// Why a command did not succeed.
+pub enum Exit {
+    /// Bad rules, bad input or a failed check, which has been reported.
+    Failed,
+    Output(io::Error),
+}
+
+pub type Outcome<T = ()> = Result<T, Exit>;
+
+/// An error in writing to standard output.
+impl From<io::Error> for Exit {
+    fn from(error: io::Error) -> Self {
+        Exit::Output(error)
+    }
+}
+
+impl From<Rejected> for Exit {
+    fn from(rejected: Rejected) -> Self {
+        rejected.errors.iter().for_each(|error| show(error, &rejected.sources));
+        Exit::Failed
+    }
+}
+
+/// Writes to standard error, where nothing can be done about a failure.
+pub fn say(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub fn show(diagnostic: &Diagnostic, sources: &Sources) {
+    let is_plain = anstream::AutoStream::choice(&io::stderr()) == anstream::ColorChoice::Never;
+    say(&render(diagnostic, sources, if is_plain { Style::Plain } else { Style::Coloured }));
+}
+
+pub fn fail(diagnostic: &Diagnostic, sources: &Sources) -> Exit {
+    show(diagnostic, sources);
+    Exit::Failed
+}
+
+/// Reports an error that points into no rule file.
+pub fn refuse(diagnostic: Diagnostic) -> Exit {
+    fail(&diagnostic, &Sources::default())
+}
+
+pub fn finish(outcome: Outcome) -> ExitCode {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading has all that they wanted.
+        Err(Exit::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Exit::Output(error)) => {
+            refuse(
+                Diagnostic::error("io", format!("I cannot write the output: {error}"))
+                    .help("the output is incomplete"),
+            );
+            ExitCode::FAILURE
+        }
+        Err(Exit::Failed) => ExitCode::FAILURE,
+    }
+}

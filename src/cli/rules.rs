@@ -1,0 +1,110 @@
+//! The arguments that name and tune the rules, shared by most commands.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::{DiskLoader, find_rules};
+use super::report::{Outcome, fail, refuse};
+use crate::backend::{Backend, EngineKind};
+use crate::check::{Request, compile};
+use crate::diagnostic::{Diagnostic, listed};
+use crate::ir::Program;
+use crate::limits;
+use crate::simd::Isa;
+
+#[derive(clap::Args)]
+pub struct RulesArgs {
+    /// A rule file, or the name of a built-in one
+    pub rules: PathBuf,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Give an option of the rules another value
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    pub values: Vec<(String, String)>,
+}
+
+#[derive(clap::Args)]
+pub struct EngineArgs {
+    /// The engine that runs the rules
+    #[arg(long, value_enum, default_value_t)]
+    pub engine: EngineKind,
+    /// Use at most this many threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    /// The work allowed for one case or one move
+    #[arg(long, value_name = "UNITS", default_value_t = limits::WORK)]
+    pub budget: u64,
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    let (name, value) =
+        text.split_once('=').ok_or("write it as NAME=VALUE, for example `--set size=15`")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+pub fn load(rules: &Path, request: Request) -> Outcome<Arc<Program>> {
+    Ok(Arc::new(compile(find_rules(rules)?, &DiskLoader, request)?))
+}
+
+impl RulesArgs {
+    pub fn program(&self) -> Outcome<Arc<Program>> {
+        load(&self.rules, Request { settings: &self.settings.values, query: None })
+    }
+
+    /// For a command that reads or writes the judge's input, which supplies some options itself.
+    pub fn program_for_input(&self) -> Outcome<Arc<Program>> {
+        let program = self.program()?;
+        match program.options.iter().find(|option| option.was_set && option.from_input.is_some()) {
+            None => Ok(program),
+            Some(option) => {
+                let error = Diagnostic::error(
+                    "bad-option",
+                    format!("`--set {}` would have no effect", option.name),
+                )
+                .at(option.span, "each case of the input gives this its value")
+                .help("change it in the input; `--set` gives it a value for games");
+                Err(fail(&error, &program.sources))
+            }
+        }
+    }
+}
+
+impl EngineArgs {
+    pub fn is_parallel(&self) -> bool {
+        self.threads.is_none_or(|threads| threads.get() > 1)
+    }
+
+    /// Also sizes rayon's pool, if `--threads` asks for a number.
+    pub fn backend(&self, program: Arc<Program>) -> Outcome<Backend> {
+        if let Some(threads) = self.threads {
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.get().min(1024))
+                .use_current_thread();
+            // It fails only if it is already built, by a command that makes two backends.
+            let _ = pool.build_global();
+        }
+        Ok(Backend {
+            isa: instruction_set()?,
+            budget: self.budget,
+            ..Backend::new(program, self.engine)
+        })
+    }
+}
+
+/// The best that the processor has, unless `GRIDRULE_SIMD` names another.
+pub fn instruction_set() -> Outcome<Isa> {
+    let Some(name) = std::env::var_os("GRIDRULE_SIMD") else { return Ok(Isa::best()) };
+    Isa::available().into_iter().find(|isa| name == isa.name()).ok_or_else(|| {
+        let names = listed(Isa::available().iter().map(|isa| format!("`{}`", isa.name())), "or");
+        let error = Diagnostic::error(
+            "bad-option",
+            format!("this processor cannot run `{}`", name.display()),
+        );
+        refuse(error.help(format!("set GRIDRULE_SIMD to {names}, or unset it")))
+    })
+}

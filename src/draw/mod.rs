@@ -1,0 +1,21 @@
+//! Pictures of a board.
+
+mod letters;
+mod terminal;
+
+pub use letters::letters;
+pub use terminal::terminal;
+
+use crate::ir::{Pieces, Size};
+
+/// A board, and what to point out on it. Cells are given by their place in reading order.
+#[derive(Clone, Copy)]
+pub struct Picture<'p> {
+    pub pieces: &'p Pieces,
+    pub size: Size,
+    pub codes: &'p [i64],
+    /// Cells to emphasise: the last move, what changed, the answer.
+    pub marked: &'p [usize],
+    /// Cells to offer, such as the legal moves.
+    pub offered: &'p [usize],
+}

@@ -1,0 +1,57 @@
+//! A board as text. It always has colour codes: write it through `anstream`, which drops them
+//! for a pipe or `NO_COLOR`. Marks do not rely on colour.
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Picture, letters};
+use crate::ir::{Cell, symbol};
+
+const COLOURS: [AnsiColor; 5] =
+    [AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Magenta, AnsiColor::Green, AnsiColor::Red];
+
+pub fn terminal(picture: Picture) -> String {
+    let Picture { pieces, size, codes, marked, offered } = picture;
+    let letters = letters(pieces);
+    let face = |index: usize| {
+        let piece = pieces.with_code(codes[index]).unwrap_or(0);
+        let text = letters[piece]
+            .map_or_else(|| symbol::text(codes[index]), String::from)
+            .replace(char::is_control, "?");
+        match (piece, offered.contains(&index)) {
+            (0, true) => ("+".to_owned(), AnsiColor::Green.on_default()),
+            (0, _) if pieces.are_declared() => (text, Style::new().dimmed()),
+            (0, _) => (text, Style::new()),
+            _ => (text, COLOURS[(piece - 1) % COLOURS.len()].on_default().bold()),
+        }
+    };
+    let faces: Vec<(String, Style)> = (0..size.cells()).map(face).collect();
+    let headings: Vec<String> =
+        (1..=size.width).map(|col| Cell::column_letters(col as i32)).collect();
+    let wide = faces
+        .iter()
+        .map(|(text, _)| text)
+        .chain(&headings)
+        .map(|text| text.width())
+        .max()
+        .unwrap_or(1);
+    let (margin, dim) = (size.height.to_string().len(), Style::new().dimmed());
+
+    let mut is_marked = vec![false; size.cells()];
+    marked.iter().for_each(|&cell| is_marked[cell] = true);
+    let headings: Vec<String> =
+        headings.iter().map(|heading| format!("{heading:>wide$}")).collect();
+    let mut out = format!("{:margin$}  {dim}{}{dim:#}\n", "", headings.join("  "));
+    for (row, faces) in faces.chunks(size.width).enumerate() {
+        let mut line = format!("{dim}{:>margin$}{dim:#} ", row + 1);
+        for (col, (text, style)) in faces.iter().enumerate() {
+            let padding = " ".repeat(wide - text.width());
+            let (open, close) =
+                if is_marked[row * size.width + col] { ('[', ']') } else { (' ', ' ') };
+            line += &format!("{open}{padding}{style}{text}{style:#}{close}");
+        }
+        out += line.trim_end();
+        out.push('\n');
+    }
+    out
+}

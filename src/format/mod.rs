@@ -1,0 +1,1 @@
+//! Lays out a rule file in the one style.

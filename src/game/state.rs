@@ -1,0 +1,156 @@
+//! One game in progress.
+
+use super::referee::{Ending, Move, Referee, Refusal, Stuck};
+use crate::backend::Backend;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Effects, Engine, Entry, PieceId, Position, Program, Role, Size};
+
+pub struct Game {
+    backend: Backend,
+    engine: Box<dyn Engine>,
+    mover: PieceId,
+    /// Set by a `when moved` rule, or by `moves` when it finds the mover stuck.
+    ending: Option<Ending>,
+    scratch: Vec<u32>,
+}
+
+/// All that makes one moment of a game differ from another.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Snapshot {
+    pub position: Position,
+    pub mover: PieceId,
+    pub ending: Option<Ending>,
+}
+
+fn not_a_game(message: &str, span: Span, help: &str) -> Diagnostic {
+    Diagnostic::error("not-a-game", message).at(span, "in these rules").help(help)
+}
+
+impl Game {
+    /// The starting position, on the board that the rules declare.
+    pub fn new(backend: &Backend) -> Result<Game, Diagnostic> {
+        let program = &*backend.program;
+        let Some(rules) = &program.game else {
+            let help = "a game has `players`, a `move` and a `when` rule that ends it";
+            return Err(not_a_game("these rules have no moves", Span::default(), help));
+        };
+        let Some((height, width)) = program.board else {
+            return Err(not_a_game(
+                "a game needs a board",
+                rules.moves[0].span,
+                "add `board 8 by 8`",
+            ));
+        };
+        let entries = [height, width, program.setup].into_iter().chain(rules.entries(None));
+        entries.into_iter().try_for_each(|entry| needs_no_input(program, entry))?;
+
+        let mut calculator = backend.calculator();
+        let size =
+            Size::checked(calculator.int(height)?, calculator.int(width)?).ok_or_else(|| {
+                let help = format!("a board has from 1 to {} cells", crate::limits::CELLS);
+                not_a_game("a board cannot have this size", program.code.entry(height).span, &help)
+            })?;
+        let mut engine = backend.engine(size);
+        engine.run(program.setup)?;
+        let mover = program.code.pieces.players[0];
+        Ok(Game { backend: backend.clone(), engine, mover, ending: None, scratch: Vec::new() })
+    }
+
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.backend.program
+    }
+
+    pub fn size(&self) -> Size {
+        self.engine.size()
+    }
+
+    pub fn mover(&self) -> PieceId {
+        self.mover
+    }
+
+    /// The code in each cell.
+    pub fn board(&self) -> Vec<i64> {
+        self.engine.board()
+    }
+
+    /// How the game ended. An ending by a `when stuck` rule is known only after [`Self::moves`].
+    pub fn ending(&self) -> Option<&Ending> {
+        self.ending.as_ref()
+    }
+
+    fn referee(&mut self) -> Referee<'_> {
+        let program = &*self.backend.program;
+        self.engine.refuel(self.backend.budget);
+        let rules = program.game.as_ref().expect("checked when the game was made");
+        Referee { program, rules, engine: &mut *self.engine }
+    }
+
+    /// Replaces `moves` by the legal moves: just [`Move::PASS`] for a forced pass, and none once
+    /// the game is over.
+    pub fn moves(&mut self, moves: &mut Vec<Move>) -> Result<(), Diagnostic> {
+        moves.clear();
+        if self.ending.is_some() {
+            return Ok(());
+        }
+        let (mut scratch, mover) = (std::mem::take(&mut self.scratch), self.mover);
+        self.referee().moves(moves, &mut scratch)?;
+        self.scratch = scratch;
+        if moves.is_empty() {
+            let mut referee = self.referee();
+            match referee.stuck(mover)? {
+                Stuck::Passes => moves.push(Move::PASS),
+                Stuck::Ends(ending) => self.ending = Some(ending),
+                Stuck::Unruled => {
+                    return Err(Diagnostic::error("never-ends", "nobody can move, and no rule ends the game")
+                        .at(referee.rules.moves[0].span, "no such move is left")
+                        .help("add `when stuck: draw`; with `when stuck: pass`, add `when all stuck: draw`"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn refusal(&mut self, wanted: Move) -> Result<Option<Refusal>, Diagnostic> {
+        Ok(self.referee().refusal(wanted)?)
+    }
+
+    /// Makes a move that [`Self::moves`] gave.
+    pub fn play(&mut self, chosen: Move) -> Result<(), Diagnostic> {
+        let mover = self.mover;
+        (self.mover, self.ending) = self.referee().play(mover, chosen)?;
+        Ok(())
+    }
+
+    pub fn save(&self, snapshot: &mut Snapshot) {
+        self.engine.save(&mut snapshot.position);
+        snapshot.mover = self.mover;
+        snapshot.ending.clone_from(&self.ending);
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.engine.restore(&snapshot.position);
+        self.ending.clone_from(&snapshot.ending);
+        self.mover = snapshot.mover;
+        self.referee().set_mover(snapshot.mover);
+    }
+}
+
+fn needs_no_input(program: &Program, entry: Entry) -> Result<(), Diagnostic> {
+    let is_option = |var| program.options.iter().any(|option| option.from_input == Some(var));
+    let reads = Effects::of(program.code.entry(entry), &program.code).reads;
+    match reads
+        .into_iter()
+        .find(|&(var, _)| program.code.var(var).role == Role::Input && !is_option(var))
+    {
+        None => Ok(()),
+        Some((var, span)) => {
+            let name = &program.code.var(var).name;
+            let help = format!("give it a value for games too: `option {name} = ...`");
+            Err(not_a_game(&format!("a game has no input to read `{name}` from"), span, &help))
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Makes inputs from an `input` block, and shrinks them.

@@ -1,0 +1,70 @@
+//! Cases that have been read and not yet run.
+
+use std::ops::Range;
+
+use crate::ir::{PieceId, Size, Value};
+
+/// The data of many cases, end to end, in vectors that are reused.
+#[derive(Default)]
+pub struct Batch {
+    pub cases: Vec<Case>,
+    /// In the order of the `input` block, each with its bytes in the source's text.
+    pub data: Vec<(Datum, Range<usize>)>,
+    pub planes: Vec<u64>,
+    pub moves: Vec<LoggedCell>,
+}
+
+#[derive(Clone)]
+pub struct Case {
+    /// Counted from 1.
+    pub number: u64,
+    pub size: Size,
+    pub data: Range<usize>,
+    /// Where it starts in the source's text.
+    pub start: usize,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Datum {
+    Number(i64),
+    Value(Value),
+    /// How many items of a list, or turns of a `repeat`, follow.
+    Count(usize),
+    /// A board, in `planes`.
+    Planes(Range<usize>),
+    /// A grid, and where each of its rows starts in the text.
+    Codes(Box<(Vec<i64>, Vec<usize>)>),
+    /// Moves in `moves`, one to a line if there are several.
+    Moves(Range<usize>),
+}
+
+/// One cell of a logged move, and the mover if the log names one. A move that chooses no cell
+/// still takes one of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LoggedCell(u32);
+
+impl LoggedCell {
+    #[inline(always)]
+    pub fn new(cell: u32, mover: Option<PieceId>) -> Self {
+        Self(cell | mover.map_or(0, |mover| mover as u32 + 1) << 24)
+    }
+
+    #[inline(always)]
+    pub fn cell(self) -> u32 {
+        self.0 & 0xff_ffff
+    }
+
+    #[inline(always)]
+    pub fn mover(self) -> Option<PieceId> {
+        (self.0 as usize >> 24).checked_sub(1)
+    }
+}
+
+impl Batch {
+    pub fn clear(&mut self) {
+        self.cases.clear();
+        self.data.clear();
+        self.planes.clear();
+        self.moves.clear();
+    }
+}

@@ -1,0 +1,17 @@
+//! Reads a judge's input, as the `input` block declares it, into cases that can run later and on
+//! any thread. Only what makes an input unreadable is found here; promises are checked as it runs.
+
+mod batch;
+mod encoding;
+mod fast;
+mod grids;
+mod lines;
+mod logs;
+mod reader;
+mod source;
+mod tokens;
+
+pub use batch::{Batch, Case, Datum, LoggedCell};
+pub use encoding::decode;
+pub use reader::Reader;
+pub use source::Source;

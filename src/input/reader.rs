@@ -1,0 +1,299 @@
+//! Walks the `input` block over the text, case by case.
+
+use std::ops::Range;
+
+use super::batch::{Batch, Case, Datum};
+use super::lines::Habits;
+use super::source::Source;
+use crate::backend::Backend;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{
+    Cases, Engine, Entry, Input, InputKind, InputStep, Op, Program, Repeat, Size, VarId,
+};
+use crate::limits;
+use crate::simd::Isa;
+
+/// A batch ends with the case that takes it past this much text.
+const BATCH_BYTES: usize = 1 << 20;
+
+pub(super) type Reading<T> = Result<T, Diagnostic>;
+
+pub struct Reader<'r> {
+    pub source: Source<'r>,
+    pub(super) program: &'r Program,
+    pub(super) input: &'r Input,
+    /// `None` turns the fast paths off.
+    pub(super) isa: Option<Isa>,
+    pub(super) habits: Habits,
+    /// The numbers read so far, by variable.
+    pub(super) numbers: Vec<i64>,
+    calculator: Box<dyn Engine>,
+    /// The board of the case being read.
+    pub(super) size: Size,
+    /// The cases read whole so far.
+    finished: u64,
+    /// How many the input says that it has, and where it says so.
+    expected: Option<u64>,
+    has_ended: bool,
+    /// A promise about the number of cases that the input breaks.
+    pub broken: Option<Diagnostic>,
+}
+
+impl<'r> Reader<'r> {
+    /// The reference engine reads with logos alone, so that it checks the fast paths too.
+    pub fn new(backend: &'r Backend, input: &'r Input, source: Source<'r>) -> Self {
+        let program = &*backend.program;
+        Self {
+            source,
+            program,
+            input,
+            isa: backend.plan.as_ref().map(|_| backend.isa),
+            habits: Habits::default(),
+            numbers: vec![0; program.code.vars.len()],
+            calculator: backend.calculator(),
+            size: Size::UNIT,
+            finished: 0,
+            expected: None,
+            has_ended: false,
+            broken: None,
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// Reads about as many cases as have already arrived. After an error, `batch` holds the cases
+    /// before it. Offsets in the previous batch go stale.
+    pub fn read(&mut self, batch: &mut Batch) -> Reading<()> {
+        batch.clear();
+        self.source.discard();
+        let batch_start = self.source.at;
+        while self.has_another_case()? {
+            let (start, data) = (self.source.at, batch.data.len());
+            self.habits.suspect = None;
+            if let Err(error) = self.steps(&self.input.steps, batch) {
+                return Err(self.in_case(self.blame(error), self.finished + 1));
+            }
+            self.finished += 1;
+            batch.cases.push(Case {
+                number: self.finished,
+                size: self.size,
+                data: data..batch.data.len(),
+                start,
+            });
+            let (length, left) =
+                (self.source.at - start, self.source.text().len() - self.source.at);
+            if left < length || self.source.at - batch_start > BATCH_BYTES {
+                return Ok(());
+            }
+        }
+        self.has_ended = true;
+        Ok(())
+    }
+
+    /// Names the case in a message, if the input has several.
+    pub fn in_case(&self, mut error: Diagnostic, case: u64) -> Diagnostic {
+        if !matches!(self.input.cases, Cases::One) {
+            error.message = format!("case {case}: {}", error.message);
+        }
+        error
+    }
+
+    fn has_another_case(&mut self) -> Reading<bool> {
+        let expected = match (&self.input.cases, self.expected) {
+            (_, Some(expected)) => expected,
+            (Cases::One, _) => 1,
+            (Cases::Exactly(count), _) => *count,
+            (Cases::Counted(_, span), _) => self.count_of_cases(*span)?,
+            (Cases::Until(words), _) => return self.is_before(words.as_deref()),
+        };
+        self.expected = Some(expected);
+        Ok(self.finished < expected)
+    }
+
+    fn count_of_cases(&mut self, span: Span) -> Reading<u64> {
+        let (count, bytes) = self.number("the number of cases", span)?;
+        self.source.finish_line()?;
+        if let Cases::Counted(Some(domain), _) = &self.input.cases {
+            self.calculator.set_int(domain.item, count);
+            if !self.calculator.test(domain.holds)? {
+                let message = format!("the statement does not allow {count} cases");
+                self.broken =
+                    Some(self.promise(message, bytes.clone(), "the number of cases", span));
+            }
+        }
+        u64::try_from(count).map_err(|_| self.negative("the number of cases", count, bytes, span))
+    }
+
+    /// Whether a case comes before the closing line, or before the end of the input.
+    fn is_before(&mut self, closing: Option<&str>) -> Reading<bool> {
+        if self.source.peek_word()?.is_none() {
+            if let Some(closing) = closing {
+                let message = format!("the input does not end with `{closing}`");
+                self.broken = Some(self.promise(
+                    message,
+                    self.source.end_of_words(),
+                    "it ends here",
+                    self.input.span,
+                ));
+            }
+            return Ok(false);
+        }
+        let Some(closing) = closing else { return Ok(true) };
+        let start = self.source.at;
+        for wanted in closing.split_whitespace() {
+            match self.source.peek_word()? {
+                Some((_, word)) if self.source.word(&word) == Some(wanted) => {
+                    self.source.at = word.end
+                }
+                _ => {
+                    self.source.at = start;
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The promise that data after the last case breaks, if there is any.
+    pub fn leftovers(&mut self) -> Reading<Option<Diagnostic>> {
+        let reads_nothing =
+            self.input.steps.iter().all(|step| matches!(step.kind, InputKind::Start));
+        if reads_nothing {
+            return Ok(None);
+        }
+        let Some((_, word)) = self.source.peek_word()? else { return Ok(None) };
+        let line = self.source.rest_of_line(word.start);
+        Ok(Some(self.promise(
+            "there is more data after the last case".into(),
+            line,
+            "this is not read",
+            self.input.span,
+        )))
+    }
+
+    pub fn promise(
+        &self,
+        message: String,
+        bytes: Range<usize>,
+        label: &str,
+        rule: Span,
+    ) -> Diagnostic {
+        Diagnostic::error("broken-promise", message)
+            .showing(self.source.excerpt(bytes, label))
+            .at(rule, "promised here")
+    }
+
+    pub(super) fn unreadable(
+        &self,
+        message: String,
+        bytes: Range<usize>,
+        label: &str,
+        rule: Span,
+    ) -> Diagnostic {
+        Diagnostic::error("bad-input", message)
+            .showing(self.source.excerpt(bytes, label))
+            .at(rule, "read by this")
+    }
+
+    fn negative(&self, what: &str, count: i64, bytes: Range<usize>, rule: Span) -> Diagnostic {
+        self.unreadable(format!("{what} cannot be {count}"), bytes, "by this line", rule)
+            .help("a count is 0 or more")
+    }
+
+    fn steps(&mut self, steps: &'r [InputStep], batch: &mut Batch) -> Reading<()> {
+        for step in steps {
+            match &step.kind {
+                InputKind::Line(reads) => self.line(reads, step.span, batch)?,
+                InputKind::Start => {
+                    self.size = self
+                        .program
+                        .board
+                        .map_or(Ok(Size::UNIT), |sides| self.board_size(sides))?;
+                }
+                InputKind::Grid(grid) => self.grid(grid, step, batch)?,
+                InputKind::Repeat(repeat) => self.repeat(repeat, batch)?,
+                InputKind::Move(form) => self.logged_move(form, step.span, batch)?,
+                InputKind::Require(_) | InputKind::Do(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, repeat: &'r Repeat, batch: &mut Batch) -> Reading<()> {
+        let count = repeat.count.map(|count| self.count(count)).transpose()?;
+        let (slot, mut turns) = (batch.data.len(), 0);
+        batch.data.push((Datum::Count(0), self.source.at..self.source.at));
+        loop {
+            if let [InputStep { kind: InputKind::Move(form), span }] = &repeat.steps[..] {
+                turns +=
+                    self.regular_moves(form, *span, count.unwrap_or(limits::ITEMS) - turns, batch);
+            }
+            if count.map_or_else(
+                || self.source.peek_word().map(|word| word.is_none()),
+                |count| Ok(turns == count),
+            )? {
+                break;
+            }
+            self.check_length(turns + 1, repeat.steps[0].span)?;
+            self.steps(&repeat.steps, batch)?;
+            turns += 1;
+        }
+        batch.data[slot].0 = Datum::Count(turns);
+        Ok(())
+    }
+
+    pub(super) fn check_length(&self, length: usize, rule: Span) -> Reading<()> {
+        if length <= limits::ITEMS {
+            return Ok(());
+        }
+        let message = format!("a list in the input has more than {} items", limits::ITEMS);
+        let mut error = self.unreadable(message, self.source.end_of_words(), "by here", rule);
+        error.code = "limit";
+        Err(error.help("split the input into cases"))
+    }
+
+    fn evaluate(&mut self, entry: Entry) -> Reading<i64> {
+        let expr = self.program.code.entry(entry);
+        match expr.op {
+            Op::Var(var) => return Ok(self.numbers[var.0]),
+            Op::Const(ref value) => return Ok(value.as_int()),
+            _ => {}
+        }
+        for var in self.program.code.vars_with(crate::ir::Role::Input) {
+            self.calculator.set_int(var, self.numbers[var.0]);
+        }
+        self.calculator.refuel(limits::CONSTANT_WORK);
+        let last_line = |this: &Self| {
+            this.source.excerpt(this.source.end_of_words(), "with the numbers up to here")
+        };
+        self.calculator.int(entry).map_err(|fault| Diagnostic::from(fault).showing(last_line(self)))
+    }
+
+    pub(super) fn count(&mut self, entry: Entry) -> Reading<usize> {
+        let (count, span) = (self.evaluate(entry)?, self.program.code.entry(entry).span);
+        usize::try_from(count)
+            .map_err(|_| self.negative("a count", count, self.source.end_of_words(), span))
+    }
+
+    pub(super) fn board_size(&mut self, (height, width): (Entry, Entry)) -> Reading<Size> {
+        let (rows, cols) = (self.evaluate(height)?, self.evaluate(width)?);
+        Size::checked(rows, cols)
+            .ok_or_else(|| self.impossible_size(rows, cols, self.program.code.entry(height).span))
+    }
+
+    pub(super) fn impossible_size(&self, rows: i64, cols: i64, rule: Span) -> Diagnostic {
+        self.unreadable(
+            format!("a board cannot be {rows} by {cols}"),
+            self.source.end_of_words(),
+            "by this line",
+            rule,
+        )
+        .help(format!("a board has from 1 to {} cells", limits::CELLS))
+    }
+
+    pub(super) fn name_of(&self, var: Option<VarId>) -> &'r str {
+        var.map_or("", |var| &self.program.code.var(var).name)
+    }
+}

@@ -1,0 +1,126 @@
+//! What can go wrong while rules run.
+
+use super::{Cell, symbol};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    // Missing values, which `otherwise` and `if let` catch.
+    Empty,
+    OffBoard(Cell),
+    NoValueAt(Cell),
+    NoIndex(i64),
+    NoKey,
+    NotANumber,
+    NotASymbol,
+    NoResult,
+
+    Overflow,
+    DivisionByZero,
+    NegativePower,
+    NegativeCost,
+    NoSuchPiece(i64),
+    SeveralCodes,
+
+    // Limits. An engine that does less work may not meet them.
+    TooFar,
+    TooManyItems,
+    CallDepth,
+    Budget,
+}
+
+use FaultKind::*;
+
+impl FaultKind {
+    pub fn at(self, span: Span) -> Fault {
+        Fault { kind: self, span }
+    }
+
+    pub fn is_missing(self) -> bool {
+        matches!(
+            self,
+            Empty
+                | OffBoard(_)
+                | NoValueAt(_)
+                | NoIndex(_)
+                | NoKey
+                | NotANumber
+                | NotASymbol
+                | NoResult
+        )
+    }
+
+    pub fn is_limit(self) -> bool {
+        matches!(self, TooFar | TooManyItems | CallDepth | Budget)
+    }
+
+    fn code(self) -> &'static str {
+        match self {
+            Overflow => "overflow",
+            NoSuchPiece(_) | SeveralCodes => "no-such-piece",
+            _ if self.is_missing() => "missing-value",
+            _ if self.is_limit() => "limit",
+            _ => "arithmetic",
+        }
+    }
+
+    fn message(self) -> String {
+        match self {
+            Empty => "there is nothing to take a value from".into(),
+            OffBoard(cell) => format!("the cell {cell} is off the board"),
+            NoValueAt(cell) => format!("this field has no value at {cell}"),
+            NoIndex(index) => format!("this list has no item {index}"),
+            NoKey => "this map has no such key".into(),
+            NotANumber => "a character stands where a number is needed".into(),
+            NotASymbol => "this is neither a single character nor a number".into(),
+            NoResult => "this ends without a value".into(),
+            Overflow => "a number no longer fits in 64 bits".into(),
+            DivisionByZero => "division by zero".into(),
+            NegativePower => "a negative power is not a whole number".into(),
+            NegativeCost => "a step has a negative cost".into(),
+            NoSuchPiece(code) => format!("no piece has the code `{}`", symbol::text(code)),
+            SeveralCodes => "this piece has several codes".into(),
+            TooFar => "a cell or shape reaches too far from the board".into(),
+            TooManyItems => format!("a collection has more than {} items", limits::ITEMS),
+            CallDepth => format!("calls are nested more than {} deep", limits::CALL_DEPTH),
+            Budget => "this takes more work than the budget allows".into(),
+        }
+    }
+
+    fn help(self) -> &'static str {
+        match self {
+            OffBoard(_) => {
+                "rows and columns count from 1; test `cell in cells`, or use `otherwise`"
+            }
+            NoIndex(_) => "a list's items count from 0, and its last is `last(items)`",
+            _ if self.is_missing() => {
+                "say what to use instead with `otherwise`, or test with `if let`"
+            }
+            Overflow => "take the remainder at each step with `%`, or keep the numbers smaller",
+            DivisionByZero => "test the divisor first: `if d == 0 then 0 else n // d`",
+            NegativePower => "divide with `//` instead",
+            NegativeCost => "`explore` needs costs of 0 or more",
+            NoSuchPiece(_) => {
+                "add it to `pieces`; a piece may have a range, as in `tile = 2..4096`"
+            }
+            SeveralCodes => "write the code that you mean instead of the piece's name",
+            TooFar => "keep rows and columns within 500 million, and shapes within a million",
+            TooManyItems => "measure the items as they are made, as in `sum(x for x in ...)`",
+            CallDepth => "check that the recursion ends, or use `flood`, `explore` or a loop",
+            _ => "check that every loop ends; if the job is just large, raise `--budget`",
+        }
+    }
+}
+
+impl From<Fault> for Diagnostic {
+    fn from(Fault { kind, span }: Fault) -> Diagnostic {
+        Diagnostic::error(kind.code(), kind.message()).at(span, "in this rule").help(kind.help())
+    }
+}

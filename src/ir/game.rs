@@ -1,0 +1,78 @@
+//! Moves and the rules that end a game.
+
+use super::{Entry, Moment, VarId};
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct GameRules {
+    pub moves: Vec<MoveRule>,
+    /// In file order.
+    pub whens: Vec<When>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MoveRule {
+    pub name: String,
+    pub choices: Vec<Choice>,
+    /// The `if` of the move; `true` when it has none.
+    pub guard: Entry,
+    pub body: Entry,
+    pub span: Span,
+}
+
+/// One cell that a move chooses, given the choices before it.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub var: VarId,
+    /// The region as written.
+    pub domain: Entry,
+    /// The domain, less any cells that the guard refuses if this is the move's last choice.
+    pub legal: Entry,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct When {
+    pub moment: Moment,
+    pub condition: Entry,
+    pub outcome: Outcome,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Outcome {
+    Pass,
+    Draw,
+    Wins(Entry),
+    Loses(Entry),
+    /// The player for whom the score is highest wins.
+    Most {
+        player: VarId,
+        score: Entry,
+    },
+}
+
+impl GameRules {
+    pub fn at(&self, moment: Moment) -> impl Iterator<Item = &When> {
+        self.whens.iter().filter(move |when| when.moment == moment)
+    }
+
+    /// Every entry; of the moves' bodies, only that of `played` if it is given.
+    pub fn entries(&self, played: Option<usize>) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for (index, rule) in self.moves.iter().enumerate() {
+            entries.extend(rule.choices.iter().map(|choice| choice.domain));
+            entries.push(rule.guard);
+            entries.extend(played.is_none_or(|played| played == index).then_some(rule.body));
+        }
+        for when in &self.whens {
+            entries.push(when.condition);
+            if let Outcome::Wins(entry)
+            | Outcome::Loses(entry)
+            | Outcome::Most { score: entry, .. } = when.outcome
+            {
+                entries.push(entry);
+            }
+        }
+        entries
+    }
+}

@@ -1,0 +1,174 @@
+//! The checked program: one typed tree that both engines run.
+
+mod effects;
+mod engine;
+mod expr;
+mod fault;
+mod game;
+mod geometry;
+mod input;
+mod pieces;
+mod types;
+mod value;
+
+pub use effects::Effects;
+pub use engine::{Engine, Position};
+pub use expr::{Atom, Expr, Fused, MatchPart, Op, Place, Reducer};
+pub use fault::{Fault, FaultKind};
+pub use game::{Choice, GameRules, MoveRule, Outcome, When};
+pub use geometry::{Cell, Size};
+pub use input::{
+    Cases, Domain, Grid, Hole, Input, InputKind, InputStep, Item, LoggedMove, Many, Read, Repeat,
+};
+pub use pieces::{Piece, PieceId, Pieces, symbol};
+pub use types::Type;
+pub use value::{Match, Value};
+
+use crate::diagnostic::{Diagnostic, Sources, Span};
+pub use crate::syntax::ast::{Arithmetic, Comparison, Layout, Moment, Passage};
+
+/// A rule file, with everything it extends and its options settled.
+#[derive(Debug)]
+pub struct Program {
+    pub sources: Sources,
+    pub doc: String,
+    pub options: Vec<OptionInfo>,
+    pub code: Code,
+    /// The height and width from `board h by w`.
+    pub board: Option<(Entry, Entry)>,
+    /// Gives each top-level `var` its first value, then runs `setup`.
+    pub setup: Entry,
+    pub game: Option<GameRules>,
+    pub input: Option<Input>,
+    pub run: Option<Entry>,
+    pub tests: Vec<Test>,
+    pub recipes: Vec<Recipe>,
+    /// The expression given to `gridrule eval`.
+    pub query: Option<Entry>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The part of a program that an engine needs.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    pub pieces: Pieces,
+    pub vars: Vec<Variable>,
+    pub functions: Vec<Function>,
+    pub entries: Vec<Expr>,
+}
+
+/// An expression or block that the world outside an engine can ask it to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Entry(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VarId(pub usize);
+
+impl VarId {
+    /// Stands for the board wherever reads and writes are tracked. It holds no value.
+    pub const BOARD: VarId = VarId(0);
+    pub const MOVER: VarId = VarId(1);
+    /// Set by the step `again`.
+    pub const AGAIN: VarId = VarId(2);
+    pub const CASE: VarId = VarId(3);
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub role: Role,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Bound by an expression, or a parameter of a `def`.
+    Local,
+    /// Read from the input.
+    Input,
+    /// Set between entries: the mover, the cells of a move, the names in a test.
+    Outer,
+    /// A top-level `var`, which is part of the position.
+    State,
+}
+
+/// A `def`, for one list of argument types.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub params: Vec<VarId>,
+    pub body: Expr,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct OptionInfo {
+    pub name: String,
+    pub value: Value,
+    /// The allowed values, as written.
+    pub allowed: Option<Span>,
+    pub doc: String,
+    pub span: Span,
+    /// The variable that stands for the option if the input supplies it.
+    pub from_input: Option<VarId>,
+    /// Whether the caller gave it its value.
+    pub was_set: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: Passage,
+    /// Options to compile the file with before running this test.
+    pub settings: Vec<(String, String)>,
+    pub steps: Vec<TestStep>,
+}
+
+#[derive(Clone, Debug)]
+pub enum TestStep {
+    Grid(Passage),
+    Input(Passage),
+    Play(Passage),
+    ExpectOutput(Passage),
+    ExpectResult(Passage),
+    Expect(Entry),
+    Do(Entry),
+}
+
+/// A `generate` block.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub name: Passage,
+    pub steps: Vec<RecipeStep>,
+}
+
+#[derive(Clone, Debug)]
+pub enum RecipeStep {
+    /// Gives the variable a random item of the list.
+    Some(VarId, Entry),
+    Do(Entry),
+}
+
+impl Code {
+    pub fn entry(&self, entry: Entry) -> &Expr {
+        &self.entries[entry.0]
+    }
+
+    pub fn var(&self, var: VarId) -> &Variable {
+        &self.vars[var.0]
+    }
+
+    pub fn add_var(&mut self, name: &str, ty: Type, role: Role, span: Span) -> VarId {
+        self.vars.push(Variable { name: name.to_owned(), ty, role, span });
+        VarId(self.vars.len() - 1)
+    }
+
+    pub fn add_entry(&mut self, expr: Expr) -> Entry {
+        self.entries.push(expr);
+        Entry(self.entries.len() - 1)
+    }
+
+    pub fn vars_with(&self, role: Role) -> impl Iterator<Item = VarId> {
+        (0..self.vars.len()).map(VarId).filter(move |&var| self.var(var).role == role)
+    }
+}

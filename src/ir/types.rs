@@ -1,0 +1,126 @@
+//! The types of values, and their names in messages.
+
+use std::fmt;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// No value has this type: the item of `[]`, or an expression with an error in it.
+    Unknown,
+    /// The type of a step.
+    Unit,
+    Bool,
+    Int,
+    /// What a cell holds where it may hold a character: see [`super::symbol`].
+    Symbol,
+    Piece,
+    Text,
+    Cell,
+    Direction,
+    Region,
+    Shape,
+    /// A number for each cell.
+    Field,
+    /// A symbol for each cell.
+    SymbolField,
+    Match,
+    Range,
+    List(Arc<Type>),
+    Set(Arc<Type>),
+    Map(Arc<Type>, Arc<Type>),
+    Tuple(Arc<[Type]>),
+}
+
+impl Type {
+    pub fn list(item: Type) -> Type {
+        Type::List(item.into())
+    }
+
+    pub fn matches() -> Type {
+        Type::list(Type::Match)
+    }
+
+    pub fn is_matches(&self) -> bool {
+        matches!(self, Type::List(item) if **item == Type::Match)
+    }
+
+    pub fn is_field(&self) -> bool {
+        matches!(self, Type::Field | Type::SymbolField)
+    }
+
+    /// What one cell of this field holds.
+    pub fn content(&self) -> Type {
+        if *self == Type::SymbolField { Type::Symbol } else { Type::Int }
+    }
+
+    /// The type of the items that a `for` takes from it directly.
+    pub fn item(&self) -> Option<Type> {
+        match self {
+            Type::Range => Some(Type::Int),
+            Type::Region => Some(Type::Cell),
+            Type::Shape => Some(Type::Direction),
+            Type::Text => Some(Type::Text),
+            Type::List(item) | Type::Set(item) | Type::Map(item, _) => Some((**item).clone()),
+            _ => None,
+        }
+    }
+
+    /// The types directly inside this one.
+    pub fn inner(&self) -> Vec<&Type> {
+        match self {
+            Type::List(item) | Type::Set(item) => vec![item],
+            Type::Map(key, value) => vec![key, value],
+            Type::Tuple(parts) => parts.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn parts(&self) -> usize {
+        1 + self.inner().into_iter().map(Type::parts).sum::<usize>()
+    }
+
+    fn plural(&self) -> String {
+        match self {
+            Type::Unknown => "nothing".to_owned(),
+            Type::Bool => "conditions".to_owned(),
+            Type::Text => "texts".to_owned(),
+            Type::Match => "matches".to_owned(),
+            other => {
+                let singular = other.to_string();
+                let noun = singular.split_once(' ').map_or("", |(_, noun)| noun);
+                let (head, rest) = noun.split_at(noun.find(' ').unwrap_or(noun.len()));
+                format!("{head}s{rest}")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Type::Unknown => "nothing",
+            Type::Unit => "a step",
+            Type::Bool => "true or false",
+            Type::Int => "a number",
+            Type::Symbol => "a symbol",
+            Type::Piece => "a piece",
+            Type::Text => "text",
+            Type::Cell => "a cell",
+            Type::Direction => "a direction",
+            Type::Region => "a region",
+            Type::Shape => "a shape",
+            Type::Field => "a field of numbers",
+            Type::SymbolField => "a field of symbols",
+            Type::Match => "a match",
+            Type::Range => "a range",
+            Type::List(item) => return write!(f, "a list of {}", item.plural()),
+            Type::Set(item) => return write!(f, "a set of {}", item.plural()),
+            Type::Map(key, value) => {
+                return write!(f, "a map from {} to {}", key.plural(), value.plural());
+            }
+            Type::Tuple(parts) => {
+                return write!(f, "a tuple of {}", crate::diagnostic::listed(parts.iter(), "and"));
+            }
+        })
+    }
+}

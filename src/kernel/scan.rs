@@ -1,0 +1,348 @@
+//! A pattern's matches, kept as bitboards of their starts until a list is really needed.
+
+use super::compile::{Boxed, Compiler, Region, Word};
+use super::geometry::Geometry;
+use super::lines::{self, Part};
+use super::machine::{Machine, Node, Ran};
+use super::plane::Plane;
+use super::value::Value;
+use super::walk;
+use crate::diagnostic::Span;
+use crate::ir::{Atom, Cell, Expr, FaultKind, Fused, Match, Op, Place};
+use crate::limits;
+use crate::plan::CacheSet;
+
+/// One pattern on the present board. Its vectors are reused from one evaluation to the next.
+pub struct Scan<P> {
+    parts: Vec<Part<P>>,
+    directions: Vec<Cell>,
+    /// For each direction, once they are asked for.
+    starts: Vec<P>,
+    /// The starts in any direction.
+    any: Option<P>,
+}
+
+impl<P> Default for Scan<P> {
+    fn default() -> Self {
+        Self { parts: Vec::new(), directions: Vec::new(), starts: Vec::new(), any: None }
+    }
+}
+
+impl<P: Plane> Scan<P> {
+    /// The one cell that every match starts on, or with `true` starts next to, if there is one.
+    fn anchor(&self) -> Option<(usize, bool)> {
+        let body = self.parts.iter().position(|part| part.atom.place == Place::Body)?;
+        let single =
+            |part: &Part<P>| part.region.only().filter(|_| part.least >= 1 && !part.atom.beyond);
+        let before = self.parts[..body].last().and_then(single);
+        before.map(|cell| (cell, true)).or_else(|| Some((single(&self.parts[body])?, false)))
+    }
+
+    fn walk_from(
+        &self,
+        geometry: &Geometry<P>,
+        (anchor, is_before): (usize, bool),
+        direction: Cell,
+    ) -> Option<Match> {
+        let (size, anchor) = (geometry.size, geometry.size.cell(anchor));
+        let start = if is_before {
+            Cell::new(anchor.row + direction.row, anchor.col + direction.col)
+        } else {
+            anchor
+        };
+        size.index(start).and_then(|_| walk::longest(size, &self.parts, start, direction))
+    }
+
+    fn find_starts(&mut self, geometry: &Geometry<P>) -> &P {
+        if self.any.is_none() {
+            self.starts.clear();
+            let anchor = if P::IS_LARGE { self.anchor() } else { None };
+            if let Some(anchor) = anchor {
+                let start = |&direction| {
+                    geometry.size.index(self.walk_from(geometry, anchor, direction)?.start)
+                };
+                self.starts = self
+                    .directions
+                    .iter()
+                    .map(|d| start(d).map_or_else(P::empty, P::single))
+                    .collect();
+            }
+            self.any = Some(geometry.isa.run(
+                #[inline(always)]
+                |_| {
+                    let sections = lines::sections(&self.parts);
+                    let mut any = P::empty();
+                    for (index, &direction) in self.directions.iter().enumerate() {
+                        if anchor.is_none() {
+                            self.starts.push(lines::starts(&mut &*geometry, sections, direction));
+                        }
+                        any = any.or(&self.starts[index]);
+                    }
+                    any
+                },
+            ));
+        }
+        self.any.get_or_insert_with(P::empty)
+    }
+
+    /// The matches that start on one cell. The starts must have been found.
+    fn at<'s>(
+        &'s self,
+        geometry: &'s Geometry<P>,
+        cell: usize,
+    ) -> impl Iterator<Item = Match> + 's {
+        let starting = self
+            .directions
+            .iter()
+            .zip(&self.starts)
+            .filter(move |(_, starts)| starts.contains(cell));
+        starting.filter_map(move |(&direction, _)| {
+            walk::longest(geometry.size, &self.parts, geometry.size.cell(cell), direction)
+        })
+    }
+
+    fn covered(&self, geometry: &Geometry<P>) -> P {
+        let mut covered = P::empty();
+        if let Some(anchor) = self.anchor() {
+            let found = self
+                .directions
+                .iter()
+                .filter_map(|&direction| self.walk_from(geometry, anchor, direction));
+            found
+                .flat_map(|found| walk::cells_of(geometry.size, found))
+                .for_each(|cell| covered.insert(cell));
+            return covered;
+        }
+        geometry.isa.run(
+            #[inline(always)]
+            |_| {
+                for &direction in &self.directions {
+                    covered = covered.or(&lines::covered(
+                        &mut &*geometry,
+                        lines::sections(&self.parts),
+                        direction,
+                    ));
+                }
+                covered
+            },
+        )
+    }
+}
+
+/// Fills one scan from a pattern's arguments.
+struct Loader<P> {
+    scan: usize,
+    /// The cache that says when the scan is still good, or none.
+    cache: CacheSet,
+    parts: Vec<(Atom, Region<P>, Word<P>, Word<P>)>,
+    directions: Boxed<P>,
+    span: Span,
+}
+
+impl<P: Plane> Loader<P> {
+    #[inline(always)]
+    fn load(&self, m: &mut Machine<P>) -> Ran<()> {
+        if m.filled & self.cache != 0 { Ok(()) } else { self.reload(m) }
+    }
+
+    fn reload(&self, m: &mut Machine<P>) -> Ran<()> {
+        // An argument may recurse into this very pattern, so the parts are kept aside meanwhile.
+        let mut parts = std::mem::take(&mut m.scans[self.scan].parts);
+        parts.clear();
+        for (atom, region, least, most) in &self.parts {
+            parts.push(Part {
+                atom: *atom,
+                region: region.get(m)?,
+                least: least.get(m)?.max(0),
+                most: most.get(m)?,
+            });
+        }
+        let (directions, size) = (self.directions.get(m)?, m.geometry.size);
+        let can_match = lines::can_match(&parts, size);
+        let scan = &mut m.scans[self.scan];
+        (scan.parts, scan.any) = (parts, None);
+        let passes = if P::IS_LARGE && scan.anchor().is_none() {
+            lines::steps(&scan.parts, size) + 1
+        } else {
+            0
+        };
+        let work =
+            directions.shape().area().saturating_mul(2 + 4 * passes * m.geometry.all.weight());
+        m.spend_at(work, self.span)?;
+        let own = &mut m.scans[self.scan].directions;
+        own.clear();
+        if can_match {
+            directions.shape().directions().for_each(|direction| own.push(direction));
+        }
+        m.filled |= self.cache;
+        Ok(())
+    }
+}
+
+/// Patterns joined by `|`.
+struct Scans<P>(Vec<Loader<P>>);
+
+impl<P: Plane> Scans<P> {
+    /// The cells on which a match starts, and whether two patterns share one.
+    #[inline(always)]
+    fn starts(&self, m: &mut Machine<P>) -> Ran<(P, bool)> {
+        let (mut all, mut shared) = (P::empty(), false);
+        for loader in &self.0 {
+            loader.load(m)?;
+            let own = m.scans[loader.scan].find_starts(&m.geometry);
+            shared |= !all.and(own).is_empty();
+            all = all.or(own);
+        }
+        Ok((all, shared))
+    }
+
+    fn list(&self, m: &mut Machine<P>) -> Ran<Vec<Match>> {
+        let (starts, shared) = self.starts(m)?;
+        let mut found = Vec::new();
+        for cell in starts.ones() {
+            let earlier = found.len();
+            self.0
+                .iter()
+                .for_each(|loader| found.extend(m.scans[loader.scan].at(&m.geometry, cell)));
+            m.spend_at(
+                found[earlier..].iter().map(|one| 4 + one.length as usize / 4).sum(),
+                self.0[0].span,
+            )?;
+            if found.len() > limits::ITEMS {
+                return Err(m.fail(FaultKind::TooManyItems, self.0[0].span));
+            }
+        }
+        if shared {
+            found.sort_unstable();
+            found.dedup();
+        }
+        Ok(found)
+    }
+
+    fn count(&self, m: &mut Machine<P>) -> Ran<usize> {
+        let (starts, shared) = self.starts(m)?;
+        if shared {
+            return Ok(self.list(m)?.len());
+        } else if starts.is_empty() {
+            return Ok(0);
+        }
+        Ok(m.geometry.isa.run(
+            #[inline(always)]
+            |_| {
+                let mut count = 0;
+                for loader in &self.0 {
+                    for starts in &m.scans[loader.scan].starts {
+                        count += starts.count();
+                    }
+                }
+                count
+            },
+        ))
+    }
+}
+
+fn is_scan(expr: &Expr) -> bool {
+    match expr.op {
+        Op::Pattern(_) => true,
+        Op::Fused(Fused::Cached(_)) => matches!(expr.args[0].op, Op::Pattern(_)),
+        // Evaluating one side must not refill the other's scan.
+        Op::Union => {
+            expr.args.iter().all(is_scan)
+                && !expr.contains(&|e| matches!(e.op, Op::Call(_) | Op::After))
+        }
+        _ => false,
+    }
+}
+
+impl<P: Plane> Compiler<P> {
+    fn scans(&mut self, expr: &Expr) -> Option<Scans<P>> {
+        let mut loaders = Vec::new();
+        is_scan(expr).then(|| self.loaders(expr, None, &mut loaders))?;
+        Some(Scans(loaders))
+    }
+
+    fn loaders(&mut self, expr: &Expr, cache: Option<usize>, loaders: &mut Vec<Loader<P>>) {
+        let Op::Pattern(atoms) = &expr.op else {
+            let cache =
+                if let Op::Fused(Fused::Cached(cache)) = expr.op { Some(cache) } else { None };
+            return expr.args.iter().for_each(|arg| self.loaders(arg, cache, loaders));
+        };
+        self.scans += 1;
+        let scan = cache.map_or(self.scans - 1, |cache| {
+            *self.cached_scans.entry(cache).or_insert(self.scans - 1)
+        });
+        let parts = atoms.iter().zip(expr.args.chunks(3));
+        let parts = parts
+            .map(|(&atom, args)| {
+                (atom, self.region(&args[0]), self.word(&args[1]), self.word(&args[2]))
+            })
+            .collect();
+        let directions = self.value(&expr.args[expr.args.len() - 1]);
+        loaders.push(Loader {
+            scan,
+            cache: cache.map_or(0, |cache| 1 << cache),
+            parts,
+            directions,
+            span: expr.span,
+        });
+    }
+
+    pub fn measure_matches(&mut self, expr: &Expr) -> Option<Word<P>> {
+        let scans = self.scans(&expr.args[0])?;
+        Some(match expr.op {
+            Op::Len => Node::new(move |m| Ok(scans.count(m)? as i64)),
+            _ => Node::new(move |m| Ok((!scans.starts(m)?.0.is_empty()).into())),
+        })
+    }
+
+    pub fn covered(&mut self, matches: &Expr) -> Option<Region<P>> {
+        let scans = self.scans(matches)?;
+        Some(Node::new(move |m| {
+            scans.0.iter().try_fold(P::empty(), |covered, loader| {
+                loader.load(m)?;
+                Ok(covered.or(&m.scans[loader.scan].covered(&m.geometry)))
+            })
+        }))
+    }
+
+    /// The list of a pattern's matches, or the first of them.
+    pub fn matches(&mut self, expr: &Expr) -> Option<Boxed<P>> {
+        if expr.op != Op::First {
+            let scans = self.scans(expr)?;
+            return Some(Node::new(move |m| {
+                Ok(Value::of_list(scans.list(m)?.into_iter().map(Value::Match)))
+            }));
+        }
+        let (scans, span) = (self.scans(&expr.args[0])?, expr.span);
+        Some(Node::new(move |m| {
+            let first = scans.starts(m)?.0.first().and_then(|cell| {
+                scans
+                    .0
+                    .iter()
+                    .filter_map(|loader| m.scans[loader.scan].at(&m.geometry, cell).next())
+                    .min()
+            });
+            first.map(Value::Match).ok_or_else(|| m.fail(FaultKind::Empty, span))
+        }))
+    }
+}
+
+/// Keeps the matches that share no cell, taking those along each direction in the order it runs.
+pub fn disjoint<P: Plane>(geometry: &Geometry<P>, matches: &[Value<P>]) -> Value<P> {
+    let mut matches: Vec<Match> = matches.iter().map(|found| *found.found()).collect();
+    let along = |Match { start, direction, .. }: Match| {
+        i64::from(start.row) * i64::from(direction.row)
+            + i64::from(start.col) * i64::from(direction.col)
+    };
+    matches.sort_unstable_by_key(|&found| (found.direction, along(found), found));
+    let mut is_taken = vec![false; geometry.size.cells()];
+    let mut kept = Vec::new();
+    for found in matches {
+        if !walk::cells_of(geometry.size, found).any(|cell| is_taken[cell]) {
+            walk::cells_of(geometry.size, found).for_each(|cell| is_taken[cell] = true);
+            kept.push(found);
+        }
+    }
+    kept.sort_unstable();
+    Value::of_list(kept.into_iter().map(Value::Match))
+}

@@ -1,0 +1,185 @@
+//! Values that are neither one word nor a bare region.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::field::{Field, GAP};
+use super::geometry::{pack, unpack};
+use super::plane::Plane;
+use super::shape::Shape;
+use crate::ir::{self, Match, Size, Type};
+
+#[derive(Clone)]
+pub enum Value<P> {
+    /// A number, truth value, symbol, piece, or packed cell or direction.
+    Word(i64),
+    Text(Rc<String>),
+    Region(Rc<P>),
+    Shape(Rc<Shape>),
+    Field(Rc<Field<P>>),
+    Match(Match),
+    Range(i64, i64),
+    List(Rc<Vec<Value<P>>>),
+    Set(Rc<BTreeSet<Value<P>>>),
+    Map(Rc<BTreeMap<Value<P>, Value<P>>>),
+}
+
+/// Defines a method that takes out the one variant that the checker allows in some place.
+macro_rules! accessor {
+    ($name:ident, $variant:ident, $inner:ty) => {
+        #[inline]
+        pub fn $name(&self) -> &$inner {
+            let Value::$variant(inner) = self else { unreachable!("checked to be another type") };
+            inner
+        }
+    };
+}
+
+impl<P> Default for Value<P> {
+    fn default() -> Self {
+        Value::Word(0)
+    }
+}
+
+impl<P: Plane> Value<P> {
+    accessor!(text, Text, String);
+    accessor!(region, Region, P);
+    accessor!(shape, Shape, Rc<Shape>);
+    accessor!(field, Field, Rc<Field<P>>);
+    accessor!(found, Match, Match);
+    accessor!(list, List, Vec<Value<P>>);
+    accessor!(set, Set, BTreeSet<Value<P>>);
+    accessor!(map, Map, BTreeMap<Value<P>, Value<P>>);
+
+    #[inline]
+    pub fn word(&self) -> i64 {
+        let Value::Word(word) = self else { unreachable!("checked to be another type") };
+        *word
+    }
+
+    pub fn of_list(items: impl IntoIterator<Item = Self>) -> Self {
+        Value::List(Rc::new(items.into_iter().collect()))
+    }
+
+    pub fn of_shape(shape: Shape) -> Self {
+        Value::Shape(Rc::new(shape))
+    }
+
+    pub fn of_field(values: Vec<i64>) -> Self {
+        Value::Field(Rc::new(Field::dense(values)))
+    }
+
+    pub fn import(plain: &ir::Value, ty: &Type, size: Size) -> Self {
+        let inner = ty.inner();
+        let part = |i: usize, plain| Self::import(plain, inner[i % inner.len()], size);
+        match plain {
+            ir::Value::Unit => Value::Word(0),
+            ir::Value::Bool(truth) => Value::Word((*truth).into()),
+            ir::Value::Int(number) => Value::Word(*number),
+            ir::Value::Cell(cell) => Value::Word(pack(*cell)),
+            ir::Value::Text(text) => Value::Text(Rc::new(text.to_string())),
+            ir::Value::Cells(offsets) if *ty == Type::Shape => {
+                Self::of_shape(Shape::of(offsets.to_vec()))
+            }
+            ir::Value::Cells(cells) => {
+                Value::Region(P::from_cells(cells.iter().filter_map(|&c| size.index(c))).into())
+            }
+            ir::Value::Field(values) => {
+                Self::of_field(values.iter().map(|value| value.unwrap_or(GAP)).collect())
+            }
+            ir::Value::Match(found) => Value::Match(*found),
+            ir::Value::Range(low, high) => Value::Range(*low, *high),
+            ir::Value::List(items) => {
+                Self::of_list(items.iter().enumerate().map(|(i, item)| part(i, item)))
+            }
+            ir::Value::Set(items) => {
+                Value::Set(Rc::new(items.iter().map(|item| part(0, item)).collect()))
+            }
+            ir::Value::Map(map) => {
+                Value::Map(Rc::new(map.iter().map(|(k, v)| (part(0, k), part(1, v))).collect()))
+            }
+        }
+    }
+
+    pub fn export(&self, ty: &Type, size: Size) -> ir::Value {
+        let inner = ty.inner();
+        let part = |i: usize, value: &Self| value.export(inner[i % inner.len()], size);
+        match (self, ty) {
+            (Value::Word(word), Type::Bool) => ir::Value::Bool(*word != 0),
+            (Value::Word(word), Type::Cell | Type::Direction) => ir::Value::Cell(unpack(*word)),
+            (Value::Word(word), Type::Int | Type::Symbol | Type::Piece) => ir::Value::Int(*word),
+            (Value::Word(_), _) => ir::Value::Unit,
+            (Value::Text(text), _) => ir::Value::Text(text.as_str().into()),
+            (Value::Region(region), _) => {
+                ir::Value::cells(region.ones().map(|index| size.cell(index)))
+            }
+            (Value::Shape(shape), _) => {
+                ir::Value::cells(shape.offsets().take(crate::limits::ITEMS))
+            }
+            (Value::Field(field), _) => ir::Value::Field(Arc::new(
+                field.values().iter().map(|&v| (v != GAP).then_some(v)).collect(),
+            )),
+            (Value::Match(found), _) => ir::Value::Match(*found),
+            (Value::Range(low, high), _) => ir::Value::Range(*low, *high),
+            (Value::List(items), _) => {
+                ir::Value::list(items.iter().enumerate().map(|(i, item)| part(i, item)))
+            }
+            (Value::Set(items), _) => {
+                ir::Value::Set(Arc::new(items.iter().map(|item| part(0, item)).collect()))
+            }
+            (Value::Map(map), _) => ir::Value::Map(Arc::new(
+                map.iter().map(|(k, v)| (part(0, k), part(1, v))).collect(),
+            )),
+        }
+    }
+
+    /// Units of work for one pass over its top level.
+    pub fn weight(&self) -> usize {
+        match self {
+            Value::Text(text) => text.len() / 16,
+            Value::Region(region) => region.weight(),
+            Value::Shape(shape) => shape.runs().len() / 4,
+            Value::Field(field) => field.weight(),
+            Value::List(items) => items.len(),
+            Value::Set(items) => 2 * items.len(),
+            Value::Map(items) => 2 * items.len(),
+            Value::Word(_) | Value::Match(_) | Value::Range(..) => 0,
+        }
+    }
+}
+
+impl<P: Plane> Ord for Value<P> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Value::Word(a), Value::Word(b)) => a.cmp(b),
+            (Value::Text(a), Value::Text(b)) => a.cmp(b),
+            (Value::Region(a), Value::Region(b)) if a == b => Ordering::Equal,
+            (Value::Region(a), Value::Region(b)) => a.ones().cmp(b.ones()),
+            (Value::Shape(a), Value::Shape(b)) if a.runs() == b.runs() => Ordering::Equal,
+            (Value::Shape(a), Value::Shape(b)) => a.offsets().cmp(b.offsets()),
+            (Value::Field(a), Value::Field(b)) => a.values().cmp(b.values()),
+            (Value::Match(a), Value::Match(b)) => a.cmp(b),
+            (Value::Range(a, b), Value::Range(c, d)) => (a, b).cmp(&(c, d)),
+            (Value::List(a), Value::List(b)) => a.cmp(b),
+            (Value::Set(a), Value::Set(b)) => a.cmp(b),
+            (Value::Map(a), Value::Map(b)) => a.cmp(b),
+            _ => unreachable!("only values of one type are compared"),
+        }
+    }
+}
+
+impl<P: Plane> PartialOrd for Value<P> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<P: Plane> PartialEq for Value<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<P: Plane> Eq for Value<P> {}

@@ -1,0 +1,37 @@
+//! Every limit that a rule file or an input can meet. `docs/limits.md` lists them for users.
+
+/// Bytes in one rule file.
+pub const FILE_BYTES: usize = 256 * 1024;
+/// Brackets, blocks and conditionals inside one another. The parser recurses on each.
+pub const NESTING: usize = 48;
+/// Operators in one chain, clauses in one comprehension, atoms in one pattern and `let`s in one
+/// block: each deepens a tree that later phases walk recursively.
+pub const CHAIN: usize = 200;
+/// Files in one line of `extends`.
+pub const EXTENDS_DEPTH: usize = 16;
+/// Versions of all `def`s together; each is checked once for each list of argument types.
+pub const INSTANCES: usize = 4096;
+/// `def`s that are being checked at once, each for the sake of the one before.
+pub const DEF_CHAIN: usize = 200;
+/// Depth of one checked expression.
+pub const EXPRESSION_DEPTH: usize = 1000;
+/// Parts of one type, such as the lists and tuples in a list of tuples.
+pub const TYPE_PARTS: usize = 64;
+/// Kinds of piece. A cell's kind fits in a byte, and each kind costs a bit plane.
+pub const PIECES: usize = 64;
+/// Cells that one move may choose.
+pub const MOVE_CELLS: usize = 4;
+/// Cells on a board: 4096 by 4096.
+pub const CELLS: usize = 1 << 24;
+/// Largest row, column or offset, so that the sum of two never overflows 32 bits.
+pub const COORDINATE: i64 = 1 << 29;
+/// Largest radius or side of a shape.
+pub const SHAPE_SIDE: i64 = 1 << 20;
+/// Items in one collection, or bytes in one text.
+pub const ITEMS: usize = 1 << 24;
+/// Calls of a `def` inside one another.
+pub const CALL_DEPTH: usize = 25_000;
+/// Units of work for one case or one move, unless `--budget` says otherwise.
+pub const WORK: u64 = 500_000_000;
+/// Units of work for one value that the checker needs, such as an option's default.
+pub const CONSTANT_WORK: u64 = 5_000_000;

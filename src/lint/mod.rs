@@ -1,0 +1,1 @@
+//! Warnings about what is probably a mistake.

@@ -1,0 +1,116 @@
+//! What the rewrites need to know about an expression before they may move or drop it.
+
+use crate::ir::{Arithmetic, Code, Effects, Expr, Fused, Op, Reducer, Type, Value, VarId};
+
+/// Whether evaluating it always gives a value and changes nothing, limits aside.
+pub fn is_total(expr: &Expr) -> bool {
+    let own = match &expr.op {
+        Op::Arithmetic(_) => magnitude(expr).is_some(),
+        Op::Fold(reducer) => !matches!(
+            reducer,
+            Reducer::Sum
+                | Reducer::Product
+                | Reducer::Min
+                | Reducer::Max
+                | Reducer::First
+                | Reducer::Last
+                | Reducer::Field
+        ),
+        Op::Len => expr.args[0].ty != Type::Range,
+        Op::Number | Op::Ordinal => expr.ty.is_field(),
+        Op::Neighbours => expr.args[0].ty == Type::Region,
+        Op::Fused(fused) => *fused == Fused::Flank,
+        Op::Never
+        | Op::Call(_)
+        | Op::Assign(_)
+        | Op::While
+        | Op::Break
+        | Op::Continue
+        | Op::Return
+        | Op::After
+        | Op::Explore(_)
+        | Op::Print
+        | Op::Rewrite
+        | Op::Slide
+        | Op::PieceCode
+        | Op::ParseSymbol
+        | Op::Show { .. }
+        | Op::Name
+        | Op::FieldArithmetic(_)
+        | Op::FillMissing
+        | Op::Over
+        | Op::Index
+        | Op::Replace
+        | Op::First => false,
+        _ => true,
+    };
+    own && expr.args.iter().all(is_total)
+}
+
+/// A bound on a number's absolute value, if it is sure not to overflow or divide by zero.
+fn magnitude(expr: &Expr) -> Option<i64> {
+    match expr.op {
+        Op::Const(Value::Int(number)) => number.checked_abs(),
+        Op::Height | Op::Width | Op::RowOf | Op::ColOf => Some(crate::limits::COORDINATE),
+        Op::Len if expr.args[0].ty == Type::Region => Some(crate::limits::CELLS as i64),
+        Op::Arithmetic(op) => {
+            let (left, right) = (magnitude(&expr.args[0])?, magnitude(&expr.args[1])?);
+            match op {
+                Arithmetic::Add | Arithmetic::Subtract => left.checked_add(right),
+                Arithmetic::Multiply => left.checked_mul(right),
+                Arithmetic::Least | Arithmetic::Greatest => Some(left.max(right)),
+                Arithmetic::Divide | Arithmetic::Modulo => {
+                    expr.args[1].as_int().filter(|&divisor| divisor != 0).map(|_| left.max(right))
+                }
+                Arithmetic::Power => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+/// Whether `value` means the same at every point of `body`.
+pub fn is_steady(value: &Expr, body: &Expr, code: &Code) -> bool {
+    let reads = Effects::of(value, code).reads;
+    if reads.is_empty() {
+        return true;
+    }
+    let effects = Effects::of(body, code);
+    let is_written =
+        |var: &VarId| effects.writes.contains_key(var) || effects.passing_writes.contains(var);
+    !reads.keys().any(is_written)
+}
+
+/// Whether `body` always reads `var`, before anything in it can fail and where no failure is caught.
+pub fn is_needed_first(var: VarId, body: &Expr) -> bool {
+    let Some(first) = body.args.iter().position(|arg| arg.mentions(var)) else {
+        return body.op == Op::Var(var);
+    };
+    let is_reached = match body.op {
+        Op::Otherwise | Op::IfLet(_) | Op::While | Op::After | Op::Scope => false,
+        Op::If | Op::And | Op::Or | Op::For(_) | Op::Explore(_) | Op::Seq => first == 0,
+        _ => true,
+    };
+    is_reached && body.args[..first].iter().all(is_total) && is_needed_first(var, &body.args[first])
+}
+
+pub fn is_nothing(step: &Expr) -> bool {
+    step.op == Op::Seq && step.args.is_empty()
+}
+
+/// The loop variable, collection and body of a `for`.
+pub fn as_loop(expr: &Expr) -> Option<(VarId, &Expr, &Expr)> {
+    match expr.op {
+        Op::For(var) => Some((var, &expr.args[0], &expr.args[1])),
+        _ => None,
+    }
+}
+
+/// The condition and body of an `if` with no `else`.
+pub fn as_filter(expr: &Expr) -> Option<(&Expr, &Expr)> {
+    (expr.op == Op::If && is_nothing(&expr.args[2])).then(|| (&expr.args[0], &expr.args[1]))
+}
+
+pub fn as_yield(expr: &Expr) -> Option<&Expr> {
+    (expr.op == Op::Yield).then(|| &expr.args[0])
+}

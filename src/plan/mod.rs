@@ -1,0 +1,56 @@
+//! Rewrites the checked tree into the one that the kernel engine compiles.
+//!
+//! Every rule here matches algebra, never names, and keeps both the value and the errors of the
+//! tree that it replaces. Only the stated limits may be met at another point, or not at all.
+
+mod caches;
+mod explain;
+mod facts;
+mod filters;
+mod fold;
+mod fuse;
+mod inline;
+mod simplify;
+mod windows;
+
+pub use caches::{CacheSet, Caches};
+pub use explain::notes;
+
+use crate::ir::{Code, Expr};
+
+pub struct Plan {
+    /// Has the same entries as the program's, and only the functions that were not inlined.
+    pub code: Code,
+    pub caches: Caches,
+}
+
+impl Plan {
+    pub fn new(source: &Code) -> Plan {
+        crate::stack::roomy(|| {
+            let mut code = inline::inline_calls(source);
+            for_each_tree(&mut code, |tree, code| simplify::simplify(tree, code));
+            for_each_tree(&mut code, |tree, code| fuse::fuse(tree, code));
+            let caches = caches::place(&mut code);
+            Plan { code, caches }
+        })
+    }
+}
+
+fn for_each_tree(code: &mut Code, rewrite: impl Fn(Expr, &mut Code) -> Expr) {
+    for entry in 0..code.entries.len() {
+        code.entries[entry] = rewrite(code.entries[entry].clone(), code);
+    }
+    for function in 0..code.functions.len() {
+        code.functions[function].body = rewrite(code.functions[function].body.clone(), code);
+    }
+}
+
+fn map_args(mut expr: Expr, map: impl FnMut(Expr) -> Expr) -> Expr {
+    expr.args = expr.args.into_iter().map(map).collect();
+    expr
+}
+
+/// Replaces each part of `expr` that `replacement` accepts.
+fn replace(expr: Expr, replacement: &mut impl FnMut(&Expr) -> Option<Expr>) -> Expr {
+    replacement(&expr).unwrap_or_else(|| map_args(expr, |arg| replace(arg, replacement)))
+}

@@ -1,0 +1,197 @@
+//! Lists, sets and maps, and the reductions of a fold.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::fields::storable;
+use super::{Applied, Machine};
+use crate::ir::{Expr, FaultKind, Op, Reducer, Type, Value};
+use crate::limits;
+
+pub fn items(collection: &Value) -> Box<dyn Iterator<Item = Value> + '_> {
+    match collection {
+        Value::Range(low, high) => Box::new((*low..=*high).map(Value::Int)),
+        Value::Cells(cells) => Box::new(cells.iter().copied().map(Value::Cell)),
+        Value::Text(text) => Box::new(text.chars().map(|c| Value::Text(c.to_string().into()))),
+        Value::Set(set) => Box::new(set.iter().cloned()),
+        Value::Map(map) => Box::new(map.keys().cloned()),
+        list => Box::new(list.as_list().iter().cloned()),
+    }
+}
+
+pub fn length(value: &Value) -> Option<i128> {
+    Some(match value {
+        Value::Range(low, high) => return Some((i128::from(*high) - i128::from(*low) + 1).max(0)),
+        Value::Cells(cells) => cells.len(),
+        Value::Field(values) => values.len(),
+        Value::Text(text) => text.chars().count(),
+        Value::Set(set) => set.len(),
+        Value::Map(map) => map.len(),
+        Value::List(list) => list.len(),
+        _ => return None,
+    } as i128)
+}
+
+fn narrowed(exact: i128) -> Applied {
+    i64::try_from(exact).map(Value::Int).map_err(|_| FaultKind::Overflow)
+}
+
+fn entry(pair: &Value) -> (Value, Value) {
+    (pair.as_list()[0].clone(), pair.as_list()[1].clone())
+}
+
+impl Machine<'_> {
+    pub(super) fn reduce(&self, reducer: Reducer, items: Vec<Value>) -> Applied {
+        let numbers = || items.iter().map(|item| i128::from(item.as_int()));
+        let chosen = |item: Option<&Value>| item.cloned().ok_or(FaultKind::Empty);
+        match reducer {
+            Reducer::Count => narrowed(items.len() as i128),
+            Reducer::Sum => narrowed(numbers().sum()),
+            Reducer::Product => narrowed(numbers().fold(1, i128::saturating_mul)),
+            Reducer::Min => chosen(items.iter().min()),
+            Reducer::Max => chosen(items.iter().max()),
+            Reducer::First => chosen(items.first()),
+            Reducer::Last => chosen(items.last()),
+            Reducer::Any => Ok(Value::Bool(items.iter().any(Value::as_bool))),
+            Reducer::All => Ok(Value::Bool(items.iter().all(Value::as_bool))),
+            Reducer::List => Ok(Value::list(items)),
+            Reducer::Set => Ok(Value::Set(Arc::new(items.into_iter().collect()))),
+            Reducer::Map => Ok(Value::Map(Arc::new(items.iter().map(entry).collect()))),
+            Reducer::Union => Ok(Value::cells(items.iter().flat_map(Value::as_cells).copied())),
+            Reducer::Field => {
+                let values: BTreeMap<Value, Value> = items.iter().map(entry).collect();
+                self.field(|cell| Ok(values.get(&Value::Cell(cell)).map(Value::as_int)))
+            }
+        }
+    }
+
+    pub(super) fn apply_to_collections(&mut self, expr: &Expr, args: &[Value]) -> Applied {
+        let list = |i: usize| args[i].as_list();
+        let set = |i: usize| items(&args[i]).collect::<BTreeSet<Value>>();
+        Ok(match (&expr.op, &expr.ty) {
+            (Op::MakeList, _) => Value::list(args.to_vec()),
+            (Op::Range, _) => Value::Range(args[0].as_int(), args[1].as_int()),
+            (Op::Item(i), _) => list(0)[*i].clone(),
+            (Op::Index, _) => self.index(&args[0], &args[1])?,
+            (Op::Replace, _) => self.replace(args[0].clone(), &args[1], args[2].clone())?,
+            (Op::Len, _) => narrowed(length(&args[0]).unwrap_or(0))?,
+            (Op::NonEmpty, _) => Value::Bool(items(&args[0]).next().is_some()),
+            (Op::First, _) => items(&args[0]).next().ok_or(FaultKind::Empty)?,
+            (Op::Contains, _) => Value::Bool(match &args[0] {
+                Value::Range(low, high) => (*low..=*high).contains(&args[1].as_int()),
+                Value::Text(text) => text.contains(args[1].as_text()),
+                Value::Set(set) => set.contains(&args[1]),
+                Value::Map(map) => map.contains_key(&args[1]),
+                other => items(other).any(|item| item == args[1]),
+            }),
+            (Op::Concat, Type::Text) => {
+                Value::Text(args.iter().map(Value::as_text).collect::<String>().into())
+            }
+            (Op::Concat, _) => Value::list(args.iter().flat_map(items)),
+            (Op::Join, _) => {
+                let texts: Vec<&str> = list(0).iter().map(Value::as_text).collect();
+                self.spend(texts.len() * args[1].as_text().len())?;
+                Value::Text(texts.join(args[1].as_text()).into())
+            }
+            (Op::Union, Type::List(_)) => Value::list(&set(0) | &set(1)),
+            (Op::Union, Type::Map(..)) => {
+                let entries = |side| items(side).map(move |key| (side, key));
+                let both = entries(&args[0]).chain(entries(&args[1]));
+                let merged = both.map(|(side, key)| Ok((key.clone(), self.index(side, &key)?)));
+                Value::Map(Arc::new(merged.collect::<Applied<_>>()?))
+            }
+            (Op::Union, _) => Value::Set(Arc::new(&set(0) | &set(1))),
+            (Op::Intersect, _) => Value::Set(Arc::new(&set(0) & &set(1))),
+            (Op::Difference, _) => Value::Set(Arc::new(&set(0) - &set(1))),
+            (Op::Sorted, _) => {
+                let mut sorted = list(0).to_vec();
+                sorted.sort();
+                Value::list(sorted)
+            }
+            (Op::Reversed, _) => Value::list(list(0).iter().rev().cloned()),
+            (Op::Zip, _) => {
+                let shortest = args.iter().map(|arg| arg.as_list().len()).min().unwrap_or(0);
+                Value::list(
+                    (0..shortest)
+                        .map(|i| Value::list(args.iter().map(|arg| arg.as_list()[i].clone()))),
+                )
+            }
+            _ => self.selections(expr, args)?,
+        })
+    }
+
+    fn index(&self, collection: &Value, key: &Value) -> Applied {
+        match collection {
+            Value::Map(map) => map.get(key).cloned().ok_or(FaultKind::NoKey),
+            Value::Field(values) => {
+                let cell = key.as_cell();
+                let index = self.state.size.index(cell).ok_or(FaultKind::OffBoard(cell))?;
+                values[index].map(Value::Int).ok_or(FaultKind::NoValueAt(cell))
+            }
+            list => Ok(list.as_list()[place_in(list.as_list(), key)?].clone()),
+        }
+    }
+
+    fn replace(&self, mut collection: Value, key: &Value, value: Value) -> Applied {
+        match &mut collection {
+            Value::Map(map) => drop(Arc::make_mut(map).insert(key.clone(), value)),
+            Value::Field(values) => {
+                let index = self
+                    .state
+                    .size
+                    .index(key.as_cell())
+                    .ok_or(FaultKind::OffBoard(key.as_cell()))?;
+                Arc::make_mut(values)[index] = Some(storable(value.as_int())?);
+            }
+            Value::List(list) => {
+                let place = place_in(list, key)?;
+                Arc::make_mut(list)[place] = value;
+            }
+            _ => unreachable!("the checker allows no other collection"),
+        }
+        Ok(collection)
+    }
+
+    /// `choose`, `permutations` and `picks`: lists of indices, grown one place at a time.
+    fn selections(&mut self, expr: &Expr, args: &[Value]) -> Applied {
+        let pool: Vec<Value> = items(&args[args.len() - 1]).collect();
+        let places = if expr.op == Op::Picks { pool.len() as i64 } else { args[0].as_int() };
+        let has_none = expr.op == Op::Picks && pool.iter().any(|list| list.as_list().is_empty());
+        if has_none || !(0..=pool.len() as i64).contains(&places) {
+            return Ok(Value::list([]));
+        }
+        let places = places as usize;
+        let mut selections: Vec<Vec<usize>> = vec![Vec::new()];
+        for place in 0..places {
+            let mut longer = Vec::new();
+            for chosen in &selections {
+                let next: Vec<usize> = match expr.op {
+                    Op::Picks => (0..pool[place].as_list().len()).collect(),
+                    Op::Choose => {
+                        (chosen.last().map_or(0, |i| i + 1)..=pool.len() - places + place).collect()
+                    }
+                    _ => (0..pool.len()).filter(|i| !chosen.contains(i)).collect(),
+                };
+                longer.extend(next.into_iter().map(|i| [&chosen[..], &[i]].concat()));
+                if longer.len() * (place + 1) > limits::ITEMS {
+                    return Err(FaultKind::TooManyItems);
+                }
+            }
+            selections = longer;
+        }
+        Ok(Value::list(selections.into_iter().map(|chosen| {
+            match (&expr.op, &args[args.len() - 1]) {
+                (Op::Picks, _) => Value::list(
+                    chosen.iter().zip(&pool).map(|(&i, list)| list.as_list()[i].clone()),
+                ),
+                (_, Value::Cells(_)) => Value::cells(chosen.iter().map(|&i| pool[i].as_cell())),
+                _ => Value::list(chosen.iter().map(|&i| pool[i].clone())),
+            }
+        })))
+    }
+}
+
+fn place_in(list: &[Value], index: &Value) -> Applied<usize> {
+    let index = index.as_int();
+    usize::try_from(index).ok().filter(|&place| place < list.len()).ok_or(FaultKind::NoIndex(index))
+}

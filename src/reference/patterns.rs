@@ -1,0 +1,126 @@
+//! Patterns, matched from every cell in every direction.
+
+use std::collections::BTreeSet;
+
+use super::{Applied, Machine, backwards, has, plus};
+use crate::ir::{Atom, Cell, Expr, Match, MatchPart, Op, Place, Value};
+
+struct Part<'v> {
+    atom: Atom,
+    cells: &'v [Cell],
+    least: i64,
+    most: i64,
+}
+
+fn cells_of(found: Match) -> impl Iterator<Item = Cell> {
+    let line =
+        std::iter::successors(Some(found.start), move |&cell| Some(plus(cell, found.direction)));
+    line.take(found.length as usize)
+}
+
+impl Machine<'_> {
+    pub(super) fn apply_to_matches(&mut self, expr: &Expr, args: &[Value]) -> Applied {
+        let matches = || args[0].as_list().iter().map(Value::as_match);
+        Ok(match &expr.op {
+            Op::Pattern(atoms) => self.find(atoms, args)?,
+            Op::Covered => Value::cells(matches().flat_map(cells_of)),
+            Op::Disjoint => disjoint(matches().collect()),
+            Op::MatchPart(part) => {
+                let found = args[0].as_match();
+                match part {
+                    MatchPart::Start => Value::Cell(found.start),
+                    MatchPart::End => Value::Cell(cells_of(found).last().unwrap_or(found.start)),
+                    MatchPart::Direction => Value::Cell(found.direction),
+                    MatchPart::Length => Value::Int(found.length.into()),
+                    MatchPart::Cells => Value::cells(cells_of(found)),
+                }
+            }
+            _ => return self.apply_to_fields(expr, args),
+        })
+    }
+
+    fn find(&mut self, atoms: &[Atom], args: &[Value]) -> Applied {
+        let parts = atoms.iter().zip(args.chunks(3)).map(|(&atom, args)| Part {
+            atom,
+            cells: args[0].as_cells(),
+            least: args[1].as_int().max(0),
+            most: args[2].as_int(),
+        });
+        let parts: Vec<Part> = parts.collect();
+        let at = |place| parts.iter().filter(move |part| part.atom.place == place);
+        let before: Vec<&Part> = at(Place::Before).rev().collect();
+        let (body, after): (Vec<&Part>, Vec<&Part>) =
+            (at(Place::Body).collect(), at(Place::After).collect());
+
+        let directions = args[args.len() - 1].as_cells();
+        let mut found = Vec::new();
+        for &direction in directions.iter().filter(|&&direction| direction != Cell::default()) {
+            let starts = match before.first().filter(|part| part.least > 0 && !part.atom.beyond) {
+                Some(behind) => {
+                    self.clipped(behind.cells.iter().map(|&cell| plus(cell, direction)))
+                }
+                None => self.region(|_| true),
+            };
+            self.spend(1 + starts.as_cells().len() / 4)?;
+            for &start in starts.as_cells() {
+                let back = backwards(direction);
+                if self.lengths(&before, plus(start, back), back).is_empty() {
+                    continue;
+                }
+                let lengths = self.lengths(&body, start, direction).into_iter().rev();
+                let mut candidates = lengths.map(|length| Match { start, direction, length });
+                let longest = candidates.find(|&candidate| {
+                    let end = cells_of(candidate).last();
+                    end.is_some_and(|end| {
+                        !self.lengths(&after, plus(end, direction), direction).is_empty()
+                    })
+                });
+                found.extend(longest.map(Value::Match));
+            }
+        }
+        found.sort();
+        Ok(Value::list(found))
+    }
+
+    /// How many cells `parts` can take together, starting with `first`. All the cells beyond the
+    /// edge are alike, so a count stops growing at the first of them.
+    fn lengths(&self, parts: &[&Part], first: Cell, direction: Cell) -> BTreeSet<i32> {
+        let mut lengths = BTreeSet::from([0]);
+        for part in parts {
+            for mut length in std::mem::take(&mut lengths) {
+                let mut cell = (0..length).fold(first, |cell, _| plus(cell, direction));
+                for repeats in 0..=part.most {
+                    let is_beyond = !self.on_board(cell);
+                    if repeats >= part.least
+                        || is_beyond && part.atom.beyond && part.least <= part.most
+                    {
+                        lengths.insert(length);
+                    }
+                    if is_beyond || !has(part.cells, cell) {
+                        break;
+                    }
+                    (cell, length) = (plus(cell, direction), length + 1);
+                }
+            }
+        }
+        lengths
+    }
+}
+
+fn disjoint(mut matches: Vec<Match>) -> Value {
+    let progress = |m: &Match| {
+        i64::from(m.start.row) * i64::from(m.direction.row)
+            + i64::from(m.start.col) * i64::from(m.direction.col)
+    };
+    matches.sort_by_key(|m| (m.direction, progress(m), *m));
+    let mut taken = BTreeSet::new();
+    matches.retain(|&m| {
+        let is_free = cells_of(m).all(|cell| !taken.contains(&cell));
+        if is_free {
+            taken.extend(cells_of(m));
+        }
+        is_free
+    });
+    matches.sort();
+    Value::list(matches.into_iter().map(Value::Match))
+}

@@ -1,0 +1,62 @@
+//! The steps that change the board.
+
+use std::collections::BTreeSet;
+
+use super::{Applied, Machine, plus};
+use crate::ir::{Cell, Expr, FaultKind, Type, Value};
+
+impl Machine<'_> {
+    pub(super) fn rewrite(&mut self, expr: &Expr, args: &[Value]) -> Applied<()> {
+        let pieces = &self.code.pieces;
+        for (write, sources) in args.chunks(2).zip(expr.args.chunks(2)) {
+            let cells = match &write[0] {
+                Value::Cell(cell) => std::slice::from_ref(cell),
+                region => region.as_cells(),
+            };
+            for &cell in cells {
+                let index = self.state.size.index(cell).ok_or(FaultKind::OffBoard(cell))?;
+                let code = match (&write[1], &sources[1].ty) {
+                    (Value::Field(values), _) => values[index].ok_or(FaultKind::NoValueAt(cell))?,
+                    (piece, Type::Piece) => pieces.kinds[piece.as_int() as usize]
+                        .code()
+                        .ok_or(FaultKind::SeveralCodes)?,
+                    (code, _) => code.as_int(),
+                };
+                pieces.with_code(code).ok_or(FaultKind::NoSuchPiece(code))?;
+                self.state.board[index] = code;
+            }
+        }
+        Ok(())
+    }
+
+    /// Exchanges a mover with the free cell ahead of it, until none can move.
+    pub(super) fn slide(
+        &mut self,
+        movers: &[Cell],
+        direction: Cell,
+        through: &[Cell],
+    ) -> Applied<()> {
+        let size = self.state.size;
+        let mut movers: BTreeSet<Cell> = movers.iter().copied().collect();
+        let mut free: BTreeSet<Cell> =
+            through.iter().copied().filter(|c| !movers.contains(c)).collect();
+        loop {
+            self.spend(movers.len())?;
+            let able: Vec<Cell> =
+                movers.iter().copied().filter(|&c| free.contains(&plus(c, direction))).collect();
+            if able.is_empty() {
+                return Ok(());
+            }
+            for from in able {
+                let to = plus(from, direction);
+                if let (Some(a), Some(b)) = (size.index(from), size.index(to)) {
+                    self.state.board.swap(a, b);
+                }
+                movers.remove(&from);
+                movers.insert(to);
+                free.remove(&to);
+                free.insert(from);
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Chooses an instruction set at run time. All the `unsafe` for that is here.
+//!
+//! Kernels are plain loops. [`Isa::run`] compiles each once for every instruction set, and the
+//! compiler vectorises it. The few operations that it will not find itself are methods below.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+
+/// An instruction set that this processor has: no other can be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Isa(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx2<T>(kernel: impl FnOnce(Isa) -> T) -> T {
+    kernel(Isa(Level::Avx2))
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(
+    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl"
+)]
+#[target_feature(enable = "avx512vpopcntdq,avx512vbmi,avx512vbmi2")]
+fn with_avx512<T>(kernel: impl FnOnce(Isa) -> T) -> T {
+    kernel(Isa(Level::Avx512))
+}
+
+impl Isa {
+    /// Slowest first.
+    pub fn available() -> Vec<Isa> {
+        #[allow(unused_mut)]
+        let mut levels = vec![Isa(Level::Portable)];
+        #[cfg(target_arch = "x86_64")]
+        {
+            macro_rules! has {
+                ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+            }
+            if has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt") {
+                levels.push(Isa(Level::Avx2));
+                if has!("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl")
+                    && has!("avx512vpopcntdq", "avx512vbmi", "avx512vbmi2")
+                {
+                    levels.push(Isa(Level::Avx512));
+                }
+            }
+        }
+        levels
+    }
+
+    pub fn best() -> Isa {
+        Self::available().pop().unwrap_or(Isa(Level::Portable))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Level::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => "avx512",
+        }
+    }
+
+    /// Runs `kernel`, which with all that it calls must be `#[inline(always)]` to gain anything.
+    /// It is handed this instruction set as a constant.
+    #[inline(always)]
+    pub fn run<T>(self, kernel: impl FnOnce(Isa) -> T) -> T {
+        match self.0 {
+            Level::Portable => kernel(Isa(Level::Portable)),
+            // SAFETY, here and below: an `Isa` exists only if the processor has its features.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { with_avx2(kernel) },
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { with_avx512(kernel) },
+        }
+    }
+
+    /// A bit for each of the bytes that equals `wanted`.
+    #[inline(always)]
+    pub fn equal_bytes(self, bytes: &[u8; 64], wanted: u8) -> u64 {
+        match self.0 {
+            Level::Portable => bytes.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| {
+                const LOW_SEVEN: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+                let differences = u64::from_le_bytes(*eight) ^ u64::from_le_bytes([wanted; 8]);
+                let equal = !(((differences & LOW_SEVEN) + LOW_SEVEN) | differences | LOW_SEVEN);
+                bits << 8 | (equal >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56
+            }),
+            // SAFETY: the loads stay within `bytes`, and need no alignment.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe {
+                let wanted = _mm256_set1_epi8(wanted as i8);
+                let low = _mm256_cmpeq_epi8(_mm256_loadu_si256(bytes.as_ptr().cast()), wanted);
+                let high =
+                    _mm256_cmpeq_epi8(_mm256_loadu_si256(bytes[32..].as_ptr().cast()), wanted);
+                u64::from(_mm256_movemask_epi8(low) as u32)
+                    | (_mm256_movemask_epi8(high) as u64) << 32
+            },
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe {
+                _mm512_cmpeq_epi8_mask(
+                    _mm512_loadu_si512(bytes.as_ptr().cast()),
+                    _mm512_set1_epi8(wanted as i8),
+                )
+            },
+        }
+    }
+
+    /// Bits 0, 2, 4 and so on, side by side.
+    #[inline(always)]
+    pub fn even_bits(self, bits: u64) -> u64 {
+        const EVEN: u64 = 0x5555_5555_5555_5555;
+        match self.0 {
+            Level::Portable => {
+                let mut bits = bits & EVEN;
+                bits = (bits | bits >> 1) & 0x3333_3333_3333_3333;
+                bits = (bits | bits >> 2) & 0x0f0f_0f0f_0f0f_0f0f;
+                bits = (bits | bits >> 4) & 0x00ff_00ff_00ff_00ff;
+                bits = (bits | bits >> 8) & 0x0000_ffff_0000_ffff;
+                (bits | bits >> 16) & 0xffff_ffff
+            }
+            #[cfg(target_arch = "x86_64")]
+            _ => unsafe { _pext_u64(bits, EVEN) },
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! What is learnt from playing a game: search, simulation and comparison.

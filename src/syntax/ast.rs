@@ -1,0 +1,332 @@
+//! The syntax tree: what a rule file says, before names and types are checked.
+
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct File {
+    /// The `##` lines at the top.
+    pub doc: String,
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    /// Where the word `override` stands, if it does.
+    pub overrides: Option<Span>,
+    /// The keyword that opens the item.
+    pub keyword: Span,
+    pub span: Span,
+}
+
+pub type Setting = (Name, Expr);
+
+#[derive(Clone, Debug)]
+pub enum ItemKind {
+    Extends(Passage, Vec<Setting>),
+    Option(OptionDecl),
+    Require(Expr),
+    Board(Expr, Expr),
+    Pieces(Vec<Setting>),
+    Players(Vec<Name>),
+    Def(Def),
+    Var(Name, Expr),
+    Setup(Block),
+    Move(Move),
+    When(When),
+    Input(Vec<InputStep>),
+    Run(Block),
+    Test(Test),
+    Generate(Passage, Vec<RecipeStep>),
+}
+
+/// Text with no `{holes}`.
+#[derive(Clone, Debug)]
+pub struct Passage {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct OptionDecl {
+    pub name: Name,
+    pub default: Expr,
+    pub allowed: Option<Expr>,
+    pub doc: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Def {
+    pub name: Name,
+    /// `None` when the name has no parentheses.
+    pub params: Option<Vec<Name>>,
+    pub body: DefBody,
+}
+
+#[derive(Clone, Debug)]
+pub enum DefBody {
+    Expr(Expr),
+    Block(Block),
+}
+
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub name: Name,
+    pub choices: Vec<(Name, Expr)>,
+    pub guard: Option<Expr>,
+    pub body: Block,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Moment {
+    Moved,
+    Stuck,
+    AllStuck,
+}
+
+#[derive(Clone, Debug)]
+pub struct When {
+    pub moment: Moment,
+    pub condition: Option<Expr>,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Pass(Span),
+    Draw,
+    Wins(Expr),
+    Loses(Expr),
+    Most(Expr, Name),
+}
+
+#[derive(Clone, Debug)]
+pub struct InputStep {
+    pub kind: InputKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum InputKind {
+    Cases(Cases),
+    Reads(Vec<Read>),
+    Grid(Grid),
+    /// With no count, until the input ends.
+    Repeat(Option<Expr>, Vec<InputStep>),
+    Move(Name, Expr),
+    Require(Expr),
+    Step(Step),
+}
+
+#[derive(Clone, Debug)]
+pub enum Cases {
+    Counted(Option<Expr>),
+    Exactly(Expr),
+    Until(Option<Passage>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Read {
+    Literal(Passage),
+    Value(Box<ReadValue>),
+}
+
+#[derive(Clone, Debug)]
+pub struct ReadValue {
+    pub name: Name,
+    pub packed: bool,
+    /// `name[n]`, or `name[]` with no count.
+    pub many: Option<Option<Expr>>,
+    pub word: bool,
+    pub domain: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Spaced,
+    Packed,
+    Flat,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub layout: Layout,
+    pub size: Option<(Expr, Expr)>,
+    pub name: Option<Name>,
+    pub domain: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: Passage,
+    pub settings: Vec<Setting>,
+    pub steps: Vec<TestStep>,
+}
+
+#[derive(Clone, Debug)]
+pub enum TestStep {
+    Grid(Passage),
+    Input(Passage),
+    Play(Passage),
+    ExpectOutput(Passage),
+    ExpectResult(Passage),
+    Expect(Expr),
+    Step(Step),
+}
+
+#[derive(Clone, Debug)]
+pub enum RecipeStep {
+    Some(Name, Expr),
+    Step(Step),
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub steps: Vec<Step>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub kind: StepKind,
+    pub span: Span,
+}
+
+/// One name, or several that take a tuple apart.
+pub type Binder = Vec<Name>;
+
+#[derive(Clone, Debug)]
+pub enum StepKind {
+    Declare { mutable: bool, binder: Binder, value: Expr },
+    Assign { target: Expr, op: Option<BinaryOp>, value: Expr },
+    Rewrite(Vec<(Expr, Expr)>),
+    Slide { movers: Expr, toward: Expr, through: Expr },
+    If(Vec<Branch>, Option<Block>),
+    For(Binder, Expr, Block),
+    While(Expr, Block),
+    Repeat(Expr, Block),
+    Print { values: Vec<Expr>, packed: bool },
+    Return(Option<Expr>),
+    Break,
+    Continue,
+    Again,
+    Call(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// The names of an `if let`.
+    pub binder: Option<Binder>,
+    pub condition: Expr,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Int(i64),
+    Bool(bool),
+    Text(String),
+    /// Text with holes: literal parts and expressions in turn.
+    Template(Vec<Expr>),
+    Cell(i64, i64),
+    Name(String),
+    /// Parentheses round one expression, which end a chain of comparisons.
+    Group(Box<Expr>),
+    Collection(Form, Vec<Expr>),
+    Comprehension(Form, Box<Expr>, Vec<Clause>),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    After(Block, Box<Expr>),
+    Call(Name, Vec<Expr>),
+    Index(Box<Expr>, Box<Expr>),
+    Member(Box<Expr>, Name),
+    Pattern(Vec<Atom>, Box<Expr>),
+}
+
+/// The brackets round a collection. The items of a map are tuples of key and value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Parens,
+    List,
+    Set,
+    Map,
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    For(Binder, Expr),
+    Let(Binder, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Not,
+    Negate,
+    Complement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Power,
+    /// `min(a, b)` and `max(a, b)`, which have no operator.
+    Least,
+    Greatest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Otherwise,
+    Or,
+    And,
+    Compare(Comparison),
+    In,
+    NotIn,
+    Over,
+    Range,
+    Union,
+    Intersect,
+    Arithmetic(Arithmetic),
+    At,
+}
+
+#[derive(Clone, Debug)]
+pub struct Atom {
+    pub region: Expr,
+    pub negated: bool,
+    /// Whether it stands in square brackets.
+    pub context: bool,
+    pub least: Expr,
+    /// `None` for no upper bound.
+    pub most: Option<Expr>,
+    pub span: Span,
+}

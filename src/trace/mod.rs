@@ -1,0 +1,1 @@
+//! Follows a run step by step, for pictures of what the rules do.
