@@ -11,6 +11,7 @@ mod steps;
 mod tokens;
 
 use pest::Parser;
+use pest::iterators::Pair;
 
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::limits;
@@ -21,12 +22,19 @@ mod grammar {
     #[grammar = "grammar/gridrule.pest"]
     pub struct Grammar;
 }
-use grammar::{Grammar, Rule};
+use grammar::Grammar;
+pub use grammar::Rule;
+pub use tokens::spelling;
 
 type Parsed<T> = Result<T, Diagnostic>;
 
 pub fn parse_file(text: &str, file: FileId) -> Result<ast::File, Vec<Diagnostic>> {
     parse(Rule::file, text, file).and_then(items::file).map_err(|error| vec![error])
+}
+
+/// The concrete tree of a file: the pair for [`Rule::file`], with every keyword and mark.
+pub fn parse_pairs(text: &str, file: FileId) -> Result<Pair<'_, Rule>, Vec<Diagnostic>> {
+    parse(Rule::file, text, file).map(|root| root.pair).map_err(|error| vec![error])
 }
 
 pub fn parse_expression(text: &str, file: FileId) -> Parsed<ast::Expr> {
