@@ -1,9 +1,8 @@
 //! Pictures of a board.
 
-mod letters;
 mod terminal;
 
-pub use letters::letters;
+pub use crate::ir::letters;
 pub use terminal::terminal;
 
 use crate::ir::{Pieces, Size};

@@ -1,7 +1,17 @@
-//! Games: whose turn it is, which moves are legal, and when it is over.
+//! Games: whose turn it is, which moves are legal, when it is over, and how it is written down.
 
+mod drawing;
+mod flaw;
+mod notation;
+mod record;
 mod referee;
 mod state;
+mod words;
+mod written;
 
+pub use flaw::Flaw;
+pub use notation::cells_of;
+pub use record::{Record, records};
 pub use referee::{Ending, Move, Referee, Refusal, Stuck};
 pub use state::{Game, Snapshot};
+pub use words::is_blank;

@@ -131,13 +131,17 @@ impl Referee<'_> {
             let made = self.engine.run(rule.body);
             again = self.engine.take_again();
             made?;
-            if let Some(when) = self.first_that_holds(Moment::Moved)? {
-                ending = self.ending(when)?;
-            }
+            ending = self.ending_after_move()?;
         }
         let next = if again { mover } else { self.program.code.pieces.next_player(mover) };
         self.set_mover(next);
         Ok((next, ending))
+    }
+
+    /// What the `when moved` rules say of a move that the mover has just made.
+    #[inline]
+    pub fn ending_after_move(&mut self) -> Result<Option<Ending>, Fault> {
+        self.first_that_holds(Moment::Moved)?.map_or(Ok(None), |when| self.ending(when))
     }
 
     /// What follows from `mover` having no move.

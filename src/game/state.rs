@@ -3,7 +3,7 @@
 use super::referee::{Ending, Move, Referee, Refusal, Stuck};
 use crate::backend::Backend;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Effects, Engine, Entry, PieceId, Position, Program, Role, Size};
+use crate::ir::{Effects, Engine, Entry, GameRules, PieceId, Position, Program, Role, Size};
 
 pub struct Game {
     backend: Backend,
@@ -64,6 +64,15 @@ impl Game {
         &self.backend.program
     }
 
+    pub fn rules(&self) -> &GameRules {
+        self.program().game.as_ref().expect("checked when the game was made")
+    }
+
+    /// For evaluating a test's expressions on the current position.
+    pub fn engine(&mut self) -> &mut dyn Engine {
+        self.referee().engine
+    }
+
     pub fn size(&self) -> Size {
         self.engine.size()
     }
@@ -100,17 +109,58 @@ impl Game {
         self.referee().moves(moves, &mut scratch)?;
         self.scratch = scratch;
         if moves.is_empty() {
-            let mut referee = self.referee();
-            match referee.stuck(mover)? {
+            match self.referee().stuck(mover)? {
                 Stuck::Passes => moves.push(Move::PASS),
                 Stuck::Ends(ending) => self.ending = Some(ending),
-                Stuck::Unruled => {
-                    return Err(Diagnostic::error("never-ends", "nobody can move, and no rule ends the game")
-                        .at(referee.rules.moves[0].span, "no such move is left")
-                        .help("add `when stuck: draw`; with `when stuck: pass`, add `when all stuck: draw`"));
-                }
+                Stuck::Unruled => return Err(self.deadlock()),
             }
         }
+        Ok(())
+    }
+
+    /// Passes for as long as the mover must, and gives those who passed. [`Self::ending`] is then
+    /// up to date.
+    pub fn make_forced_passes(&mut self) -> Result<Vec<PieceId>, Diagnostic> {
+        let (mut passed, mut moves) = (Vec::new(), Vec::new());
+        loop {
+            self.moves(&mut moves)?;
+            if moves != [Move::PASS] {
+                return Ok(passed);
+            } else if passed.contains(&self.mover) {
+                return Err(self.deadlock());
+            }
+            passed.push(self.mover);
+            self.play(Move::PASS)?;
+        }
+    }
+
+    fn deadlock(&self) -> Diagnostic {
+        Diagnostic::error("never-ends", "nobody can move, and no rule ends the game")
+            .at(self.rules().moves[0].span, "no such move is left")
+            .help("add `when stuck: draw`; with `when stuck: pass`, add `when all stuck: draw`")
+    }
+
+    pub(super) fn cells(&mut self, region: Entry) -> Result<Vec<u32>, Diagnostic> {
+        let mut cells = Vec::new();
+        self.engine().cells(region, &mut cells)?;
+        Ok(cells)
+    }
+
+    pub fn set_turn(&mut self, player: PieceId) {
+        self.mover = player;
+        self.referee().set_mover(player);
+    }
+
+    /// Replaces the board, as if the player before `turn` had just moved. Every code must be some
+    /// piece's.
+    pub fn set_position(&mut self, codes: &[i64], turn: PieceId) -> Result<(), Diagnostic> {
+        self.engine.load_codes(codes);
+        let pieces = &self.program().code.pieces;
+        let previous = pieces.players.iter().find(|&&player| pieces.next_player(player) == turn);
+        self.set_turn(previous.copied().unwrap_or(turn));
+        let ending = self.referee().ending_after_move();
+        self.set_turn(turn);
+        self.ending = ending?;
         Ok(())
     }
 
@@ -131,11 +181,16 @@ impl Game {
         snapshot.ending.clone_from(&self.ending);
     }
 
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        self.save(&mut snapshot);
+        snapshot
+    }
+
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.engine.restore(&snapshot.position);
         self.ending.clone_from(&snapshot.ending);
-        self.mover = snapshot.mover;
-        self.referee().set_mover(snapshot.mover);
+        self.set_turn(snapshot.mover);
     }
 }
 

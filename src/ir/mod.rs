@@ -7,6 +7,7 @@ mod fault;
 mod game;
 mod geometry;
 mod input;
+mod letters;
 mod pieces;
 mod types;
 mod value;
@@ -20,6 +21,7 @@ pub use geometry::{Cell, Size};
 pub use input::{
     Cases, Domain, Grid, Hole, Input, InputKind, InputStep, Item, LoggedMove, Many, Read, Repeat,
 };
+pub use letters::letters;
 pub use pieces::{Piece, PieceId, Pieces, symbol};
 pub use types::Type;
 pub use value::{Match, Value};

@@ -1,6 +1,6 @@
 //! The letter that shows each piece.
 
-use crate::ir::{Pieces, symbol};
+use super::{Pieces, symbol};
 
 /// By piece: its character; else `.` for the first piece and an initial for the others. A piece
 /// with several codes, or whose initial is taken, has none and shows its code.

@@ -1,0 +1,74 @@
+//! How moves and results are written. `written` reads them back.
+
+use super::{Game, Move};
+use crate::diagnostic::{Diagnostic, listed};
+use crate::ir::{PieceId, Program, letters, symbol};
+
+/// The cells that a move chooses; none for a pass.
+pub fn cells_of<'m>(program: &Program, chosen: &'m Move) -> &'m [u32] {
+    let rule = program.game.as_ref().and_then(|rules| rules.moves.get(chosen.rule as usize));
+    &chosen.cells[..rule.map_or(0, |rule| rule.choices.len())]
+}
+
+impl Game {
+    /// `f5`, `a2-a3` or `pass`, for a move that is about to be played. The name of its rule stands
+    /// for a move of no cells, and comes first (`lift:f5`) if another rule allows the same cells.
+    pub fn write_move(&mut self, chosen: Move) -> String {
+        if chosen == Move::PASS {
+            return "pass".to_owned();
+        }
+        let program = self.backend().program.clone();
+        let cells = cells_of(&program, &chosen);
+        let is_shared = (0..self.rules().moves.len() as u32)
+            .map(|rule| Move { rule, cells: chosen.cells })
+            .filter(|other| *other != chosen && cells_of(&program, other).len() == cells.len())
+            .any(|other| self.refusal(other) == Ok(None));
+        let names: Vec<String> =
+            cells.iter().map(|&cell| self.size().cell(cell as usize).name()).collect();
+        let rule = &self.rules().moves[chosen.rule as usize].name;
+        match (cells.is_empty(), is_shared) {
+            (true, _) => rule.clone(),
+            (false, true) => format!("{rule}:{}", names.join("-")),
+            (false, false) => names.join("-"),
+        }
+    }
+
+    /// Some of the moves now available, written, by column and then by row.
+    pub fn write_moves(&mut self, moves: &[Move]) -> Vec<String> {
+        let (mut moves, width) = (moves.to_vec(), self.size().width as u32);
+        moves.sort_by_key(|one| (one.rule, one.cells.map(|cell| (cell % width, cell / width))));
+        moves.into_iter().map(|one| self.write_move(one)).collect()
+    }
+
+    pub fn name_of(&self, piece: PieceId) -> &str {
+        &self.program().code.pieces.kinds[piece].name
+    }
+
+    /// The winner's name, `draw` or `ongoing`, as far as [`Self::ending`] knows.
+    pub fn result(&self) -> &str {
+        match self.ending() {
+            Some(ending) => ending.winner.map_or("draw", |winner| self.name_of(winner)),
+            None => "ongoing",
+        }
+    }
+
+    /// The player with this name, letter or code.
+    pub fn player_called(&self, word: &str) -> Result<PieceId, Diagnostic> {
+        let pieces = &self.program().code.pieces;
+        let (letters, players) = (letters(pieces), || pieces.players.iter().copied());
+        let has_code = |id| symbol::parse(word).and_then(|code| pieces.with_code(code)) == Some(id);
+        let has_letter =
+            |id: PieceId| letters[id].is_some_and(|own| own.to_string().eq_ignore_ascii_case(word));
+        players()
+            .find(|&id| self.name_of(id) == word)
+            .or_else(|| players().find(|&id| has_code(id)))
+            .or_else(|| {
+                players().find(|&id| has_letter(id) || self.name_of(id).eq_ignore_ascii_case(word))
+            })
+            .ok_or_else(|| {
+                let names = listed(players().map(|id| format!("`{}`", self.name_of(id))), "and");
+                Diagnostic::error("bad-option", format!("there is no player `{word}`"))
+                    .help(format!("the players are {names}"))
+            })
+    }
+}
