@@ -7,6 +7,10 @@ pub const NESTING: usize = 48;
 /// Operators in one chain, clauses in one comprehension, atoms in one pattern and `let`s in one
 /// block: each deepens a tree that later phases walk recursively.
 pub const CHAIN: usize = 200;
+/// Errors reported for one rule file. Later ones are often caused by the first few.
+pub const ERRORS: usize = 20;
+/// Expressions checked in one pass over a file, counting each version of each `def`.
+pub const CHECKED_EXPRESSIONS: usize = 500_000;
 /// Files in one line of `extends`.
 pub const EXTENDS_DEPTH: usize = 16;
 /// Versions of all `def`s together; each is checked once for each list of argument types.
