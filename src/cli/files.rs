@@ -30,8 +30,12 @@ pub fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
         .help("check the name and the folder")
 }
 
-/// The file that RULES means: a path, with or without `.rules`, or else a built-in.
 pub fn find_rules(rules: &Path) -> Outcome<RuleFile> {
+    locate_rules(rules).map_err(refuse)
+}
+
+/// The file that RULES means: a path, with or without `.rules`, or else a built-in.
+pub fn locate_rules(rules: &Path) -> Result<RuleFile, Diagnostic> {
     let is_readable = |path: &Path| path.exists() && !path.is_dir();
     let name = rules.to_string_lossy();
     let built_in = built_in::find(&name);
@@ -39,11 +43,11 @@ pub fn find_rules(rules: &Path) -> Outcome<RuleFile> {
     let is_own = is_readable(rules) && (rules.extension().is_some() || built_in.is_none());
     let path = if is_own { rules.to_owned() } else { with_extension(rules) };
     if is_readable(&path) {
-        return read_rules(&path).map_err(|error| refuse(cannot_read(&path, &error)));
+        return read_rules(&path).map_err(|error| cannot_read(&path, &error));
     }
     let Some(built_in) = built_in else {
         let error = Diagnostic::error("no-such-rules", format!("I cannot find the rules `{name}`"));
-        return Err(refuse(error.help(built_in::advice(&name))));
+        return Err(error.help(built_in::advice(&name)));
     };
     if io::stderr().is_terminal() {
         say(&format!("note: using the built-in {}", built_in.path));
