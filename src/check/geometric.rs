@@ -138,7 +138,10 @@ impl Checker<'_> {
         };
         self.used.insert(def.name.text.clone());
         let starts = self.known(starts)?;
-        let starts = self.listed(starts)?;
+        let starts = match starts.ty.clone() {
+            one @ Type::Tuple(_) => starts.then(Op::MakeList, Type::list(one)),
+            _ => self.listed(starts)?,
+        };
         let key = (span, self.frame.argument_types.clone());
         let own = starts.ty.item()?;
         let ty = self.widened.get(&key).and_then(|wider| join(&own, wider)).unwrap_or(own);

@@ -61,6 +61,7 @@ fn widening(a: &Type, b: &Type) -> Option<Type> {
         {
             b.clone()
         }
+        (Cell | Direction, _) if is_pair(b) => a.clone(),
         (Piece | Cell, _) if converts(b, &Region) => Region,
         (Direction, _) if converts(b, &Shape) => Shape,
         _ => return None,
