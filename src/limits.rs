@@ -35,6 +35,10 @@ pub const SHAPE_SIDE: i64 = 1 << 20;
 pub const ITEMS: usize = 1 << 24;
 /// Calls of a `def` inside one another.
 pub const CALL_DEPTH: usize = 25_000;
+/// Bytes that the command may hold while rules run.
+pub const MEMORY: usize = 2 << 30;
+/// Bytes in one word of an input, such as a flat grid.
+pub const WORD_BYTES: usize = 4 * CELLS;
 /// Units of work for one case or one move, unless `--budget` says otherwise.
 pub const WORK: u64 = 500_000_000;
 /// Units of work for one value that the checker needs, such as an option's default.

@@ -1,1 +1,9 @@
 //! The public interface of the library.
+
+mod error;
+mod game;
+mod rules;
+
+pub use error::{Error, Warning};
+pub use game::{Game, Outcome};
+pub use rules::Rules;

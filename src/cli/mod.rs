@@ -64,5 +64,6 @@ impl Command {
 /// Runs the `gridrule` command.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
+    crate::ir::watch_memory(|| Some(memory_stats::memory_stats()?.physical_mem));
     report::finish(crate::stack::roomy(|| command.execute()))
 }

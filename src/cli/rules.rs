@@ -59,18 +59,8 @@ impl RulesArgs {
     /// For a command that reads or writes the judge's input, which supplies some options itself.
     pub fn program_for_input(&self) -> Outcome<Arc<Program>> {
         let program = self.program()?;
-        match program.options.iter().find(|option| option.was_set && option.from_input.is_some()) {
-            None => Ok(program),
-            Some(option) => {
-                let error = Diagnostic::error(
-                    "bad-option",
-                    format!("`--set {}` would have no effect", option.name),
-                )
-                .at(option.span, "each case of the input gives this its value")
-                .help("change it in the input; `--set` gives it a value for games");
-                Err(fail(&error, &program.sources))
-            }
-        }
+        program.options_suit_input().map_err(|error| fail(&error, &program.sources))?;
+        Ok(program)
     }
 }
 

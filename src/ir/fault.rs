@@ -34,6 +34,7 @@ pub enum FaultKind {
     TooManyItems,
     CallDepth,
     Budget,
+    Memory,
 }
 
 use FaultKind::*;
@@ -58,7 +59,7 @@ impl FaultKind {
     }
 
     pub fn is_limit(self) -> bool {
-        matches!(self, TooFar | TooManyItems | CallDepth | Budget)
+        matches!(self, TooFar | TooManyItems | CallDepth | Budget | Memory)
     }
 
     fn code(self) -> &'static str {
@@ -91,6 +92,7 @@ impl FaultKind {
             TooManyItems => format!("a collection has more than {} items", limits::ITEMS),
             CallDepth => format!("calls are nested more than {} deep", limits::CALL_DEPTH),
             Budget => "this takes more work than the budget allows".into(),
+            Memory => format!("this takes more than {} GiB of memory", limits::MEMORY >> 30),
         }
     }
 
@@ -114,6 +116,9 @@ impl FaultKind {
             TooFar => "keep rows and columns within 500 million, and shapes within a million",
             TooManyItems => "measure the items as they are made, as in `sum(x for x in ...)`",
             CallDepth => "check that the recursion ends, or use `flood`, `explore` or a loop",
+            Memory => {
+                "keep fewer lists, fields and regions at once, and check that every loop ends"
+            }
             _ => "check that every loop ends; if the job is just large, raise `--budget`",
         }
     }

@@ -4,6 +4,7 @@ mod effects;
 mod engine;
 mod expr;
 mod fault;
+mod fuel;
 mod game;
 mod geometry;
 mod input;
@@ -16,6 +17,7 @@ pub use effects::Effects;
 pub use engine::{Engine, Position};
 pub use expr::{Atom, Expr, Fused, MatchPart, Op, Place, Reducer};
 pub use fault::{Fault, FaultKind};
+pub use fuel::{Fuel, watch_memory};
 pub use game::{Choice, GameRules, MoveRule, Outcome, When};
 pub use geometry::{Cell, Size};
 pub use input::{
@@ -149,6 +151,17 @@ pub enum RecipeStep {
     /// Gives the variable a random item of the list.
     Some(VarId, Entry),
     Do(Entry),
+}
+
+impl Program {
+    /// Refuses an option that was set although each case of the input supplies it.
+    pub fn options_suit_input(&self) -> Result<(), Diagnostic> {
+        let is_idle = |option: &&OptionInfo| option.was_set && option.from_input.is_some();
+        let Some(option) = self.options.iter().find(is_idle) else { return Ok(()) };
+        Err(Diagnostic::error("bad-option", format!("`--set {}` would have no effect", option.name))
+            .at(option.span, "each case of the input gives this its value")
+            .help("change it in the input; `--set` gives it a value for games"))
+    }
 }
 
 impl Code {

@@ -76,9 +76,11 @@ impl<P: Plane> Compiler<P> {
             Op::For(var) => self.for_loop(var, expr),
             Op::While => {
                 let (test, body, span) = (self.word(&args[0]), self.word(&args[1]), args[0].span);
+                // Plain arithmetic is not charged for, so a long body must cost more.
+                let work = 12 + expr.size() / 4;
                 Node::new(move |m| {
                     while test.get(m)? != 0 && turn(m, &body, span)? {
-                        m.spend_at(3, span)?;
+                        m.spend_at(work, span)?;
                     }
                     Ok(0)
                 })

@@ -8,7 +8,7 @@ use super::geometry::Geometry;
 use super::machine::{Class, Kind, Machine, Node, Target};
 use super::plane::Plane;
 use super::value::Value;
-use crate::ir::{self, Engine, Entry, Fault, FaultKind, Position, Role, Size, VarId};
+use crate::ir::{self, Engine, Entry, Fault, FaultKind, Fuel, Position, Role, Size, VarId};
 use crate::limits;
 use crate::plan::Plan;
 use crate::simd::Isa;
@@ -62,7 +62,7 @@ impl<P: Plane> Kernels<P> {
                 board_readers: plan.caches.emptied_by[VarId::BOARD.0],
                 functions: Rc::new(functions),
                 depth: 0,
-                fuel: limits::WORK,
+                fuel: Fuel::new(limits::WORK),
                 fault: FaultKind::NoResult.at(Default::default()),
                 output: Vec::new(),
             },
@@ -138,7 +138,7 @@ impl<P: Plane> Engine for Kernels<P> {
     }
 
     fn refuel(&mut self, work: u64) {
-        self.machine.fuel = work;
+        self.machine.fuel = Fuel::new(work);
     }
 
     fn set(&mut self, var: VarId, value: &ir::Value) {

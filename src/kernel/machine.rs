@@ -10,7 +10,7 @@ use super::plane::Plane;
 use super::scan::Scan;
 use super::value::Value;
 use crate::diagnostic::Span;
-use crate::ir::{Expr, Fault, FaultKind, Pieces, Type};
+use crate::ir::{Expr, Fault, FaultKind, Fuel, Pieces, Type};
 use crate::plan::CacheSet;
 
 /// Why a closure left early. It carries nothing, so that results stay in registers.
@@ -44,7 +44,7 @@ pub struct Machine<P> {
     /// The bodies of the functions that were not inlined.
     pub functions: Rc<Vec<super::control::Callee<P>>>,
     pub depth: usize,
-    pub fuel: u64,
+    pub fuel: Fuel,
     pub fault: Fault,
     pub output: Vec<u8>,
 }
@@ -63,8 +63,7 @@ impl<P: Plane> Machine<P> {
 
     #[inline(always)]
     pub fn spend(&mut self, work: usize) -> Applied<()> {
-        self.fuel = self.fuel.checked_sub(work as u64).ok_or(FaultKind::Budget)?;
-        Ok(())
+        self.fuel.spend(work)
     }
 
     #[inline(always)]

@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 use crate::diagnostic::Span;
 use crate::ir::{
-    Cell, Code, Engine, Entry, Expr, Fault, FaultKind, Position, Program, Role, Size, Value, VarId,
+    Cell, Code, Engine, Entry, Expr, Fault, FaultKind, Fuel, Position, Program, Role, Size, Value,
+    VarId,
 };
 use crate::limits;
 
@@ -42,7 +43,7 @@ struct State {
     board: Vec<i64>,
     vars: Vec<Value>,
     output: Vec<u8>,
-    fuel: u64,
+    fuel: Fuel,
 }
 
 struct Machine<'m> {
@@ -58,7 +59,7 @@ impl State {
     fn new(code: &Code, size: Size) -> Self {
         let board = vec![code.pieces.blank; size.cells()];
         let vars = vec![Value::Unit; code.vars.len()];
-        Self { size, board, vars, output: Vec::new(), fuel: limits::WORK }
+        Self { size, board, vars, output: Vec::new(), fuel: Fuel::new(limits::WORK) }
     }
 
     fn eval(&mut self, code: &Code, expr: &Expr) -> Result<Value, Fault> {
@@ -73,8 +74,7 @@ impl State {
 
 impl Machine<'_> {
     fn spend(&mut self, work: usize) -> Applied<()> {
-        self.state.fuel = self.state.fuel.checked_sub(work as u64).ok_or(FaultKind::Budget)?;
-        Ok(())
+        self.state.fuel.spend(work)
     }
 
     fn spend_at(&mut self, work: usize, span: Span) -> Result<(), Fault> {
@@ -106,7 +106,7 @@ fn has(cells: &[Cell], cell: Cell) -> bool {
 /// Evaluates an expression that needs no board, for the checker.
 pub fn constant(code: &Code, expr: &Expr, vars: Vec<(VarId, Value)>) -> Result<Value, Fault> {
     let mut state = State::new(code, Size::UNIT);
-    state.fuel = limits::CONSTANT_WORK;
+    state.fuel = Fuel::new(limits::CONSTANT_WORK);
     for (var, value) in vars {
         state.vars[var.0] = value;
     }
@@ -130,7 +130,7 @@ impl Engine for Reference {
     }
 
     fn refuel(&mut self, work: u64) {
-        self.state.fuel = work;
+        self.state.fuel = Fuel::new(work);
     }
 
     fn set(&mut self, var: VarId, value: &Value) {

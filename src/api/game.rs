@@ -1,0 +1,84 @@
+//! A game, played with written moves.
+
+use std::fmt;
+
+use super::Error;
+use crate::backend::Backend;
+use crate::diagnostic::Diagnostic;
+
+/// A game in progress, from [`Rules::game`](crate::Rules::game). Forced passes are made for you.
+///
+/// It stays on the thread that started it.
+pub struct Game {
+    state: crate::game::Game,
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The player with this name won.
+    Winner(String),
+    /// Nobody won.
+    Draw,
+}
+
+impl Game {
+    pub(super) fn new(backend: &Backend) -> Result<Game, Error> {
+        let start = || {
+            let mut state = crate::game::Game::new(backend)?;
+            state.make_forced_passes()?;
+            Ok(Game { state })
+        };
+        start().map_err(|problem: Diagnostic| Error::new(&problem, &backend.program.sources))
+    }
+
+    fn error(&self, problem: &Diagnostic) -> Error {
+        Error::new(problem, &self.state.program().sources)
+    }
+
+    /// The legal moves, written like `f5` or `a2-a3`. There are none once the game is over.
+    pub fn moves(&mut self) -> Result<Vec<String>, Error> {
+        let mut moves = Vec::new();
+        self.state.moves(&mut moves).map_err(|problem| self.error(&problem))?;
+        Ok(self.state.write_moves(&moves))
+    }
+
+    /// Plays a move, or several in a row. After an error the game is as it was.
+    pub fn play(&mut self, moves: &str) -> Result<(), Error> {
+        let before = self.state.snapshot();
+        self.state.play_written(moves).map(drop).map_err(|flaw| {
+            self.state.restore(&before);
+            self.error(&flaw.in_text("moves", moves))
+        })
+    }
+
+    /// The name of the player whose turn it is.
+    pub fn mover(&self) -> &str {
+        self.state.name_of(self.state.mover())
+    }
+
+    /// How the game ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let won = |player| Outcome::Winner(self.state.name_of(player).to_owned());
+        Some(self.state.ending()?.winner.map_or(Outcome::Draw, won))
+    }
+
+    /// The name of the piece in each cell, row by row from the top.
+    pub fn board(&self) -> Vec<Vec<&str>> {
+        let pieces = &self.state.program().code.pieces;
+        let name = |&code: &i64| pieces.with_code(code).map_or("", |id| self.state.name_of(id));
+        let rows = self.state.board();
+        rows.chunks(self.state.size().width).map(|row| row.iter().map(name).collect()).collect()
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Game");
+        fields
+            .field("mover", &self.mover())
+            .field("outcome", &self.outcome())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,46 @@
+//! The work that an engine may still do, and the memory that it may hold meanwhile.
+
+use std::sync::OnceLock;
+
+use super::FaultKind;
+use crate::limits;
+
+/// Work between two looks at the memory in use. No unit of work takes more than a few hundred bytes.
+const RATION: u64 = 1 << 20;
+
+static MEMORY_GAUGE: OnceLock<fn() -> Option<usize>> = OnceLock::new();
+
+/// Turns the memory limit on. It covers the whole process, so a library must not do this.
+pub fn watch_memory(bytes_in_use: fn() -> Option<usize>) {
+    MEMORY_GAUGE.get_or_init(|| bytes_in_use);
+}
+
+/// It is handed out in rations, so that watching memory adds nothing to the cost of spending it.
+#[derive(Clone, Copy, Debug)]
+pub struct Fuel {
+    ration: u64,
+    reserve: u64,
+}
+
+impl Fuel {
+    #[inline]
+    pub fn new(work: u64) -> Fuel {
+        Fuel { ration: work.min(RATION), reserve: work.saturating_sub(RATION) }
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, work: usize) -> Result<(), FaultKind> {
+        let Some(left) = self.ration.checked_sub(work as u64) else { return self.draw(work) };
+        self.ration = left;
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn draw(&mut self, work: usize) -> Result<(), FaultKind> {
+        let left = (self.ration + self.reserve).checked_sub(work as u64);
+        *self = Fuel::new(left.ok_or(FaultKind::Budget)?);
+        let in_use = MEMORY_GAUGE.get().and_then(|gauge| gauge());
+        if in_use > Some(limits::MEMORY) { Err(FaultKind::Memory) } else { Ok(()) }
+    }
+}
