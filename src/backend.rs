@@ -38,10 +38,14 @@ impl Backend {
 
     /// An engine with a blank board, on which `setup` has not run.
     pub fn engine(&self, size: Size) -> Box<dyn Engine> {
-        let mut engine = match &self.plan {
+        self.prepare(match &self.plan {
             Some(plan) => crate::kernel::engine(plan.clone(), size, self.isa),
             None => Box::new(Reference::new(self.program.clone(), size)),
-        };
+        })
+    }
+
+    /// Gives a new engine its budget and the variables that it starts with.
+    pub fn prepare(&self, mut engine: Box<dyn Engine>) -> Box<dyn Engine> {
         engine.refuel(self.budget);
         engine.set_int(VarId::CASE, 1);
         engine.set_int(

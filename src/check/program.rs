@@ -45,7 +45,7 @@ impl Checker<'_> {
         let run = self.run();
         let query = query.map(|query| {
             let value = self.top_level(Span::default(), |this| this.expr(query));
-            self.entry(value, Context::Run)
+            self.entry(value, Context::Turn)
         });
         let mut program = Program {
             sources: Sources::default(),

@@ -18,7 +18,7 @@ impl Game {
 }
 
 /// The code in each cell of a grid: spaced or packed, in rows or all on one line.
-fn read(text: &str, pieces: &Pieces, size: Size) -> Result<Vec<i64>, Flaw> {
+pub fn read(text: &str, pieces: &Pieces, size: Size) -> Result<Vec<i64>, Flaw> {
     let rows: Vec<Range<usize>> = lines(text).collect();
     let width = if rows.len() == 1 { size.cells() } else { size.width };
     let misfit = |message: String, bytes, label| {

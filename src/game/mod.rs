@@ -9,6 +9,7 @@ mod state;
 mod words;
 mod written;
 
+pub use drawing::read as read_drawing;
 pub use flaw::Flaw;
 pub use notation::cells_of;
 pub use record::{Record, records};

@@ -11,6 +11,14 @@ type Flow<T = Value> = Result<T, Exit>;
 
 impl Machine<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Flow {
+        let Some(observer) = self.state.observer.clone() else { return self.evaluate(expr) };
+        observer.borrow_mut().enter(expr, &self.state.board, &self.state.vars);
+        let flow = self.evaluate(expr);
+        observer.borrow_mut().leave(expr, flow.as_ref().ok(), &self.state.board, &self.state.vars);
+        flow
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Flow {
         let args = &expr.args;
         match &expr.op {
             Op::Const(value) => Ok(value.clone()),

@@ -10,6 +10,8 @@ mod scalars;
 mod show;
 mod writes;
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::diagnostic::Span;
@@ -38,7 +40,15 @@ impl From<Fault> for Exit {
 /// The result of an operation on values that are already evaluated.
 type Applied<T = Value> = Result<T, FaultKind>;
 
+/// Hears of every expression as it is evaluated, with the board and the variables at that moment.
+pub trait Observer {
+    fn enter(&mut self, expr: &Expr, board: &[i64], vars: &[Value]);
+    /// There is no value if evaluation left early.
+    fn leave(&mut self, expr: &Expr, value: Option<&Value>, board: &[i64], vars: &[Value]);
+}
+
 struct State {
+    observer: Option<Rc<RefCell<dyn Observer>>>,
     size: Size,
     board: Vec<i64>,
     vars: Vec<Value>,
@@ -59,7 +69,7 @@ impl State {
     fn new(code: &Code, size: Size) -> Self {
         let board = vec![code.pieces.blank; size.cells()];
         let vars = vec![Value::Unit; code.vars.len()];
-        Self { size, board, vars, output: Vec::new(), fuel: Fuel::new(limits::WORK) }
+        Self { observer: None, size, board, vars, output: Vec::new(), fuel: Fuel::new(limits::WORK) }
     }
 
     fn eval(&mut self, code: &Code, expr: &Expr) -> Result<Value, Fault> {
@@ -121,6 +131,11 @@ pub struct Reference {
 impl Reference {
     pub fn new(program: Arc<Program>, size: Size) -> Self {
         Self { state: State::new(&program.code, size), program }
+    }
+
+    pub fn observed_by(mut self, observer: Rc<RefCell<dyn Observer>>) -> Self {
+        self.state.observer = Some(observer);
+        self
     }
 }
 

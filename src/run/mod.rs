@@ -1,6 +1,7 @@
 //! Answers a judge's input: reads batches of cases, runs them, and writes the answers in order.
 
 mod case;
+mod each;
 mod moves;
 mod worker;
 
@@ -13,6 +14,7 @@ use crate::backend::Backend;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::{Batch, Case, Reader, Source};
 pub use case::Problem;
+pub use each::each_case;
 pub use worker::{Answers, Worker};
 
 /// Work that is left on one thread: less would not pay for starting others.
