@@ -47,7 +47,7 @@ fn widening(a: &Type, b: &Type) -> Option<Type> {
     use Type::*;
     Some(match (a, b) {
         _ if a == b => a.clone(),
-        (Unknown, _) => b.clone(),
+        (Unknown, known) | (known, Unknown) => known.clone(),
         (Int, Symbol) | (Symbol, Text) | (Field, SymbolField) | (Piece, Int | Symbol) => b.clone(),
         (List(a), List(b)) => Type::list(join(a, b)?),
         (Range, List(item)) => Type::list(join(&Int, item)?),
