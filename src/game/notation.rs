@@ -33,11 +33,30 @@ impl Game {
         }
     }
 
-    /// Some of the moves now available, written, by column and then by row.
+    /// Some of the moves now available, written and in order.
     pub fn write_moves(&mut self, moves: &[Move]) -> Vec<String> {
-        let (mut moves, width) = (moves.to_vec(), self.size().width as u32);
-        moves.sort_by_key(|one| (one.rule, one.cells.map(|cell| (cell % width, cell / width))));
+        let mut moves = moves.to_vec();
+        moves.sort_by_key(|one| self.listing_order(one));
         moves.into_iter().map(|one| self.write_move(one)).collect()
+    }
+
+    /// Moves are listed by rule, then by column, then by row.
+    pub fn listing_order(&self, chosen: &Move) -> impl Ord + use<> {
+        let width = self.size().width as u32;
+        (chosen.rule, chosen.cells.map(|cell| (cell % width, cell / width)))
+    }
+
+    /// "white wins 40 to 24", "draw" or "black to move".
+    pub fn state_in_words(&self) -> String {
+        let Some(ending) = self.ending() else {
+            return format!("{} to move", self.name_of(self.mover()));
+        };
+        let mut scores = ending.scores.clone();
+        scores.sort_by(|one, other| other.cmp(one));
+        let scores: Vec<String> = scores.iter().map(i64::to_string).collect();
+        let result =
+            ending.winner.map_or("draw".into(), |one| format!("{} wins", self.name_of(one)));
+        format!("{result} {}", scores.join(" to ")).trim_end().to_owned()
     }
 
     pub fn name_of(&self, piece: PieceId) -> &str {

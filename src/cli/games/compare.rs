@@ -1,0 +1,196 @@
+//! `gridrule compare`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::layout::{board, counted, table};
+use super::position::PositionArgs;
+use super::simulate::{Measured, SimulationArgs, heading};
+use crate::cli::report::{Outcome, fail};
+use crate::cli::rules::{EngineArgs, RulesArgs, Settings};
+use crate::diagnostic::listed;
+use crate::study::statistics::rates_differ;
+use crate::study::{Disagreement, Start, disagreement};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A rule file, or the name of a built-in one
+    rules: PathBuf,
+    /// The variant, in which case `--set` applies to both [default: RULES with the settings]
+    #[arg(required_unless_present = "values")]
+    other: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    /// List the cases of this judge's input whose answers differ, instead of playing games
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["after", "position", "turn", "games", "seed", "agent", "playouts", "max_plies"])]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    simulation: SimulationArgs,
+    /// Print the comparison as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub const SIDES: [&str; 2] = ["rules", "variant"];
+
+/// Says which is which.
+pub fn legend(sides: &[RulesArgs; 2]) -> String {
+    let row = |(side, args): (&str, &RulesArgs)| {
+        let settings =
+            args.settings.values.iter().map(|(name, value)| format!(" --set {name}={value}"));
+        vec![
+            format!("{side}:"),
+            format!("{}{}", args.rules.display(), settings.collect::<String>()),
+        ]
+    };
+    table("<<", &SIDES.into_iter().zip(sides).map(row).collect::<Vec<_>>())
+}
+
+/// One figure of the two simulations.
+struct Figure {
+    name: String,
+    shown: [String; 2],
+    differs: bool,
+}
+
+fn figures(measured: &[Measured; 2], games: u64) -> Vec<Figure> {
+    let rate = |name: String, hits: [u64; 2]| {
+        let shown = [0, 1].map(|side| {
+            let [rate, interval] = measured[side].rate(hits[side]);
+            format!("{rate} ({interval})")
+        });
+        Figure { name, shown, differs: rates_differ(hits, games) }
+    };
+    let (wins, mut figures) = (measured.each_ref().map(Measured::wins), Vec::new());
+    for turn in 0..wins[0].len().max(wins[1].len()) {
+        let mut names: Vec<&str> = wins.iter().filter_map(|wins| Some(wins.get(turn)?.0)).collect();
+        names.dedup();
+        let hits = wins.each_ref().map(|wins| wins.get(turn).map_or(0, |&(_, hits)| hits));
+        figures.push(rate(format!("{} wins", names.join("/")), hits));
+    }
+    figures.push(rate("draws".to_owned(), measured.each_ref().map(Measured::draws)));
+    let unfinished = measured.each_ref().map(Measured::unfinished);
+    figures.extend((unfinished != [0, 0]).then(|| rate("unfinished".to_owned(), unfinished)));
+    let lengths = measured.each_ref().map(Measured::lengths);
+    let shown = lengths.map(|lengths| format!("{:.1} moves", lengths.mean()));
+    figures.push(Figure {
+        name: "mean length".to_owned(),
+        shown,
+        differs: lengths[0].differ(lengths[1]),
+    });
+    figures
+}
+
+impl Args {
+    /// With two files, each takes the settings that it has options for; the variant also takes
+    /// those that neither has, and so refuses them.
+    fn sides(&self) -> Outcome<[RulesArgs; 2]> {
+        let with = |rules: &PathBuf, values| RulesArgs {
+            rules: rules.clone(),
+            settings: Settings { values },
+        };
+        let values = &self.settings.values;
+        let Some(other) = self.other.as_ref().filter(|&other| *other != self.rules) else {
+            return Ok([with(&self.rules, Vec::new()), with(&self.rules, values.clone())]);
+        };
+        let mut own = [Vec::new(), Vec::new()];
+        if !values.is_empty() {
+            let programs =
+                [with(&self.rules, Vec::new()).program()?, with(other, Vec::new()).program()?];
+            for setting in values {
+                let has = programs
+                    .each_ref()
+                    .map(|one| one.options.iter().any(|own| own.name == setting.0));
+                own[0].extend(has[0].then(|| setting.clone()));
+                own[1].extend((has[1] || !has[0]).then(|| setting.clone()));
+            }
+        }
+        let [first, second] = own;
+        Ok([with(&self.rules, first), with(other, second)])
+    }
+
+    pub fn execute(self) -> Outcome {
+        let sides = self.sides()?;
+        if let Some(input) = &self.input {
+            return super::compare_input::execute(&sides, &self.engine, input, self.json);
+        }
+        let drawing = self.position.drawing()?;
+        let open =
+            |side: &RulesArgs| self.position.open(&self.engine.backend(side.program()?)?, &drawing);
+        let games = [open(&sides[0])?.0, open(&sides[1])?.0];
+        let larger = if games[0].size().cells() < games[1].size().cells() { 1 } else { 0 };
+        let simulation = self.simulation.simulation(&games[larger])?;
+        let measured =
+            [Measured::run(&games[0], &simulation)?, Measured::run(&games[1], &simulation)?];
+        let figures = figures(&measured, simulation.games);
+        let starts = games.each_ref().map(Start::of);
+        let (found, tried) =
+            disagreement(starts.each_ref(), simulation.seed, simulation.most_plies)
+                .map_err(|(side, problem)| fail(&problem, &games[side].program().sources))?;
+        let differences: Vec<&str> =
+            figures.iter().filter(|one| one.differs).map(|one| &*one.name).collect();
+
+        let mut out = anstream::stdout().lock();
+        if self.json {
+            let found = found.map(|Disagreement { moves, views: [rules, variant], .. }| {
+                json!({"moves": moves, "rules": rules, "variant": variant})
+            });
+            let comparison = json!({
+                "rules": measured[0].json(), "variant": measured[1].json(),
+                "significant": !differences.is_empty(), "disagreement": found,
+            });
+            return Ok(writeln!(out, "{comparison}")?);
+        }
+        let mut rows = vec![["", SIDES[0], SIDES[1]].map(String::from).to_vec()];
+        rows.extend(
+            figures
+                .iter()
+                .map(|one| [&one.name, &one.shown[0], &one.shown[1]].map(String::clone).to_vec()),
+        );
+        writeln!(out, "{}", legend(&sides))?;
+        writeln!(out, "{}, under each\n\n{}", heading(&simulation), table("<<<", &rows))?;
+        match differences.is_empty() {
+            true => writeln!(out, "The difference is no more than noise.\n")?,
+            false => writeln!(
+                out,
+                "The difference is more than noise in {}.\n",
+                listed(differences, "and")
+            )?,
+        }
+        match found {
+            Some(found) => Ok(write!(out, "{}", draw(&found))?),
+            None => {
+                Ok(writeln!(out, "They agree on every move of {}.", counted(tried, "random game"))?)
+            }
+        }
+    }
+}
+
+/// One board if it is the same under both rules.
+fn draw(found: &Disagreement) -> String {
+    let mut text = match found.moves.len() as u64 {
+        0 => "They disagree from the start:\n\n".to_owned(),
+        plies => {
+            format!("They disagree after {}: {}\n\n", counted(plies, "move"), found.moves.join(" "))
+        }
+    };
+    let boards = found.games.each_ref().map(|game| {
+        let marked: Vec<usize> =
+            found.cells.iter().filter_map(|&cell| game.size().index(cell)).collect();
+        board(game, &marked, &[])
+    });
+    let views =
+        [0, 1].map(|side| format!("{:8}  {}\n", format!("{}:", SIDES[side]), found.views[side]));
+    text += &match boards[0] == boards[1] {
+        true => format!("{}\n{}{}", boards[0], views[0], views[1]),
+        false => format!("{}{}\n{}{}", views[0], boards[0], views[1], boards[1]),
+    };
+    text
+}

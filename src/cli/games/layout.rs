@@ -1,0 +1,42 @@
+//! Pieces of output that several commands share.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::draw::{Picture, terminal};
+use crate::game::{Game, Move, cells_of};
+
+pub fn board(game: &Game, marked: &[usize], offered: &[usize]) -> String {
+    let (pieces, size) = (&game.program().code.pieces, game.size());
+    terminal(Picture { pieces, size, codes: &game.board(), marked, offered })
+}
+
+pub fn cells(game: &Game, chosen: Option<&Move>) -> Vec<usize> {
+    let cells = chosen.map_or(&[][..], |chosen| cells_of(game.program(), chosen));
+    cells.iter().map(|&cell| cell as usize).collect()
+}
+
+pub fn players(game: &Game) -> Vec<&str> {
+    game.program().code.pieces.players.iter().map(|&player| game.name_of(player)).collect()
+}
+
+/// "1 game", "2 games".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Lines of aligned columns. `alignment` has a `<` or `>` for each.
+pub fn table(alignment: &str, rows: &[Vec<String>]) -> String {
+    let widest = |column| {
+        rows.iter().filter_map(|row| row.get(column)).map(|text: &String| text.width()).max()
+    };
+    let widths: Vec<usize> =
+        (0..alignment.len()).map(|column| widest(column).unwrap_or(0)).collect();
+    let line = |row: &Vec<String>| {
+        let fields = row.iter().zip(&widths).zip(alignment.chars()).map(|((text, width), side)| {
+            let padding = " ".repeat(width - text.width());
+            if side == '<' { format!("{text}{padding}") } else { format!("{padding}{text}") }
+        });
+        format!("{}\n", fields.collect::<Vec<_>>().join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,102 @@
+//! The arguments that say where a game starts.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::backend::Backend;
+use crate::cli::files::{cannot_read, open_input};
+use crate::cli::report::{Outcome, fail, refuse};
+use crate::cli::rules::{EngineArgs, RulesArgs};
+use crate::diagnostic::Diagnostic;
+use crate::game::{Game, Move};
+use crate::input::decode;
+
+/// The most that is read of a position or a file of records.
+const MOST_BYTES: u64 = 1 << 30;
+
+#[derive(clap::Args)]
+pub struct PositionArgs {
+    /// Start after these moves, such as "f5 d6"
+    #[arg(long, value_name = "MOVES")]
+    after: Option<String>,
+    /// Start from the grid in this file
+    #[arg(long, value_name = "FILE")]
+    position: Option<PathBuf>,
+    /// The player who moves first [default: the first in the rules]
+    #[arg(long, value_name = "PLAYER")]
+    turn: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct GameArgs {
+    #[command(flatten)]
+    rules: RulesArgs,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl GameArgs {
+    /// The game, and the moves of `--after`.
+    pub fn open(&self) -> Outcome<(Game, Vec<Move>)> {
+        let backend = self.engine.backend(self.rules.program()?)?;
+        self.position.open(&backend, &self.position.drawing()?)
+    }
+
+    pub fn after(&self) -> Option<&str> {
+        self.position.after.as_deref()
+    }
+}
+
+impl PositionArgs {
+    pub fn drawing(&self) -> Outcome<Option<Text>> {
+        self.position.as_deref().map(|path| Text::read(Some(path))).transpose()
+    }
+
+    pub fn open(&self, backend: &Backend, drawing: &Option<Text>) -> Outcome<(Game, Vec<Move>)> {
+        let failed = |problem: Diagnostic| fail(&problem, &backend.program.sources);
+        let mut game = Game::new(backend).map_err(failed)?;
+        if let Some(turn) = &self.turn {
+            game.set_turn(game.player_called(turn).map_err(failed)?);
+        }
+        if let Some(Text { name, text }) = drawing {
+            game.load_drawing(text, game.mover())
+                .map_err(|flaw| failed(flaw.in_text(name, text)))?;
+        }
+        let played = match &self.after {
+            Some(moves) => {
+                game.play_written(moves).map_err(|flaw| failed(flaw.in_text("--after", moves)))?
+            }
+            None => Vec::new(),
+        };
+        Ok((game, played))
+    }
+}
+
+/// A whole file, decoded.
+pub struct Text {
+    pub name: String,
+    pub text: String,
+}
+
+impl Text {
+    /// Standard input if there is no path or it is `-`.
+    pub fn read(path: Option<&Path>) -> Outcome<Text> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            let mut source = open_input(None)?;
+            while source.refill().map_err(refuse)? {}
+            return Ok(Text { name: "standard input".to_owned(), text: decode(source.text()) });
+        };
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|length| match length as u64 > MOST_BYTES {
+                true => Err(io::Error::other("it is larger than 1 GiB")),
+                false => Ok(()),
+            })
+            .map_err(|error| refuse(cannot_read(path, &error)))?;
+        Ok(Text { name: path.display().to_string(), text: decode(&bytes) })
+    }
+}

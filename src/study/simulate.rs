@@ -1,0 +1,111 @@
+//! Many games between agents. Each game's moves follow from the seed and its number alone.
+
+use std::ops::Range;
+
+use super::{Computer, Progress, Start, never_ends, share};
+use crate::bulk::{Playouts, Stream, Tally};
+use crate::diagnostic::Diagnostic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Agent {
+    /// Any legal move, each as likely as another
+    Random,
+    /// The computer player of `gridrule play`
+    Mcts,
+}
+
+pub struct Simulation {
+    pub games: u64,
+    pub seed: u64,
+    /// In turn order; they repeat if there are more players.
+    pub agents: Vec<Agent>,
+    /// For each move of the computer player.
+    pub playouts: u32,
+    /// A longer game is stopped, and counts as unfinished.
+    pub most_plies: usize,
+}
+
+impl Simulation {
+    pub fn is_random(&self) -> bool {
+        self.agents.iter().all(|&agent| agent == Agent::Random)
+    }
+
+    /// It is an error if none of the first few games ends, as the rest would take very long.
+    pub fn run(&self, start: &Start, progress: Progress) -> Result<Tally, Diagnostic> {
+        let trial = self.games.min(if self.is_random() { 64 } else { 4 });
+        let mut tally = self.play(start, 0..trial, progress)?;
+        if tally.unfinished == trial {
+            let message = format!(
+                "these games seem never to end: none of the first {trial} did within {} moves",
+                self.most_plies
+            );
+            let help = "add a rule that must end the game, such as a limit on moves kept in a `var`; \
+                        if games are just long, raise `--max-plies`";
+            return Err(never_ends(&start.backend, message, help));
+        }
+        tally.merge(&self.play(start, trial..self.games, progress)?);
+        Ok(tally)
+    }
+
+    fn play(
+        &self,
+        start: &Start,
+        games: Range<u64>,
+        progress: Progress,
+    ) -> Result<Tally, Diagnostic> {
+        let count = games.end - games.start;
+        let each = match self.is_random() {
+            true => (count / (32 * rayon::current_num_threads() as u64)).clamp(64, 1 << 14),
+            false => 1,
+        };
+        let tallies = share(count.div_ceil(each), |jobs| {
+            let (mut tally, mut playouts) = (Tally::default(), None);
+            for job in jobs {
+                let first = games.start + job * each;
+                let own = first..games.end.min(first.saturating_add(each));
+                if self.is_random() {
+                    let playouts = match &mut playouts {
+                        Some(playouts) => playouts,
+                        None => playouts.insert(Playouts::new(start.game()?, self.most_plies)),
+                    };
+                    tally.merge(&playouts.play(&start.snapshot, self.seed, own.clone())?);
+                } else {
+                    self.play_with_care(start, first, &mut tally)?;
+                }
+                progress(own.end - own.start, self.games);
+            }
+            Ok::<_, Diagnostic>(tally)
+        })?;
+        let mut total = Tally::default();
+        tallies.iter().for_each(|tally| total.merge(tally));
+        Ok(total)
+    }
+
+    fn play_with_care(
+        &self,
+        start: &Start,
+        number: u64,
+        tally: &mut Tally,
+    ) -> Result<(), Diagnostic> {
+        let (mut game, mut stream) = (start.game()?, Stream::new(self.seed, number));
+        let (mut computer, mut moves) = (Computer::new(self.playouts), Vec::new());
+        let players = &start.backend.program.code.pieces.players;
+        for plies in 0.. {
+            game.moves(&mut moves)?;
+            if let Some(ending) = game.ending() {
+                tally.record(ending.winner, plies);
+                return Ok(());
+            } else if plies == self.most_plies {
+                break;
+            }
+            let turn = players.iter().position(|&player| player == game.mover()).unwrap_or(0);
+            let chosen = match self.agents[turn % self.agents.len()] {
+                Agent::Random => moves[stream.below(moves.len() as u64) as usize],
+                Agent::Mcts => computer.choose(&mut game, &mut stream, &|_, _| ())?,
+            };
+            game.play(chosen)?;
+        }
+        tally.unfinished += 1;
+        Ok(())
+    }
+}
