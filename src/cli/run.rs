@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::authoring::PictureArgs;
 use super::files::open_input;
 use super::report::{Exit, Outcome, fail, show};
 use super::rules::{EngineArgs, RulesArgs};
@@ -18,6 +19,8 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
+    pictures: PictureArgs,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
@@ -26,13 +29,15 @@ impl Args {
         let backend = self.engine.backend(self.rules.program_for_input()?)?;
         let (source, sources) = (open_input(self.input.as_deref())?, &backend.program.sources);
         let options = Options { strict: self.strict, parallel: self.engine.is_parallel() };
-        let mut out = io::stdout().lock();
-        let result =
-            run(&backend, source, options, &mut out, &mut |warning| show(&warning, sources));
-        out.flush()?;
-        result.map_err(|failure| match failure {
-            Failure::Problem(problem) => fail(&problem, sources),
-            Failure::Output(error) => Exit::Output(error),
+        self.pictures.around(&backend, source, |source| {
+            let mut out = io::stdout().lock();
+            let result =
+                run(&backend, source, options, &mut out, &mut |warning| show(&warning, sources));
+            out.flush()?;
+            result.map_err(|failure| match failure {
+                Failure::Problem(problem) => fail(&problem, sources),
+                Failure::Output(error) => Exit::Output(error),
+            })
         })
     }
 }

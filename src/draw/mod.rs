@@ -1,9 +1,13 @@
 //! Pictures of a board.
 
+mod svg;
 mod terminal;
+mod value;
 
 pub use crate::ir::letters;
-pub use terminal::terminal;
+pub use svg::{Panel, svg};
+pub use terminal::{table, terminal};
+pub use value::{counted, describe, places, show};
 
 use crate::ir::{Pieces, Size};
 

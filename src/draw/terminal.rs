@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Picture, letters};
-use crate::ir::{Cell, symbol};
+use crate::ir::{Cell, Size, symbol};
 
 const COLOURS: [AnsiColor; 5] =
     [AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Magenta, AnsiColor::Green, AnsiColor::Red];
@@ -25,7 +25,16 @@ pub fn terminal(picture: Picture) -> String {
             _ => (text, COLOURS[(piece - 1) % COLOURS.len()].on_default().bold()),
         }
     };
-    let faces: Vec<(String, Style)> = (0..size.cells()).map(face).collect();
+    lay_out(size, &(0..size.cells()).map(face).collect::<Vec<_>>(), marked)
+}
+
+/// A text for each cell, with the same headings as a board.
+pub fn table(size: Size, texts: impl Iterator<Item = String>) -> String {
+    let face = |text: String| (text.replace(char::is_control, "?"), Style::new());
+    lay_out(size, &texts.map(face).collect::<Vec<_>>(), &[])
+}
+
+fn lay_out(size: Size, faces: &[(String, Style)], marked: &[usize]) -> String {
     let headings: Vec<String> =
         (1..=size.width).map(|col| Cell::column_letters(col as i32)).collect();
     let wide = faces

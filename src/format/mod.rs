@@ -1,1 +1,37 @@
-//! Lays out a rule file in the one style.
+//! Lays a rule file out in the one style. It changes only what lies between tokens, keeps the
+//! author's line breaks, and never wraps a line.
+
+mod layout;
+mod tokens;
+
+use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::syntax::{Rule, parse_file, parse_pairs};
+
+/// `text`, which has plain line ends, in the one style.
+pub fn format(text: &str, file: FileId) -> Result<String, Vec<Diagnostic>> {
+    parse_file(text, file)?;
+    let formatted = layout::write(&tokens::of(parse_pairs(text, file)?));
+    if meaning(&formatted, file).is_some_and(|new| Some(new) == meaning(text, file)) {
+        return Ok(formatted);
+    }
+    let error = Diagnostic::error("cannot-format", "I cannot format this file safely")
+        .at(Span::new(file, 0..0), "it is left as it was")
+        .help("unless the file is close to the size limit, this is a bug in gridrule");
+    Err(vec![error])
+}
+
+/// All that formatting must keep: the tree, and each token with the comments before it.
+fn meaning(text: &str, file: FileId) -> Option<(Vec<(Rule, usize)>, Vec<String>)> {
+    let root = parse_pairs(text, file).ok()?;
+    let tree = root.clone().into_inner().flatten();
+    let tree = tree.map(|pair| (pair.as_rule(), pair.into_inner().len())).collect();
+    let mut words = Vec::new();
+    for token in tokens::of(root) {
+        words.extend(token.gap.lines().filter_map(tokens::comment).map(str::to_owned));
+        words.push(match token.long_text() {
+            Some(inside) => inside.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"),
+            None => token.text.to_owned(),
+        });
+    }
+    Some((tree, words))
+}

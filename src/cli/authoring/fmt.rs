@@ -1,0 +1,109 @@
+//! `gridrule fmt`
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::save::{cannot_write, replace};
+use crate::check::Rejected;
+use crate::cli::files::cannot_read;
+use crate::cli::report::{Exit, Outcome, refuse};
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::format::format;
+use crate::input::decode;
+
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Rule files, or folders of them; `-` formats standard input to standard output
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Change nothing: show what would change, and fail if anything would
+    #[arg(long)]
+    check: bool,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let mut outcome = Ok(());
+        for given in &self.files {
+            let mut files = Vec::new();
+            rule_files(given, &mut files).map_err(|error| refuse(cannot_read(given, &error)))?;
+            if files.is_empty() {
+                let message = format!("there is no rule file in {}", given.display());
+                let error = Diagnostic::error("no-such-rules", message);
+                outcome = Err(refuse(error.help("a rule file's name ends in `.rules`")));
+            }
+            for file in files {
+                match self.format_file(&file) {
+                    Err(Exit::Failed) => outcome = Err(Exit::Failed),
+                    other => other?,
+                }
+            }
+        }
+        outcome
+    }
+
+    fn format_file(&self, path: &Path) -> Outcome {
+        let is_piped = path == Path::new("-");
+        let name = if is_piped { "standard input".to_owned() } else { path.display().to_string() };
+        let mut bytes = Vec::new();
+        match is_piped {
+            true => io::stdin().read_to_end(&mut bytes),
+            false => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+        }
+        .map_err(|error| refuse(cannot_read(path, &error)))?;
+
+        let old = std::str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'));
+        let old = old.ok_or_else(|| {
+            let error = Diagnostic::error("cannot-format", format!("{name} is not in UTF-8"));
+            refuse(error.help("it is left as it was; save it as UTF-8 to format it"))
+        })?;
+        let new = formatted(&name, old)?;
+        let mut out = io::stdout().lock();
+        if self.check && new != old {
+            let diff = similar::TextDiff::from_lines(old, &new);
+            // The file fails the check even if nobody reads why.
+            let _ = write!(out, "{}", diff.unified_diff().context_radius(1).header(&name, &name));
+            return Err(Exit::Failed);
+        } else if is_piped && !self.check {
+            out.write_all(new.as_bytes())?;
+        } else if new != old {
+            replace(path, new.as_bytes()).map_err(|error| cannot_write(path, &error))?;
+            // The other files still need formatting if nobody is reading.
+            let _ = writeln!(out, "formatted {name}");
+        }
+        Ok(())
+    }
+}
+
+/// Keeps a byte-order mark and Windows line ends.
+fn formatted(name: &str, old: &str) -> Result<String, Rejected> {
+    let mut sources = Sources::default();
+    let file = sources.add(name.to_owned(), decode(old.as_bytes()));
+    let new = format(sources.text(file), file).map_err(|errors| Rejected { sources, errors })?;
+    let has_returns = old.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    let mark = if old.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
+    Ok(mark.to_owned() + &if has_returns { new.replace('\n', "\r\n") } else { new })
+}
+
+/// The file itself, or the rule files under a folder. Hidden and linked entries are passed over.
+fn rule_files(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    if !path.is_dir() {
+        let with_extension = PathBuf::from(format!("{}.rules", path.display()));
+        let is_short = path.extension().is_none() && with_extension.is_file();
+        found.push(if is_short { with_extension } else { path.to_owned() });
+        return Ok(());
+    }
+    let mut entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(fs::DirEntry::path);
+    for entry in entries {
+        let (kind, path) = (entry.file_type()?, entry.path());
+        let is_rules = kind.is_file() && path.extension().is_some_and(|own| own == "rules");
+        if (kind.is_dir() || is_rules) && !entry.file_name().as_encoded_bytes().starts_with(b".") {
+            rule_files(&path, found)?;
+        }
+    }
+    Ok(())
+}

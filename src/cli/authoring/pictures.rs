@@ -1,0 +1,173 @@
+//! `gridrule run --trace` and `--svg`
+
+use std::fs;
+use std::io::{self, Read};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::save::{cannot_write, create, replace};
+use crate::backend::Backend;
+use crate::cli::report::{Outcome, fail, refuse, say};
+use crate::diagnostic::Diagnostic;
+use crate::draw::{Panel, Picture, svg, terminal};
+use crate::input::Source;
+use crate::ir::{Cases, Program};
+use crate::trace::{Answer, Change, trace};
+
+/// The most cases in one picture.
+const PANELS: usize = 12;
+/// The most cells of one board in a picture: 256 by 256.
+const PANEL_CELLS: usize = 1 << 16;
+
+#[derive(clap::Args)]
+pub struct PictureArgs {
+    /// Draw each change of the board, and what gave the answer, on standard error
+    #[arg(long)]
+    trace: bool,
+    /// Save a picture of the final board and what gave the answer
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+impl PictureArgs {
+    /// Traces the input if that is asked for, and then lets `answer` read it as usual, so that
+    /// the output is the same either way.
+    pub fn around(
+        &self,
+        backend: &Backend,
+        mut source: Source<'static>,
+        answer: impl FnOnce(Source<'static>) -> Outcome,
+    ) -> Outcome {
+        if !self.trace && self.svg.is_none() {
+            return answer(source);
+        }
+        let program = &backend.program;
+        self.svg.as_deref().map_or(Ok(()), check_destination)?;
+        while source.refill().map_err(|problem| fail(&problem, &program.sources))? {}
+        let traced = self.follow(backend, source.text());
+        answer(source)?;
+        let answers = traced.map_err(|mut problem| {
+            problem.message += ", on the slower engine that draws pictures";
+            fail(&problem, &program.sources)
+        })?;
+        self.svg.as_deref().map_or(Ok(()), |path| save(path, program, &answers))
+    }
+
+    /// Keeps one more answer than a picture can hold, if there are that many.
+    fn follow(&self, backend: &Backend, input: &[u8]) -> Result<Vec<Answer>, Diagnostic> {
+        let (program, is_drawn, mut answers) = (backend.program.clone(), self.trace, Vec::new());
+        let on_change = Rc::new(move |change: &Change| {
+            if is_drawn {
+                say(&change_drawing(&program, change));
+            }
+        });
+        trace(backend, Source::new("the input", input), on_change, |answer| {
+            if is_drawn {
+                say(&answer_drawing(&backend.program, &answer));
+            }
+            answers.extend((answers.len() <= PANELS).then_some(answer));
+            let goes_on = is_drawn || answers.len() <= PANELS;
+            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(answers)
+    }
+}
+
+fn heading(program: &Program, case: u64, caption: &str) -> String {
+    let has_cases = program.input.as_ref().is_some_and(|input| !matches!(input.cases, Cases::One));
+    let (bold, caption) = (anstyle::Style::new().bold(), caption.replace(char::is_control, "?"));
+    let case = if has_cases { format!("case {case}, ") } else { String::new() };
+    format!("{bold}{case}{caption}{bold:#}")
+}
+
+fn change_drawing(program: &Program, change: &Change) -> String {
+    let Change { case, caption, size, codes, changed } = change;
+    let pieces = &program.code.pieces;
+    let board = terminal(Picture { pieces, size: *size, codes, marked: changed, offered: &[] });
+    format!("{}\n{board}", heading(program, *case, caption))
+}
+
+fn picture<'p>(program: &'p Program, answer: &'p Answer) -> Picture<'p> {
+    let Answer { size, codes, found, area, .. } = answer;
+    Picture { pieces: &program.code.pieces, size: *size, codes, marked: found, offered: area }
+}
+
+fn answer_drawing(program: &Program, answer: &Answer) -> String {
+    let mut caption = match answer.printed.lines().collect::<Vec<_>>()[..] {
+        [] => "no answer is printed".to_owned(),
+        [a, b, c, _, ..] => format!("answer: {a} / {b} / {c} / ..."),
+        ref lines => format!("answer: {}", lines.join(" / ")),
+    };
+    if !answer.choices.is_empty() {
+        caption += &format!(", with {}", answer.choices.join(", "));
+    }
+    // The mark for an area would hide the numbers on a board that has no empty cells.
+    let has_ground = program.code.pieces.are_declared();
+    let picture = picture(program, answer);
+    let board = terminal(if has_ground { picture } else { Picture { offered: &[], ..picture } });
+    format!("{}\n{board}", heading(program, answer.case, &caption))
+}
+
+/// Only a picture may be replaced, so a slip of the hand cannot cost an input or a rule file.
+fn check_destination(path: &Path) -> Outcome {
+    if path.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    let mut start = Vec::new();
+    if path.is_file() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case("svg")) {
+        let read = fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+        read.map_err(|error| cannot_write(path, &error))?;
+    }
+    let start = String::from_utf8_lossy(&start);
+    let start = start.trim_start_matches('\u{FEFF}').trim_start();
+    if start.starts_with('<') && start.contains("<svg") {
+        return Ok(());
+    }
+    let message = format!("{} already exists, and is not an SVG picture", path.display());
+    let error = Diagnostic::error("file-exists", message);
+    Err(refuse(error.help("name the picture after `--svg`, as in `--svg board.svg`")))
+}
+
+fn save(path: &Path, program: &Program, answers: &[Answer]) -> Outcome {
+    let shown = &answers[..answers.len().min(PANELS)];
+    if let Some(large) = shown.iter().find(|answer| answer.size.cells() > PANEL_CELLS) {
+        let message = format!("a board of {} is too large for a picture", large.size);
+        let help = format!("a picture's board has at most {PANEL_CELLS} cells");
+        return Err(refuse(Diagnostic::error("limit", message).help(help)));
+    } else if shown.is_empty() {
+        return Err(cannot_write(path, &io::Error::other("the input has no case to draw")));
+    }
+    let notes: Vec<String> = shown.iter().map(note).collect();
+    let panels = shown.iter().zip(&notes).map(|(answer, note)| panel(program, answer, note));
+    let picture = svg(&panels.collect::<Vec<_>>());
+    let write = if path.exists() { replace } else { create };
+    write(path, picture.as_bytes()).map_err(|error| cannot_write(path, &error))?;
+    if answers.len() > PANELS {
+        say(&format!("note: {} shows the first {PANELS} cases", path.display()));
+    }
+    Ok(())
+}
+
+/// Marking every piece on the board would show nothing, so then the last change is marked.
+fn telling_change(answer: &Answer) -> Option<&Change> {
+    let is_found = |cell: usize| answer.found.binary_search(&cell).is_ok();
+    let mut others = (0..answer.codes.len()).filter(|&cell| !is_found(cell));
+    let ground = others.next().map(|cell| answer.codes[cell]);
+    let marks_all = others.all(|cell| Some(answer.codes[cell]) == ground);
+    let says_little = answer.found.is_empty() || marks_all && answer.lines.is_empty();
+    answer.last_change.as_ref().filter(|_| says_little && answer.area.is_empty())
+}
+
+fn note(answer: &Answer) -> String {
+    match telling_change(answer) {
+        Some(change) => format!("after {}", change.caption),
+        None => answer.choices.join(", "),
+    }
+}
+
+fn panel<'p>(program: &'p Program, answer: &'p Answer, note: &'p str) -> Panel<'p> {
+    let marked = telling_change(answer).map_or(&answer.found, |change| &change.changed);
+    let picture = Picture { marked, ..picture(program, answer) };
+    Panel { picture, lines: &answer.lines, dotted: &answer.chosen, title: &answer.printed, note }
+}

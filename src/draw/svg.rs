@@ -1,0 +1,233 @@
+//! Boards as one SVG picture. It brings its own background, so it suits a light or a dark page.
+
+use std::collections::BTreeSet;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::value::cells_in_line;
+use super::{Picture, letters};
+use crate::ir::{Cell, Match, PieceId, Size, symbol};
+
+const CELL: usize = 30;
+const MARGIN: usize = 36;
+const LINE: usize = 22;
+/// About the width of a letter in a caption.
+const LETTER: usize = 9;
+const PANELS_IN_A_ROW: usize = 3;
+const CAPTION_LINES: usize = 6;
+const CAPTION_LETTERS: usize = 64;
+
+const PAPER: &str = "#fdfcf9";
+const BOARD: &str = "#e9e4d6";
+const GRID: &str = "#cfc8b4";
+const INK: &str = "#24292f";
+const FAINT: &str = "#77705f";
+const ACCENT: &str = "#e8590c";
+const TINT: &str = "#ffd8a8";
+const AREA: &str = "#a5d8ff";
+const AREA_EDGE: &str = "#1c7ed6";
+const STONES: [&str; 8] =
+    [INK, "#ffffff", "#c92a2a", "#2b8a3e", "#1864ab", "#862e9c", "#0b7285", "#7f5539"];
+
+/// One board. Its `marked` cells are ringed, and its `offered` cells shaded as an area.
+pub struct Panel<'p> {
+    pub picture: Picture<'p>,
+    pub lines: &'p [Match],
+    /// Cells to mark with a dot.
+    pub dotted: &'p [usize],
+    pub title: &'p str,
+    pub note: &'p str,
+}
+
+pub fn svg(panels: &[Panel]) -> String {
+    let (mut body, mut width, mut top) = (String::new(), 0, 0);
+    for row in panels.chunks(PANELS_IN_A_ROW) {
+        let (mut left, mut tallest) = (0, 0);
+        for panel in row {
+            let (x, y) = (left + MARGIN, top + MARGIN);
+            body += &format!("<g transform=\"translate({x} {y})\">\n{}</g>\n", panel.draw());
+            (left, tallest) = (left + panel.width(), tallest.max(panel.height()));
+        }
+        (width, top) = (width.max(left), top + tallest);
+    }
+    let titles: Vec<&str> = panels.iter().map(|panel| panel.title.trim_end()).collect();
+    let title = escaped(&shortened(&titles.join("; ").replace('\n', ", ")));
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{top}\" \
+         viewBox=\"0 0 {width} {top}\" font-family=\"Helvetica, Arial, sans-serif\">\n\
+         <title>{title}</title>\n\
+         <rect width=\"{width}\" height=\"{top}\" rx=\"10\" fill=\"{PAPER}\"/>\n{body}</svg>\n"
+    )
+}
+
+impl Panel<'_> {
+    /// Each line, and whether it belongs to the title.
+    fn caption(&self) -> Vec<(String, bool)> {
+        let mut title: Vec<&str> = self.title.lines().collect();
+        if title.len() > CAPTION_LINES {
+            title.splice(CAPTION_LINES - 1.., ["…"]);
+        }
+        let title = title.into_iter().map(|line| (shortened(line), true));
+        title.chain(self.note.lines().map(|line| (shortened(line), false))).collect()
+    }
+
+    fn width(&self) -> usize {
+        let text = self.caption().iter().map(|(line, _)| line.width() * LETTER).max();
+        (self.picture.size.width * CELL).max(text.unwrap_or(0)) + 2 * MARGIN
+    }
+
+    fn height(&self) -> usize {
+        self.picture.size.height * CELL + self.caption().len() * LINE + MARGIN + CELL
+    }
+
+    fn draw(&self) -> String {
+        let Picture { size, marked, offered, .. } = self.picture;
+        let (width, height) = (size.width * CELL, size.height * CELL);
+        let mut out = format!("<rect width=\"{width}\" height=\"{height}\" fill=\"{BOARD}\"/>\n");
+        out += &path(&squares(size, offered), &format!("fill=\"{AREA}\""));
+        let outside_area = marked.iter().copied().filter(|cell| !offered.contains(cell));
+        let tinted: Vec<usize> = outside_area.collect();
+        out += &path(&squares(size, &tinted), &format!("fill=\"{TINT}\""));
+        let across = (0..=size.height).map(|row| format!("M0 {}h{width}", row * CELL));
+        let down = (0..=size.width).map(|col| format!("M{} 0v{height}", col * CELL));
+        out += &path(&across.chain(down).collect::<String>(), &format!("stroke=\"{GRID}\""));
+        let edge = format!("stroke=\"{AREA_EDGE}\" stroke-width=\"2\" stroke-linecap=\"square\"");
+        out += &path(&outline(size, offered), &edge);
+        out += &self.headings();
+        out += &self.pieces();
+        out += &self.marks();
+        for (index, (line, is_title)) in self.caption().iter().enumerate() {
+            let (weight, fill) = if *is_title { ("bold", INK) } else { ("normal", FAINT) };
+            let (y, font) = (height + 6 + (index + 1) * LINE, if *is_title { 15 } else { 13 });
+            out += &format!(
+                "<text y=\"{y}\" font-size=\"{font}\" font-weight=\"{weight}\" fill=\"{fill}\">\
+                 {}</text>\n",
+                escaped(line)
+            );
+        }
+        out
+    }
+
+    fn headings(&self) -> String {
+        let size = self.picture.size;
+        let mut out = format!("<g font-size=\"11\" fill=\"{FAINT}\" text-anchor=\"middle\">");
+        for col in 1..=size.width as i32 {
+            let (x, _) = centre(Cell::new(1, col));
+            out += &format!("<text x=\"{x}\" y=\"-9\">{}</text>", Cell::column_letters(col));
+        }
+        for row in 1..=size.height as i32 {
+            let (_, y) = centre(Cell::new(row, 1));
+            out += &format!("<text x=\"-14\" y=\"{}\">{row}</text>", y + 4);
+        }
+        out + "</g>\n"
+    }
+
+    /// Players are plain stones. Other pieces bear their letters, unless there is only one kind.
+    fn pieces(&self) -> String {
+        let Picture { pieces, size, codes, .. } = self.picture;
+        let letters = letters(pieces);
+        let mut out = "<g font-size=\"13\" text-anchor=\"middle\">\n".to_owned();
+        for (index, &code) in codes.iter().enumerate() {
+            let (piece, (x, y)) = (pieces.with_code(code).unwrap_or(0), centre(size.cell(index)));
+            let text = letters[piece].map_or_else(|| symbol::text(code), String::from);
+            let stone = self.stone(piece);
+            if let Some(fill) = stone {
+                out += &format!(
+                    "<circle cx=\"{x}\" cy=\"{y}\" r=\"11\" fill=\"{fill}\" stroke=\"{INK}\"/>\n"
+                );
+            }
+            let is_alone = pieces.kinds.len() == 2 && !pieces.have_ranges();
+            let is_plain = stone.is_some() && (is_alone || pieces.players.contains(&piece));
+            if !is_plain && (piece != 0 || text != ".") {
+                let fill = if stone.is_some_and(|fill| fill != STONES[1]) { PAPER } else { INK };
+                let font = (44 / text.width().max(1)).clamp(2, 13);
+                let font = if font < 13 { format!(" font-size=\"{font}\"") } else { String::new() };
+                out += &format!(
+                    "<text x=\"{x}\" y=\"{}\" fill=\"{fill}\"{font}>{}</text>\n",
+                    y + 4,
+                    escaped(&text)
+                );
+            }
+        }
+        out + "</g>\n"
+    }
+
+    /// The first piece is the ground, and a piece with several codes shows only its code.
+    fn stone(&self, piece: PieceId) -> Option<&'static str> {
+        let pieces = self.picture.pieces;
+        let is_stone = |id: &PieceId| *id != 0 && pieces.kinds[*id].code().is_some();
+        let others = (0..pieces.kinds.len()).filter(|id| !pieces.players.contains(id));
+        let mut order = pieces.players.iter().copied().chain(others.filter(is_stone));
+        order.position(|id| id == piece).map(|place| STONES[place % STONES.len()])
+    }
+
+    fn marks(&self) -> String {
+        let Picture { pieces, size, codes, marked, .. } = self.picture;
+        let circle = |index: usize, style: &str| {
+            let (x, y) = centre(size.cell(index));
+            format!("<circle cx=\"{x}\" cy=\"{y}\" {style}/>\n")
+        };
+        let is_stone = |&&index: &&usize| {
+            pieces.with_code(codes[index]).is_some_and(|piece| self.stone(piece).is_some())
+        };
+        let ring = format!("r=\"12\" fill=\"none\" stroke=\"{ACCENT}\" stroke-width=\"3\"");
+        let mut out: String = marked.iter().filter(is_stone).map(|&i| circle(i, &ring)).collect();
+        let segment = |&found: &Match| {
+            let end = cells_in_line(found).last().unwrap_or(found.start);
+            let ((x, y), (to_x, to_y)) = (centre(found.start), centre(end));
+            format!("M{x} {y}L{to_x} {to_y}")
+        };
+        let stroke = format!(
+            "stroke=\"{ACCENT}\" stroke-width=\"4\" stroke-linecap=\"round\" opacity=\"0.7\""
+        );
+        out += &path(&self.lines.iter().map(segment).collect::<String>(), &stroke);
+        let dot = format!("r=\"4\" fill=\"{AREA_EDGE}\" stroke=\"{PAPER}\"");
+        out.extend(self.dotted.iter().map(|&index| circle(index, &dot)));
+        out
+    }
+}
+
+fn centre(cell: Cell) -> (usize, usize) {
+    (cell.col as usize * CELL - CELL / 2, cell.row as usize * CELL - CELL / 2)
+}
+
+fn corner(size: Size, index: usize) -> (usize, usize) {
+    (index % size.width * CELL, index / size.width * CELL)
+}
+
+fn path(data: &str, style: &str) -> String {
+    if data.is_empty() { String::new() } else { format!("<path d=\"{data}\" {style}/>\n") }
+}
+
+fn squares(size: Size, cells: &[usize]) -> String {
+    let square = |(x, y)| format!("M{x} {y}h{CELL}v{CELL}h-{CELL}z");
+    cells.iter().map(|&index| square(corner(size, index))).collect()
+}
+
+/// The sides of `cells` that no two of them share.
+fn outline(size: Size, cells: &[usize]) -> String {
+    let mut sides = BTreeSet::new();
+    for &index in cells {
+        let (x, y) = corner(size, index);
+        for side in [(x, y, 'h'), (x, y + CELL, 'h'), (x, y, 'v'), (x + CELL, y, 'v')] {
+            if !sides.remove(&side) {
+                sides.insert(side);
+            }
+        }
+    }
+    sides.iter().map(|(x, y, way)| format!("M{x} {y}{way}{CELL}")).collect()
+}
+
+fn shortened(line: &str) -> String {
+    match line.char_indices().nth(CAPTION_LETTERS) {
+        Some((cut, _)) => format!("{}…", &line[..cut]),
+        None => line.to_owned(),
+    }
+}
+
+/// XML has no way at all to write most control characters.
+fn escaped(text: &str) -> String {
+    let text = text.replace('\t', " ");
+    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), "?");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,0 +1,135 @@
+//! Any value of the language, in words and as a drawing.
+
+use super::{Picture, table, terminal};
+use crate::ir::{Cell, Match, Pieces, Type, Value, symbol};
+
+const DIRECTIONS: [&str; 9] = ["NW", "N", "NE", "W", "", "E", "SW", "S", "SE"];
+/// The longest side of a shape that is drawn.
+const SHAPE_SIDE: i32 = 200;
+
+/// The value on one line, as far as possible as the language writes it.
+pub fn describe(value: &Value, ty: &Type, pieces: &Pieces) -> String {
+    let inner = |index: usize, part: &Value| {
+        let types = ty.inner();
+        describe(part, types.get(index % types.len().max(1)).unwrap_or(&&Type::Unknown), pieces)
+    };
+    let joined = |parts: Vec<String>| parts.join(", ");
+    match (value, ty) {
+        (Value::Unit, _) => "nothing".to_owned(),
+        (Value::Bool(value), _) => value.to_string(),
+        (Value::Text(text), _) => format!("{text:?}"),
+        (&Value::Int(id), Type::Piece) => pieces.kinds[id as usize].name.clone(),
+        (&Value::Int(code), Type::Symbol) if symbol::as_char(code).is_some() => {
+            format!("{:?}", symbol::text(code))
+        }
+        (Value::Int(number), _) => number.to_string(),
+        (&Value::Cell(offset), Type::Direction) => direction(offset),
+        (&Value::Cell(at), _) => cell(at),
+        (Value::Cells(cells), _) => {
+            let name = if *ty == Type::Shape { direction } else { cell };
+            format!("{{{}}}", joined(cells.iter().copied().map(name).collect()))
+        }
+        (Value::Field(values), _) => {
+            let one = |value: &Option<i64>| value.map_or("?".to_owned(), symbol::text);
+            format!("field({})", joined(values.iter().map(one).collect()))
+        }
+        (Value::Match(found), _) => {
+            let end = cells_in_line(*found).last().unwrap_or(found.start);
+            format!("{} to {}", cell(found.start), cell(end))
+        }
+        (Value::Range(low, high), _) => format!("{low}..{high}"),
+        (Value::List(items), _) => {
+            let items = joined(items.iter().enumerate().map(|(i, item)| inner(i, item)).collect());
+            if matches!(ty, Type::Tuple(_)) { format!("({items})") } else { format!("[{items}]") }
+        }
+        (Value::Set(items), _) => {
+            format!("{{{}}}", joined(items.iter().map(|item| inner(0, item)).collect()))
+        }
+        (Value::Map(map), _) => {
+            let entry = |(key, item)| format!("{}: {}", inner(0, key), inner(1, item));
+            format!("{{{}}}", joined(map.iter().map(entry).collect()))
+        }
+    }
+}
+
+fn cell(cell: Cell) -> String {
+    if cell.row >= 1 && cell.col >= 1 { format!("@{}", cell.name()) } else { cell.to_string() }
+}
+
+fn direction(offset: Cell) -> String {
+    let is_step = offset.row.abs().max(offset.col.abs()) == 1;
+    match is_step {
+        true => DIRECTIONS[(3 * offset.row + offset.col + 4) as usize].to_owned(),
+        false => offset.to_string(),
+    }
+}
+
+pub fn cells_in_line(found: Match) -> impl Iterator<Item = Cell> {
+    let Match { start, direction, length } = found;
+    (0..length)
+        .map(move |i| Cell::new(start.row + i * direction.row, start.col + i * direction.col))
+}
+
+/// Hands over every cell and match that a value holds, however deep.
+pub fn places(value: &Value, ty: &Type, visit: &mut impl FnMut(Cell, Option<Match>)) {
+    let types = ty.inner();
+    match (value, ty) {
+        (&Value::Cell(cell), Type::Cell) => visit(cell, None),
+        (Value::Cells(cells), Type::Region) => cells.iter().for_each(|&cell| visit(cell, None)),
+        (&Value::Match(found), _) => cells_in_line(found).for_each(|cell| visit(cell, Some(found))),
+        (Value::List(items), _) => {
+            items.iter().zip(types.iter().cycle()).for_each(|(item, ty)| places(item, ty, visit));
+        }
+        (Value::Set(items), Type::Set(ty)) => items.iter().for_each(|item| places(item, ty, visit)),
+        (Value::Map(map), Type::Map(ty, _)) => map.keys().for_each(|key| places(key, ty, visit)),
+        _ => {}
+    }
+}
+
+/// The value in words, then a drawing of it on `board` if it has one.
+pub fn show(value: &Value, ty: &Type, board: Option<Picture>, pieces: &Pieces) -> String {
+    let mut cells = Vec::new();
+    places(value, ty, &mut |cell, _| cells.push(cell));
+    let words = match (value, ty, board) {
+        (Value::Text(text), ..) => text.to_string(),
+        (Value::Field(values), _, Some(board)) => {
+            let face = |value: &Option<i64>| value.map_or("·".to_owned(), symbol::text);
+            return table(board.size, values.iter().map(face));
+        }
+        (Value::Cells(offsets), Type::Shape, _) => {
+            let drawing = shape(offsets).unwrap_or_else(|| describe(value, ty, pieces));
+            format!("{}\n{drawing}", counted(offsets.len(), "direction"))
+        }
+        (Value::Cells(cells), _, Some(_)) => counted(cells.len(), "cell"),
+        (&Value::Int(id), Type::Piece, Some(board)) => {
+            let holds = |&index: &usize| pieces.with_code(board.codes[index]) == Some(id as usize);
+            cells.extend((0..board.size.cells()).filter(holds).map(|index| board.size.cell(index)));
+            format!("{}: {}", describe(value, ty, pieces), counted(cells.len(), "cell"))
+        }
+        _ => describe(value, ty, pieces),
+    };
+    let Some(board) = board.filter(|_| !cells.is_empty()) else { return words + "\n" };
+    let marked: Vec<usize> = cells.iter().filter_map(|&cell| board.size.index(cell)).collect();
+    format!("{words}\n{}", terminal(Picture { marked: &marked, ..board }))
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// With the marks that `shape(...)` reads.
+fn shape(offsets: &[Cell]) -> Option<String> {
+    let extent = |part: fn(&Cell) -> i32| {
+        let (low, high) = offsets.iter().map(part).fold((0, 0), |(l, h), x| (x.min(l), x.max(h)));
+        (high.saturating_sub(low) < SHAPE_SIDE).then_some(low..=high)
+    };
+    let (rows, cols) = (extent(|offset| offset.row)?, extent(|offset| offset.col)?);
+    let mark = |offset: Cell| match (offsets.binary_search(&offset), offset == Cell::default()) {
+        (Ok(_), true) => "+",
+        (Ok(_), false) => "#",
+        (_, true) => "o",
+        (_, false) => ".",
+    };
+    let line = |row| cols.clone().map(|col| mark(Cell::new(row, col))).collect::<Vec<_>>();
+    Some(rows.map(|row| line(row).join(" ")).collect::<Vec<_>>().join("\n"))
+}
