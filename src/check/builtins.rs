@@ -115,6 +115,18 @@ pub fn habit(name: &str) -> Option<&'static str> {
         "printf" | "println" => "write `print \"text {value}\"`",
         "grid" => "the grid that was read is called `board`",
         "column" => "write `col`",
+        "pass" => "a block may be empty: `{ }`",
+        "neighbors" => "write `neighbours`",
+        "inf" | "float" | "math" => {
+            "numbers are whole; `min(...) otherwise x` needs no starting value"
+        }
+        "map" | "filter" => "write a comprehension: `[f(x) for x in items if x > 0]`",
+        "dict" => "write a map as `{key: value}`, or `{}` for an empty one",
+        "tuple" => "write `(a, b)`, or `list(x)`",
+        "exit" | "quit" => "`return` leaves `run`",
+        "up" | "down" | "left" | "right" | "north" | "south" | "east" | "west" => {
+            "the directions are `N`, `E`, `S`, `W`, `NE`, `SE`, `SW` and `NW`"
+        }
         _ => return None,
     })
 }

@@ -1,7 +1,10 @@
 //! Lists, sets, maps and comprehensions, and the built-in functions that measure them.
 
+use std::collections::HashMap;
+
 use super::Checker;
 use super::build::{tuple, unknown, when, yielded};
+use super::declarations::twice;
 use super::typing::{converts, is_number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Arithmetic, Expr, Op, Reducer, Type};
@@ -37,16 +40,35 @@ impl Checker<'_> {
             return self.fail(
                 Diagnostic::error("syntax", "there is nothing in these brackets")
                     .at(span, "a value is needed")
-                    .help("an empty list is `[]`, and an empty set or region is `{}`"),
+                    .help("an empty list is `[]`, and an empty set or region is `{}`; a bare `print` writes an empty line"),
             );
         } else if form == Form::Parens {
             return Some(tuple(items, span));
+        }
+        if form == Form::Map {
+            self.check_keys(&items);
         }
         let (items, ty) = self.unify(items)?;
         if form == Form::List {
             return Some(Expr::new(Op::MakeList, items, Type::list(ty), span));
         }
         self.gather(form, Expr::steps(items.into_iter().map(yielded).collect::<Vec<_>>(), span), ty)
+    }
+
+    /// Refuses a literal key that a map has twice, as the later would silently win.
+    fn check_keys(&mut self, entries: &[Expr]) {
+        let mut seen = HashMap::new();
+        for key in entries.iter().filter_map(|entry| entry.args.first()) {
+            let written = self.source(key.span);
+            let is_literal = !key
+                .contains(&|part| !matches!(part.op, Op::Const(_) | Op::MakeList | Op::MakeCell));
+            if let Some(first) = seen.insert(written, key.span).filter(|_| is_literal) {
+                self.report(
+                    twice(&format!("the key `{written}`"), key.span, first)
+                        .help("a map has one value for each key"),
+                );
+            }
+        }
     }
 
     /// The loops of a comprehension, and the type of what they yield.

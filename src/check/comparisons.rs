@@ -70,6 +70,14 @@ impl Checker<'_> {
         use Type::*;
         let is_content = |ty: &Type| is_number(ty) || ty.is_field();
         let is_set = |ty: &Type| matches!(ty, Region | Shape | Set(_));
+        for (piece, other) in [(&left, &right), (&right, &left)] {
+            // What a cell holds, or a number from the input, may well be compared with a piece.
+            let is_amount =
+                other.as_const().is_some() || !op.is_equality() && other.op != Op::Index;
+            if other.ty == Int && is_amount || other.ty == Piece && !op.is_equality() {
+                self.note_piece_as_number(piece);
+            }
+        }
         let value = match (&left.ty, &right.ty) {
             (a, Piece) if is_content(a) && op.is_equality() => {
                 let holds = self.is_piece(left, right)?;
@@ -136,7 +144,7 @@ impl Checker<'_> {
     pub(super) fn no_such_code(&self, code: i64, span: Span) -> Diagnostic {
         let pieces = &self.code.pieces;
         let help = match pieces.are_declared() {
-            true => format!("the pieces are {}", pieces.describe(0..pieces.kinds.len())),
+            true => format!("a cell holds {}", pieces.describe(0..pieces.kinds.len())),
             false => "this board holds numbers; declare its characters with `pieces`".to_owned(),
         };
         Diagnostic::error(

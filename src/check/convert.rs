@@ -183,7 +183,7 @@ impl Checker<'_> {
                 "the cells that hold it are `(board == {x})`; `|` and `&` bind tighter than `==`"
             ),
             (Field | SymbolField, Region) => format!(
-                "compare it to get a region: `({x} > 0)`; `|` and `&` bind tighter than `>`"
+                "`|` and `&` bind tighter than comparisons, so bracket each: `({x} == 1)` is a region"
             ),
             (Bool, Region) => {
                 "join conditions with `and` and `or`, and regions with `&` and `|`".into()
@@ -197,6 +197,9 @@ impl Checker<'_> {
             }
             (_, Region) => "a region is a set of cells, such as a piece's name or `cells`".into(),
             (_, Text) => format!("put it in text with `\"{{{x}}}\"`"),
+            (Text, Int) => {
+                format!("read its digits with `int({x})`, or build text with `\"{{a}}{{b}}\"`")
+            }
             _ => format!("write {wanted} here"),
         };
         Diagnostic::error("type", format!("I need {wanted} here, but this is {}", value.ty))

@@ -1,7 +1,6 @@
 //! A `def` is checked once for each list of argument types that it is called with.
 
 use super::Checker;
-use super::declarations::twice;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Effects, Expr, Function, Op, Role, Type};
 use crate::limits;
@@ -30,7 +29,12 @@ impl Checker<'_> {
                 Some(_) => format!("{name}({})", names.join(", ")),
                 None => name.clone(),
             };
-            let error = super::builtins::wrong_count(name, &usage, given, span);
+            let mut error = super::builtins::wrong_count(name, &usage, given, span);
+            if def.name.span.file < span.file {
+                error = error.help(
+                    "an `override def` must take as many arguments as the one that it replaces",
+                );
+            }
             return self.fail(error.at(def.name.span, "declared here"));
         }
         let args = args.unwrap_or_default();
@@ -85,12 +89,8 @@ impl Checker<'_> {
     }
 
     fn declare_params(&mut self, def: &Def, types: &[Type], function: usize) {
+        self.check_distinct(def.params.iter().flatten());
         for (name, ty) in def.params.iter().flatten().zip(types) {
-            if let Some(first) = self.local(&name.text).filter(|_| name.text != "_") {
-                let first = self.code.var(self.frame.locals[first].var).span;
-                let error = twice(&format!("`{}`", name.text), name.span, first);
-                self.report(error.help("rename one of them"));
-            }
             let var = self.declare(name, ty.clone(), Role::Local, false);
             self.code.functions[function].params.push(var);
         }

@@ -13,6 +13,19 @@ impl Checker<'_> {
     /// An expression of type `Unknown` if there is an error in it.
     pub(super) fn expr(&mut self, source: &ast::Expr) -> Expr {
         let span = source.span;
+        self.expressions_checked += 1;
+        if self.expressions_checked == limits::CHECKED_EXPRESSIONS {
+            self.report(
+                Diagnostic::error("limit", "these rules take too long to check")
+                    .at(span, "I stopped here")
+                    .help(
+                        "a `def` is checked again for each list of argument types; use fewer kinds",
+                    ),
+            );
+        }
+        if self.expressions_checked >= limits::CHECKED_EXPRESSIONS {
+            return unknown(span);
+        }
         let checked = crate::stack::deeper(|| self.try_expr(source)).and_then(|value| {
             if value.ty == Type::Unit {
                 return self.fail(
@@ -34,6 +47,19 @@ impl Checker<'_> {
 
     pub(super) fn known(&mut self, source: &ast::Expr) -> Option<Expr> {
         Some(self.expr(source)).filter(|value| value.ty != Type::Unknown)
+    }
+
+    /// As [`Self::known`], for a declaration, which must not vanish for want of a value.
+    pub(super) fn definite(&mut self, source: &ast::Expr) -> Option<Expr> {
+        let value = self.known(source);
+        if value.is_none() && self.errors.is_empty() {
+            self.report(
+                Diagnostic::error("missing-value", "this never has a value")
+                    .at(source.span, "a value is needed here")
+                    .help("an empty list has no items to take"),
+            );
+        }
+        value
     }
 
     /// Checks all of them, so that each reports its own errors.
@@ -99,7 +125,7 @@ impl Checker<'_> {
         if def.params.is_none() && super::builtins::is_function(&name.text) {
             return self.built_in_call(name, args, span);
         }
-        self.used.insert(name.text.clone());
+        self.usage.names.insert(name.text.clone());
         let args = args.iter().map(|arg| self.expr(arg)).collect();
         self.call_def(def, Some(args), span)
     }

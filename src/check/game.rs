@@ -60,6 +60,7 @@ impl Checker<'_> {
                 .help("split it into several moves, joined with `again`"),
             );
         }
+        self.check_distinct(rule.choices.iter().map(|(name, _)| name));
         let mut choices = Vec::new();
         for (name, domain) in &rule.choices {
             let domain = self.typed(domain, &Type::Region);

@@ -136,7 +136,7 @@ impl Checker<'_> {
                     .help("for example `def next(c) = empty & orthogonal at c`, then `explore(start, next)`"),
             );
         };
-        self.used.insert(def.name.text.clone());
+        self.usage.names.insert(def.name.text.clone());
         let starts = self.known(starts)?;
         let starts = match starts.ty.clone() {
             one @ Type::Tuple(_) => starts.then(Op::MakeList, Type::list(one)),

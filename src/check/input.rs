@@ -43,7 +43,7 @@ impl Checker<'_> {
         Some(match cases {
             ast::Cases::Counted(None) => Cases::Counted(None, span),
             ast::Cases::Counted(Some(source)) => {
-                let values = self.known(source)?;
+                let values = self.definite(source)?;
                 if values.ty == Type::Int {
                     let help =
                         "`cases 1..50` reads how many there are; `cases exactly 10` does not";
@@ -174,7 +174,7 @@ impl Checker<'_> {
                 (Item::Number(None), Type::Int)
             });
         };
-        let values = self.known(source)?;
+        let values = self.definite(source)?;
         let values = self.walkable(values)?;
         let word = |key: &Value| key.setting();
         match (values.ty.clone(), values.ty.item()?) {
@@ -210,7 +210,7 @@ impl Checker<'_> {
             if grid.name.is_some() { holds_symbols(grid) } else { self.code.pieces.has_characters };
         let ty = if symbols { Type::SymbolField } else { Type::Field };
         let domain = grid.domain.as_ref().and_then(|source| {
-            let values = self.known(source)?;
+            let values = self.definite(source)?;
             let values = self.listed_if_text(values)?;
             self.domain(values, ty.content())
         });
@@ -285,7 +285,11 @@ impl Checker<'_> {
             match hole(part, &choices).filter(|hole| !holes.contains(hole)) {
                 Some(hole) => holes.push(hole),
                 None => {
-                    return self.fail(misplaced("a logged move cannot hold this", part.span, &help));
+                    return self.fail(misplaced(
+                        "a logged move cannot hold this",
+                        part.span,
+                        &help,
+                    ));
                 }
             }
         }

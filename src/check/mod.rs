@@ -1,5 +1,6 @@
 //! Syntax trees to a checked [`Program`]: names, types, options and `extends`.
 
+mod blame;
 mod build;
 mod builtins;
 mod collections;
@@ -29,6 +30,8 @@ pub use load::{Loader, RuleFile};
 
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 use crate::ir::{Code, Expr, OptionInfo, Program, Type, VarId};
+use crate::limits;
+use crate::lint::{self, Usage};
 use declarations::Declarations;
 
 /// What to compile, besides the rule file itself.
@@ -51,11 +54,27 @@ pub struct Rejected {
 const PASSES: usize = 12;
 
 pub fn compile(root: RuleFile, loader: &dyn Loader, request: Request) -> Result<Program, Rejected> {
+    compile_file(root, loader, request, false)
+}
+
+/// Also fills in [`Program::warnings`], which takes longer.
+pub fn compile_with_warnings(
+    root: RuleFile,
+    loader: &dyn Loader,
+    request: Request,
+) -> Result<Program, Rejected> {
+    compile_file(root, loader, request, true)
+}
+
+fn compile_file(
+    root: RuleFile,
+    loader: &dyn Loader,
+    request: Request,
+    warns: bool,
+) -> Result<Program, Rejected> {
     let mut sources = Sources::default();
-    match crate::stack::roomy(|| compile_into(&mut sources, root, loader, request)) {
-        Ok(program) => Ok(Program { sources, ..program }),
-        Err(errors) => Err(Rejected { sources, errors }),
-    }
+    crate::stack::roomy(|| compile_into(&mut sources, root, loader, request, warns))
+        .map_err(|errors| Rejected { sources, errors })
 }
 
 fn compile_into(
@@ -63,6 +82,7 @@ fn compile_into(
     root: RuleFile,
     loader: &dyn Loader,
     request: Request,
+    warns: bool,
 ) -> Result<Program, Vec<Diagnostic>> {
     let files = load::chain(root, loader, sources)?;
     let query = request.query.map(|text| {
@@ -77,10 +97,22 @@ fn compile_into(
     for pass in 1.. {
         let mut checker = Checker::new(sources, &declarations, widened);
         checker.errors.clone_from(&declaration_errors);
-        let program = checker.program(request.settings, query.as_ref());
+        let mut program = checker.program(request.settings, query.as_ref());
         match checker.last_widened {
-            None if checker.errors.is_empty() => return Ok(program),
-            None => return Err(in_file_order(checker.errors)),
+            None if checker.errors.is_empty() => {
+                let usage = checker.usage;
+                program.sources = std::mem::take(sources);
+                if warns {
+                    program.warnings = lint::warnings(&program, &declarations.items, &usage);
+                    blame::point_at_variant(&mut program.warnings, &files[0], &program.sources);
+                }
+                return Ok(program);
+            }
+            None => {
+                let mut errors = in_file_order(checker.errors);
+                blame::point_at_variant(&mut errors, &files[0], sources);
+                return Err(errors);
+            }
             Some(span) if pass == PASSES => return Err(vec![typing::never_settles(span)]),
             Some(_) => widened = checker.widened,
         }
@@ -91,7 +123,21 @@ fn compile_into(
 fn in_file_order(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let place = |error: &Diagnostic| error.labels.first().map(|(span, _)| *span);
     errors.sort_by_key(place);
-    errors.dedup_by_key(|error| (place(error), error.code));
+    errors.dedup_by_key(|error| {
+        (place(error), error.code, place(error).is_none().then(|| error.message.clone()))
+    });
+    // One wrong declaration is one mistake, however often its name is used.
+    let mut causes = HashSet::new();
+    errors.retain(|error| {
+        let [used, declared] = [0, 1].map(|index| error.labels.get(index).map(|(span, _)| *span));
+        let is_overridden =
+            used.zip(declared).is_some_and(|(used, declared)| declared.file < used.file);
+        let may_echo = is_overridden
+            || error.code == "unknown-name"
+            || error.code == "too-early" && declared.is_some();
+        !may_echo || causes.insert((error.message.clone(), declared))
+    });
+    errors.truncate(limits::ERRORS);
     errors
 }
 
@@ -106,8 +152,10 @@ struct Checker<'a> {
     options: Vec<OptionInfo>,
     /// What each top-level name other than a `def` stands for, once that is known.
     globals: HashMap<String, Expr>,
-    /// The top-level names that some rule has used.
-    used: HashSet<String>,
+    usage: Usage,
+    /// Names that were assigned to with no declaration, which has been reported.
+    undeclared: HashSet<String>,
+    expressions_checked: usize,
     /// Top-level `var`s whose first value has been checked, or is being checked.
     first_values: HashMap<String, Option<(VarId, Expr)>>,
     instances: HashMap<Inferred, defs::Instance>,
@@ -151,7 +199,9 @@ impl<'a> Checker<'a> {
             errors: Vec::new(),
             options: Vec::new(),
             globals: HashMap::new(),
-            used: HashSet::new(),
+            usage: Usage::default(),
+            undeclared: HashSet::new(),
+            expressions_checked: 0,
             first_values: HashMap::new(),
             instances: HashMap::new(),
             calls: Vec::new(),

@@ -1,6 +1,8 @@
 //! What a name means: a local, a top-level declaration, or a built-in.
 
-use super::declarations::Declared;
+use std::collections::HashMap;
+
+use super::declarations::{Declared, twice};
 use super::{Checker, Local, builtins};
 use crate::diagnostic::{Diagnostic, Span, nearest};
 use crate::ir::{Expr, Op, Role, Type, VarId};
@@ -17,12 +19,14 @@ impl Checker<'_> {
 
     pub(super) fn name(&mut self, name: &str, span: Span) -> Option<Expr> {
         if let Some(local) = self.local(name) {
-            return Some(self.var(self.frame.locals[local].var, span));
+            let var = self.frame.locals[local].var;
+            self.usage.locals_read.insert(self.code.var(var).span);
+            return Some(self.var(var, span));
         }
         let Some((declared, declared_at)) = self.declarations.lookup(name, self.frame.file) else {
             return self.built_in_value(name, span);
         };
-        self.used.insert(name.to_owned());
+        self.usage.names.insert(name.to_owned());
         match declared {
             Declared::Def(def) => return self.call_def(def, None, span),
             Declared::Var(name, value) => self.declare_state(name, value),
@@ -66,6 +70,7 @@ impl Checker<'_> {
         mutable: bool,
         body: impl FnOnce(&mut Self) -> Expr,
     ) -> Expr {
+        self.check_distinct(binder);
         self.scoped(|this| {
             let mut lets = Vec::new();
             let values = match binder {
@@ -86,6 +91,17 @@ impl Checker<'_> {
                 Expr::new(Op::Let(var), [value, body], ty, span)
             })
         })
+    }
+
+    /// Refuses a name that stands twice among names declared together.
+    pub(super) fn check_distinct<'n>(&mut self, names: impl IntoIterator<Item = &'n Name>) {
+        let mut seen = HashMap::new();
+        for name in names.into_iter().filter(|name| name.text != "_") {
+            if let Some(first) = seen.insert(&name.text, name.span) {
+                let error = twice(&format!("`{}`", name.text), name.span, first);
+                self.report(error.help("remove or rename one of them"));
+            }
+        }
     }
 
     pub(super) fn take_apart(&mut self, whole: Expr, binder: &[Name]) -> Vec<Expr> {
@@ -113,6 +129,25 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_name<T>(&mut self, name: &str, span: Span) -> Option<T> {
+        if self.undeclared.contains(name) {
+            return None;
+        }
+        let error = Diagnostic::error("unknown-name", format!("I do not know the name `{name}`"));
+        let is_earlier = |own: &&Span| {
+            own.file == span.file && own.end <= span.start && self.source(**own) == name
+        };
+        if let Some(&ended) = self.usage.locals.iter().rfind(is_earlier) {
+            return self.fail(
+                error
+                    .at(span, "used here")
+                    .at(ended, "this lasts only to the end of its block")
+                    .help(format!(
+                        "declare `var {name}` before that block, and assign to it inside"
+                    )),
+            );
+        }
+        let line = self.sources.text(span.file)[..span.start as usize].rsplit('\n').next();
+        let follows_slashes = line.is_some_and(|line| line.trim_end().ends_with("//"));
         let locals = self.frame.locals.iter().map(|local| local.name.as_str());
         let declared = self.declarations.names.keys().copied();
         let near = nearest(name, locals.chain(declared).chain(builtins::names()));
@@ -122,13 +157,13 @@ impl Checker<'_> {
             }
             (Some(ours), _) => ours.to_owned(),
             (_, Some(near)) => format!("did you mean `{near}`?"),
+            _ if follows_slashes => "`//` divides; a comment starts with `#`".to_owned(),
+            _ if crate::ir::Cell::from_name(name).is_some() && name.len() <= 3 => {
+                format!("for the cell of that name, write `@{name}`")
+            }
             _ => "names come from `pieces`, `option`, `def`, `input`, `let` and `for`".to_owned(),
         };
-        self.fail(
-            Diagnostic::error("unknown-name", format!("I do not know the name `{name}`"))
-                .at(span, "not declared")
-                .help(help),
-        )
+        self.fail(error.at(span, "not declared").help(help))
     }
 }
 

@@ -15,15 +15,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Expr> {
         match op {
-            BinaryOp::And | BinaryOp::Or => {
-                let sides = [self.condition(left, op), self.condition(right, op)];
-                Some(Expr::new(
-                    if op == BinaryOp::And { Op::And } else { Op::Or },
-                    sides,
-                    Type::Bool,
-                    span,
-                ))
-            }
+            BinaryOp::And | BinaryOp::Or => self.logical(op == BinaryOp::And, left, right, span),
             BinaryOp::Otherwise => {
                 let (value, fallback) = (self.expr(left), self.expr(right));
                 self.otherwise(value, fallback, span)
@@ -36,17 +28,27 @@ impl Checker<'_> {
         }
     }
 
-    fn condition(&mut self, source: &ast::Expr, op: BinaryOp) -> Expr {
-        let errors = self.errors.len();
-        let condition = self.typed(source, &Type::Bool);
-        if let [error] = &mut self.errors[errors..]
-            && error.message.ends_with("is a region")
-        {
-            let sign = if op == BinaryOp::And { "&" } else { "|" };
-            let help = error.help.get_or_insert_default();
-            help.push_str(&format!("\nto combine regions, write `{sign}`"));
+    fn logical(
+        &mut self,
+        both: bool,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        span: Span,
+    ) -> Option<Expr> {
+        let sides = [self.expr(left), self.expr(right)];
+        let (op, word, sign) = if both { (Op::And, "and", "&") } else { (Op::Or, "or", "|") };
+        if sides.iter().all(|side| matches!(side.ty, Type::Region | Type::Piece)) {
+            return self.fail(
+                Diagnostic::error("type", format!("`{word}` joins conditions, but these are regions"))
+                    .at(span, "both sides are sets of cells")
+                    .help(format!("`a {sign} b` joins regions; `any(a) {word} any(b)` asks whether they have cells")),
+            );
         }
-        condition
+        let sides = sides.map(|side| {
+            let never = Expr::new(Op::Never, [], Type::Bool, side.span);
+            self.convert(side, &Type::Bool).unwrap_or(never)
+        });
+        Some(Expr::new(op, sides, Type::Bool, span))
     }
 
     fn otherwise(&mut self, value: Expr, fallback: Expr, span: Span) -> Option<Expr> {
@@ -200,9 +202,19 @@ impl Checker<'_> {
                         .help("`a | b` is the cells of either; `count(a) + count(b)` is a number"),
                 );
             }
-            _ => self.apply(Op::Arithmetic(op), [left, right], &[Int, Int], Int)?,
+            _ => {
+                self.note_piece_as_number(&left);
+                self.note_piece_as_number(&right);
+                self.apply(Op::Arithmetic(op), [left, right], &[Int, Int], Int)?
+            }
         };
         Some(Expr { span, ..value })
+    }
+
+    pub(super) fn note_piece_as_number(&mut self, value: &Expr) {
+        if value.ty == Type::Piece && value.as_const().is_some() {
+            self.usage.pieces_as_numbers.push(value.span);
+        }
     }
 
     /// The direction got by applying `op` to the rows and to the columns.

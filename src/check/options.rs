@@ -3,7 +3,7 @@
 use super::Checker;
 use super::declarations::read_by;
 use super::program::Context;
-use crate::diagnostic::{Diagnostic, Span, listed, nearest};
+use crate::diagnostic::{Diagnostic, FileId, Span, listed, nearest};
 use crate::ir::{Effects, Entry, Expr, Op, OptionInfo, Role, Type, Value};
 use crate::syntax::ast::{self, ItemKind, OptionDecl};
 
@@ -17,6 +17,9 @@ impl Checker<'_> {
             ItemKind::Extends(_, settings) => Some(settings),
             _ => None,
         });
+        for (_, settings) in &extensions {
+            self.check_distinct(settings.iter().map(|(name, _)| name));
+        }
         let withs: Vec<&ast::Setting> = extensions.into_iter().flat_map(|(_, all)| all).collect();
         for &(item, option) in &options {
             let with = withs.iter().rfind(|(name, _)| name.text == option.name.text);
@@ -49,7 +52,7 @@ impl Checker<'_> {
         set: Option<&str>,
     ) -> Option<Expr> {
         let (name, span) = (&option.name.text, option.name.span);
-        let default = self.known(&option.default)?;
+        let default = self.definite(&option.default)?;
         let ty = default.ty.clone();
         if !matches!(ty, Type::Int | Type::Bool | Type::Text) {
             return self.fail(
@@ -84,7 +87,7 @@ impl Checker<'_> {
         };
         let literal = Expr::constant(value.clone(), ty.clone(), span);
         if let Some(allowed) = &option.allowed {
-            let values = self.known(allowed)?;
+            let values = self.definite(allowed)?;
             let holds = self.membership(literal.clone(), values, allowed.span)?;
             if self.constant(&holds)? == Value::Bool(false) {
                 return self.fail(refuse(&value.setting()));
@@ -97,6 +100,38 @@ impl Checker<'_> {
         let (name, doc, was_set) = (name.clone(), option.doc.clone(), set.is_some());
         self.options.push(OptionInfo { name, value, allowed, doc, span, from_input, was_set });
         Some(from_input.map_or(literal, |var| self.var(var, span)))
+    }
+
+    /// Refuses a `--set`, or a `with` in this file, of an option that no rule looks at.
+    pub(super) fn check_settings_matter(&mut self) {
+        if !self.errors.is_empty() {
+            return;
+        }
+        let withs = self.declarations.each(|kind| match kind {
+            ItemKind::Extends(_, settings) => Some(settings),
+            _ => None,
+        });
+        let own_withs: Vec<_> = withs
+            .iter()
+            .flat_map(|(_, all)| *all)
+            .filter(|(name, _)| name.span.file == FileId(0))
+            .collect();
+        for option in self
+            .options
+            .iter()
+            .filter(|o| o.from_input.is_none() && !self.usage.names.contains(&o.name))
+        {
+            let with = own_withs.iter().find(|(name, _)| name.text == option.name);
+            if option.was_set || with.is_some() {
+                let mut error = Diagnostic::error(
+                    "bad-option",
+                    format!("setting `{}` would have no effect", option.name),
+                );
+                error.labels.extend(with.map(|(name, _)| (name.span, "set here".to_owned())));
+                let help = "use the option in a rule, or leave it unset";
+                self.errors.push(error.at(option.span, "no rule in force uses this").help(help));
+            }
+        }
     }
 
     /// Checks each top-level `require`. Those that an input could break are returned.

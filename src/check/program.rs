@@ -63,6 +63,7 @@ impl Checker<'_> {
             warnings: Vec::new(),
         };
         self.check_unused_defs();
+        self.check_settings_matter();
         self.order_input(&mut program, promises);
         program.options = std::mem::take(&mut self.options);
         program.code = std::mem::take(&mut self.code);
@@ -142,17 +143,17 @@ impl Checker<'_> {
 
     /// A `def` that nothing calls has no argument types, but its names can still be checked.
     fn check_unused_defs(&mut self) {
-        let used = self.used.clone();
+        let used = self.usage.names.clone();
         for item in &self.declarations.items {
             if let ItemKind::Def(def) = &item.kind
-                && !self.used.contains(&def.name.text)
+                && !self.usage.names.contains(&def.name.text)
                 && let Some((Declared::Def(_), _)) = self.declarations.names.get(&*def.name.text)
             {
                 let unknown = vec![Type::Unknown; def.params.as_ref().map_or(0, Vec::len)];
                 self.instance(def, unknown, def.name.span);
             }
         }
-        self.used = used;
+        self.usage.names = used;
     }
 
     pub(super) fn entry(&mut self, expr: Expr, context: Context) -> Entry {

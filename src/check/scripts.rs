@@ -12,10 +12,16 @@ impl Checker<'_> {
             ItemKind::Test(test) => Some(test),
             _ => None,
         });
+        let names: Vec<_> = tests
+            .iter()
+            .map(|(_, test)| ast::Name { text: test.name.text.clone(), span: test.name.span })
+            .collect();
+        self.check_distinct(&names);
         tests.into_iter().map(|(item, test)| self.top_level(item.span, |c| c.test(test))).collect()
     }
 
     fn test(&mut self, test: &ast::Test) -> Test {
+        self.check_distinct(test.settings.iter().map(|(name, _)| name));
         let settings =
             test.settings.iter().filter_map(|setting| self.test_setting(setting)).collect();
         let steps = test.steps.iter().map(|step| match step {
@@ -80,6 +86,7 @@ impl Checker<'_> {
             let step = self.step(step);
             return self.entry(step, Context::Turn);
         };
+        self.check_distinct(binder);
         let value = self.expr(value);
         let assigned = self.share(value, |this, whole| {
             let parts =

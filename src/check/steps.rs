@@ -32,10 +32,25 @@ impl<'a> Checker<'a> {
         let last = loop {
             let Some((step, later)) = rest.split_first() else { break tail(self) };
             rest = later;
+            if let (StepKind::Return(_) | StepKind::Break | StepKind::Continue, [next, ..]) =
+                (&step.kind, later)
+            {
+                self.usage.dead_steps.push((next.span, step.span));
+            }
             let StepKind::Declare { mutable, binder, value } = &step.kind else {
                 checked.push(self.step(step));
                 continue;
             };
+            if let [name] = &binder[..] {
+                self.usage.locals.push(name.span);
+                let hidden = self
+                    .local(&name.text)
+                    .map(|local| &self.frame.locals[local])
+                    .filter(|local| local.mutable);
+                self.usage
+                    .hidden_vars
+                    .extend(hidden.map(|local| (name.span, self.code.var(local.var).span)));
+            }
             let value = self.expr(value);
             break Some(
                 self.bind_names(binder, value, *mutable, |c| c.steps_then(rest, span, tail)),
@@ -222,6 +237,9 @@ impl<'a> Checker<'a> {
         let mut value = self.expr(value);
         if let Some(op) = op {
             let old = self.expr(target);
+            if old.ty == Type::Unknown && !self.errors.is_empty() {
+                return None;
+            }
             value =
                 self.operator(op, old, value, span).unwrap_or_else(|| super::build::unknown(span));
         }
@@ -269,7 +287,17 @@ impl<'a> Checker<'a> {
             ExprKind::Name(name) => {
                 match (self.local(name), self.declarations.lookup(name, self.frame.file)) {
                     (Some(local), _) if !self.frame.locals[local].mutable => {
-                        "only a name declared with `var` can change".to_owned()
+                        return self.fail(
+                            Diagnostic::error("not-assignable", format!("`{name}` cannot change"))
+                                .at(target.span, "changed here")
+                                .at(
+                                    self.code.var(self.frame.locals[local].var).span,
+                                    "not declared with `var`",
+                                )
+                                .help(format!(
+                                    "only a `var` can change: declare it as `var {name} = ...`"
+                                )),
+                        );
                     }
                     (Some(local), _) if local < self.frame.first_assignable => {
                         "`after` can change only its own `var`s and top-level ones".to_owned()
@@ -285,7 +313,19 @@ impl<'a> Checker<'a> {
                         "change the board with `cell -> piece`".to_owned()
                     }
                     (None, None) => {
-                        format!("declare it first: `let {name} = ...`, or `var` if it will change")
+                        if !self.undeclared.insert(name.clone()) {
+                            return None;
+                        }
+                        return self.fail(
+                            Diagnostic::error(
+                                "not-assignable",
+                                format!("`{name}` has not been declared"),
+                            )
+                            .at(target.span, "a new name needs `let` or `var`")
+                            .help(format!(
+                                "write `let {name} = ...`, or `var {name} = ...` if it will change"
+                            )),
+                        );
                     }
                     (None, Some(_)) => {
                         format!("make a copy that can change: `var my_{name} = {name}`")

@@ -1,11 +1,15 @@
 //! `gridrule check`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::report::{Exit, Outcome};
-use super::rules::{Settings, load};
-use crate::check::Request;
+use serde_json::json;
+
+use super::files::{DiskLoader, locate_rules};
+use super::report::{Exit, Outcome, show};
+use super::rules::Settings;
+use crate::check::{Request, compile_with_warnings};
+use crate::diagnostic::{Diagnostic, Severity, Sources, to_json};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,17 +18,54 @@ pub struct Args {
     rules: Vec<PathBuf>,
     #[command(flatten)]
     settings: Settings,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Print one line of JSON for each file
+    #[arg(long)]
+    json: bool,
 }
 
 impl Args {
     pub fn execute(self) -> Outcome {
         let mut outcome = Ok(());
         for rules in &self.rules {
-            match load(rules, Request { settings: &self.settings.values, query: None }) {
-                Ok(_) => writeln!(io::stdout(), "{}: ok", rules.display())?,
-                Err(_) => outcome = Err(Exit::Failed),
+            let (diagnostics, sources) = self.examine(rules);
+            let passes =
+                diagnostics.iter().all(|one| one.severity == Severity::Warning && !self.strict);
+            let name = rules.display().to_string();
+            let line = if self.json {
+                let all: Vec<_> = diagnostics.iter().map(|one| to_json(one, &sources)).collect();
+                json!({ "rules": name, "ok": passes, "diagnostics": all }).to_string()
+            } else {
+                diagnostics.iter().for_each(|one| show(one, &sources));
+                format!("{name}: {}", summary(&diagnostics, passes))
+            };
+            if !passes {
+                outcome = Err(Exit::Failed);
+            }
+            if let Err(error) = writeln!(io::stdout(), "{line}") {
+                // A closed pipe counts as success, which must not hide a failure.
+                return outcome.and(Err(error.into()));
             }
         }
         outcome
     }
+
+    fn examine(&self, rules: &Path) -> (Vec<Diagnostic>, Sources) {
+        let request = Request { settings: &self.settings.values, query: None };
+        match locate_rules(rules).map(|file| compile_with_warnings(file, &DiskLoader, request)) {
+            Ok(Ok(program)) => (program.warnings, program.sources),
+            Ok(Err(rejected)) => (rejected.errors, rejected.sources),
+            Err(error) => (vec![error], Sources::default()),
+        }
+    }
+}
+
+/// A file has errors or warnings, never both: warnings are looked for only in rules that run.
+fn summary(diagnostics: &[Diagnostic], passes: bool) -> String {
+    let Some(first) = diagnostics.first() else { return "ok".to_owned() };
+    let plural = if diagnostics.len() == 1 { "" } else { "s" };
+    let count = format!("{} {}{plural}", diagnostics.len(), first.severity.name());
+    if passes { format!("ok, with {count}") } else { count }
 }

@@ -1,9 +1,12 @@
 //! Errors and warnings, with the places in rule files and input that they point at.
 
+mod json;
 mod render;
 mod source;
 mod suggest;
+mod window;
 
+pub use json::to_json;
 pub use render::{Style, render};
 pub use source::{Excerpt, FileId, Sources, Span};
 pub use suggest::{listed, nearest};
@@ -12,6 +15,15 @@ pub use suggest::{listed, nearest};
 pub enum Severity {
     Error,
     Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
+    }
 }
 
 /// One problem, ready to be drawn by [`render`].

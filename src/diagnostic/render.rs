@@ -8,6 +8,8 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
+use super::source::position;
+use super::window::{brief, condense};
 use super::{Diagnostic, Severity, Sources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,9 +22,14 @@ pub enum Style {
 pub fn render(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String {
     let mut frames: Vec<Frame> = Vec::new();
     if let Some(excerpt) = &diagnostic.excerpt {
-        let mut frame = Frame::new(diagnostic, &excerpt.name, &excerpt.text, excerpt.first_line);
-        frame.label(excerpt.bytes.clone(), &excerpt.label);
-        frames.push(frame);
+        let label = vec![(excerpt.bytes.clone(), excerpt.label.as_str())];
+        frames.push(Frame::new(
+            diagnostic,
+            &excerpt.name,
+            &excerpt.text,
+            excerpt.first_line,
+            label,
+        ));
     }
     let mut files = Vec::new();
     for (span, _) in &diagnostic.labels {
@@ -31,11 +38,9 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> Strin
         }
     }
     for file in files {
-        let mut frame = Frame::new(diagnostic, sources.name(file), sources.text(file), 1);
-        for (span, label) in diagnostic.labels.iter().filter(|(span, _)| span.file == file) {
-            frame.label(span.bytes(), label);
-        }
-        frames.push(frame);
+        let labels = diagnostic.labels.iter().filter(|(span, _)| span.file == file);
+        let labels = labels.map(|(span, label)| (span.bytes(), label.as_str())).collect();
+        frames.push(Frame::new(diagnostic, sources.name(file), sources.text(file), 1, labels));
     }
 
     let (theme, bold, reset) = match (style, diagnostic.severity) {
@@ -44,11 +49,7 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> Strin
         (_, Severity::Warning) => (GraphicalTheme::unicode(), "\x1b[1;33m", "\x1b[0m"),
     };
     let handler = GraphicalReportHandler::new_themed(theme).with_links(false).with_width(100);
-    let severity = match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-    };
-    let message = harmless(&diagnostic.message);
+    let (severity, message) = (diagnostic.severity.name(), harmless(&brief(&diagnostic.message)));
     let mut out = format!("{bold}{severity}[{}]{reset}: {message}\n", diagnostic.code);
     for frame in &frames {
         let mut drawn = String::new();
@@ -61,7 +62,7 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> Strin
         }
     }
     if let Some(help) = &diagnostic.help {
-        out.push_str(&format!("  help: {}\n", harmless(help).replace('\n', "\n        ")));
+        out.push_str(&format!("  help: {}\n", harmless(&brief(help)).replace('\n', "\n        ")));
     }
     out
 }
@@ -84,25 +85,40 @@ struct Frame {
     text: String,
     first_line: usize,
     labels: Vec<LabeledSpan>,
+    /// The column in characters of each label, before long lines were cut.
+    columns: Vec<usize>,
 }
 
 impl Frame {
-    fn new(diagnostic: &Diagnostic, name: &str, text: &str, first_line: usize) -> Self {
+    fn new(
+        diagnostic: &Diagnostic,
+        name: &str,
+        text: &str,
+        first_line: usize,
+        labels: Vec<(Range<usize>, &str)>,
+    ) -> Self {
         let mut text = harmless(text);
         if !text.ends_with('\n') {
             text.push_str(" \n");
         }
-        let severity = diagnostic.severity;
-        Self { severity, name: harmless(name), text, first_line, labels: Vec::new() }
-    }
-
-    fn label(&mut self, bytes: Range<usize>, label: &str) {
-        let label = (!label.is_empty()).then(|| harmless(label));
-        self.labels.push(if self.labels.is_empty() {
-            LabeledSpan::new_primary_with_span(label, bytes)
-        } else {
-            LabeledSpan::new_with_span(label, bytes)
+        let whole = |at: usize| {
+            (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+        };
+        let mut ranges: Vec<_> = labels
+            .iter()
+            .map(|(bytes, _)| whole(bytes.start)..whole(bytes.end.max(bytes.start)))
+            .collect();
+        let columns = ranges.iter().map(|bytes| position(&text, bytes.start).1).collect();
+        let text = condense(&text, &mut ranges);
+        let labels = labels.iter().zip(ranges).enumerate().map(|(index, ((_, label), bytes))| {
+            let label = (!label.is_empty()).then(|| harmless(&brief(label)));
+            match index {
+                0 => LabeledSpan::new_primary_with_span(label, bytes),
+                _ => LabeledSpan::new_with_span(label, bytes),
+            }
         });
+        let (severity, name) = (diagnostic.severity, harmless(name));
+        Self { severity, name, text, first_line, labels: labels.collect(), columns }
     }
 }
 
@@ -139,12 +155,13 @@ impl SourceCode for Frame {
         after: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let inner = self.text.read_span(span, before, after)?;
+        let label = self.labels.iter().position(|label| before == 0 && label.inner() == span);
         Ok(Box::new(MietteSpanContents::new_named(
             self.name.clone(),
             inner.data(),
             *inner.span(),
             inner.line() + self.first_line - 1,
-            inner.column(),
+            label.map_or(inner.column(), |label| self.columns[label] - 1),
             inner.line_count(),
         )))
     }

@@ -54,8 +54,19 @@ impl Sources {
 
     /// The line on which `span` starts, counted from 1.
     pub fn line(&self, span: Span) -> usize {
-        self.text(span.file)[..span.start as usize].matches('\n').count() + 1
+        self.position(span.file, span.start as usize).0
     }
+
+    pub fn position(&self, file: FileId, offset: usize) -> (usize, usize) {
+        position(self.text(file), offset)
+    }
+}
+
+/// The line of `offset`, and its column in characters. Both count from 1.
+pub fn position(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..offset];
+    let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+    (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
 }
 
 /// A few lines of a text that is too long to keep, such as a judge's input.

@@ -112,17 +112,21 @@ fn postfixed(operand: Expr, op: Node) -> Parsed<Expr> {
 }
 
 fn callee(operand: Expr, call: Span) -> Parsed<Name> {
+    let message = match operand.kind {
+        ExprKind::Member(..) => "values have no methods",
+        _ => "only a name can be called",
+    };
     let help = match operand.kind {
         ExprKind::Name(text) => return Ok(Name { text, span: operand.span }),
         ExprKind::Member(_, method) if method.text == "append" => {
             "grow a list with `items += [item]`".to_owned()
         }
         ExprKind::Member(_, method) => {
-            format!("values have no methods: write `{0}(x)`, not `x.{0}()`", method.text)
+            format!("write `{0}(x)`, not `x.{0}()`", method.text)
         }
         _ => "is an operator or a comma missing before the bracket?".to_owned(),
     };
-    Err(Diagnostic::error("not-callable", "only a name can be called")
+    Err(Diagnostic::error("not-callable", message)
         .at(call, "this is not a call of a `def` or a built-in")
         .help(help))
 }
@@ -275,6 +279,15 @@ fn atom(node: Node, context: bool) -> Parsed<Atom> {
     let region = primary(parts.take())?;
     let int = |n| Expr { kind: ExprKind::Int(n), span };
     let (least, most) = if let Some(counted) = parts.take_if(Rule::counted) {
+        // `{n}` stands for `{n..n}`, so counts inside counts would double at each level.
+        if counted.pair.clone().into_inner().flatten().any(|pair| pair.as_rule() == Rule::counted) {
+            return Err(Diagnostic::error(
+                "limit",
+                "this count holds another pattern with a count",
+            )
+            .at(counted.span(), "the outer count")
+            .help("give the number a name with `def`"));
+        }
         let count = expr(counted.parts().take())?;
         match count.kind {
             _ if counted.has(Rule::op_range) => (count, None),

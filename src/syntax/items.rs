@@ -6,9 +6,19 @@ use super::input::input_block;
 use super::node::Node;
 use super::steps::{block, step};
 use super::{Parsed, Rule, file_doc};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
 
-pub fn file(node: Node) -> Parsed<File> {
-    Ok(File { doc: file_doc(node.pair.get_input()), items: node.parts().rest(item)? })
+pub fn file(node: Node) -> Result<File, Vec<Diagnostic>> {
+    let mut errors = Vec::new();
+    let items = node.children().filter(|child| child.rule() == Rule::item).map(item);
+    let items = items.filter_map(|item| item.map_err(|error| errors.push(error)).ok()).collect();
+    errors.truncate(limits::ERRORS);
+    if errors.is_empty() {
+        Ok(File { doc: file_doc(node.pair.get_input()), items })
+    } else {
+        Err(errors)
+    }
 }
 
 fn item(outer: Node) -> Parsed<Item> {

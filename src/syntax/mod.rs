@@ -29,16 +29,17 @@ pub use tokens::spelling;
 type Parsed<T> = Result<T, Diagnostic>;
 
 pub fn parse_file(text: &str, file: FileId) -> Result<ast::File, Vec<Diagnostic>> {
-    parse(Rule::file, text, file).and_then(items::file).map_err(|error| vec![error])
+    parse(Rule::file, text, file).and_then(items::file)
 }
 
 /// The concrete tree of a file: the pair for [`Rule::file`], with every keyword and mark.
 pub fn parse_pairs(text: &str, file: FileId) -> Result<Pair<'_, Rule>, Vec<Diagnostic>> {
-    parse(Rule::file, text, file).map(|root| root.pair).map_err(|error| vec![error])
+    parse(Rule::file, text, file).map(|root| root.pair)
 }
 
 pub fn parse_expression(text: &str, file: FileId) -> Parsed<ast::Expr> {
-    exprs::expr(parse(Rule::expression, text, file)?.parts().take())
+    let root = parse(Rule::expression, text, file).map_err(|mut errors| errors.remove(0))?;
+    exprs::expr(root.parts().take())
 }
 
 /// The `##` lines that open a rule file.
@@ -48,15 +49,24 @@ pub fn file_doc(text: &str) -> String {
     doc.map(str::trim).collect::<Vec<_>>().join("\n")
 }
 
-fn parse(rule: Rule, text: &str, file: FileId) -> Parsed<Node<'_>> {
+fn parse(rule: Rule, text: &str, file: FileId) -> Result<Node<'_>, Vec<Diagnostic>> {
+    let within_limits = check_limits(text, file);
+    if within_limits.is_ok()
+        && let Ok(mut pairs) = Grammar::parse(rule, text)
+    {
+        return Ok(Node::new(pairs.next().expect("a parse has a root"), file));
+    }
+    let not_rules = errors::not_rules(text, file).filter(|_| rule == Rule::file);
+    Err(not_rules
+        .or(within_limits.err())
+        .map_or_else(|| errors::explain(rule, text, file), |error| vec![error]))
+}
+
+fn check_limits(text: &str, file: FileId) -> Parsed<()> {
     if text.len() > limits::FILE_BYTES {
         return Err(Diagnostic::error("limit", "this is too long to be a rule file")
-            .at(Span::new(file, 0..0), format!("{} bytes start here", text.len()))
+            .at(Span::new(file, 0..0), "it starts here")
             .help(format!("a rule file may have {} KiB", limits::FILE_BYTES / 1024)));
     }
-    nesting::check(text, file)?;
-    match Grammar::parse(rule, text) {
-        Ok(mut pairs) => Ok(Node::new(pairs.next().expect("a parse has a root"), file)),
-        Err(error) => Err(errors::explain(&error, text, file)),
-    }
+    nesting::check(text, file)
 }
