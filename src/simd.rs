@@ -116,6 +116,43 @@ impl Isa {
         }
     }
 
+    /// Spreads the low bits of `bits` over the set bits of `places`.
+    #[inline(always)]
+    pub fn deposit(self, bits: u64, places: u64) -> u64 {
+        match self.0 {
+            Level::Portable => {
+                let (mut bits, mut places, mut spread) = (bits, places, 0);
+                while bits != 0 && places != 0 {
+                    spread |= places & places.wrapping_neg() & (bits & 1).wrapping_neg();
+                    (bits, places) = (bits >> 1, places & (places - 1));
+                }
+                spread
+            }
+            #[cfg(target_arch = "x86_64")]
+            _ => unsafe { _pdep_u64(bits, places) },
+        }
+    }
+
+    /// The words whose bits are set in `kept`, moved to the front. The rest may be anything.
+    #[inline(always)]
+    pub fn compress(self, words: &[u64; 8], kept: u8) -> [u64; 8] {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 == Level::Avx512 {
+            // SAFETY: eight words and a 512-bit vector are the same plain bytes.
+            return unsafe {
+                let packed =
+                    _mm512_maskz_compress_epi64(kept, _mm512_loadu_si512(words.as_ptr().cast()));
+                std::mem::transmute::<__m512i, [u64; 8]>(packed)
+            };
+        }
+        let (mut packed, mut at) = ([0; 8], 0);
+        for (index, &word) in words.iter().enumerate() {
+            packed[at % 8] = word;
+            at += usize::from(kept >> index & 1);
+        }
+        packed
+    }
+
     /// Bits 0, 2, 4 and so on, side by side.
     #[inline(always)]
     pub fn even_bits(self, bits: u64) -> u64 {

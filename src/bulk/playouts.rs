@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Game, Snapshot};
 use crate::ir::PieceId;
+use crate::kernel::lanes::{LANES, LaneGame, Mover, Row, Verdict};
 
 /// A 64-bit congruential generator: one multiplication a move, which vectorises.
 #[derive(Clone, Copy)]
@@ -75,13 +76,127 @@ impl Tally {
 /// Worth keeping for many calls.
 pub struct Playouts {
     game: Game,
+    lanes: Option<LaneGame>,
     most_plies: usize,
+}
+
+/// Fewer games than this are quicker one at a time.
+const FEWEST_IN_LANES: u64 = 4;
+
+/// The games that are in lanes.
+struct Table<'t> {
+    lanes: &'t mut LaneGame,
+    /// A bit for each lane whose game goes on.
+    live: u64,
+    numbers: [u64; LANES],
+    streams: [Stream; LANES],
+    movers: Row,
+    plies: Row,
+    tally: Tally,
+    /// The games that must be played again on their own.
+    doubted: Vec<u64>,
+}
+
+impl Table<'_> {
+    fn deal(&mut self, from: &Snapshot, seed: u64, games: &mut Range<u64>) {
+        for (lane, number) in Row::each(!self.live).zip(games) {
+            self.lanes
+                .positions()
+                .iter_mut()
+                .zip(&from.position.words)
+                .for_each(|(row, &word)| row.0[lane] = word);
+            (self.numbers[lane], self.streams[lane]) = (number, Stream::new(seed, number));
+            (self.movers.0[lane], self.plies.0[lane]) = (from.mover as u64, 0);
+            self.live |= 1 << lane;
+        }
+    }
+
+    /// Ends the games in those of the lanes whose verdict is not to go on.
+    #[inline(always)]
+    fn settle(&mut self, lanes: u64) {
+        let ended = lanes
+            & self.lanes.verdicts().lanes_where(
+                #[inline(always)]
+                |code| code != 0,
+            );
+        for lane in Row::each(ended) {
+            match Verdict::of(self.lanes.verdicts().0[lane]) {
+                Verdict::Ended(winner) => self.tally.record(winner, self.plies.0[lane] as usize),
+                _ => self.doubted.push(self.numbers[lane]),
+            }
+        }
+        self.live &= !ended;
+    }
+
+    /// Makes one move in each game where it is the turn of `mover`.
+    #[inline(always)]
+    fn turn(&mut self, mover: PieceId, next: PieceId, rules: usize, most_plies: u64) {
+        let mut due = self.live
+            & self.movers.lanes_where(
+                #[inline(always)]
+                |own| own == mover as u64,
+            );
+        if due == 0 {
+            return;
+        }
+        self.lanes.doubted = 0;
+        let mut index = Row::ZERO;
+        let can_move = self.lanes.count_moves(Mover::Known(mover), &mut index);
+        // A game at the limit of moves is rare, and simplest to play again on its own.
+        self.drop_doubted(
+            due,
+            self.plies.lanes_where(
+                #[inline(always)]
+                |plies| plies >= most_plies,
+            ),
+        );
+        due &= self.live;
+        let is_due = Row::of_lanes(due);
+        for lane in 0..LANES {
+            let mut stream = self.streams[lane];
+            index.0[lane] = stream.below(index.0[lane]);
+            self.streams[lane].0 =
+                if is_due.0[lane] != 0 { stream.0 } else { self.streams[lane].0 };
+        }
+
+        for rule in 0..rules {
+            let lanes = due & self.lanes.pick(Mover::Known(mover), rule, &mut index);
+            if lanes != 0 {
+                self.lanes.play(Mover::Known(mover), rule);
+                let has_moved = Row::of_lanes(lanes);
+                self.plies.update(
+                    &has_moved,
+                    #[inline(always)]
+                    |plies, has_moved| plies.wrapping_sub(has_moved),
+                );
+                self.movers.blend(self.lanes.next_movers(), &has_moved);
+                self.settle(lanes);
+                self.lanes.advance(&has_moved);
+            }
+        }
+        let stuck = due & !can_move;
+        if stuck != 0 {
+            self.lanes.judge_stuck(mover);
+            self.drop_doubted(stuck, 0);
+            self.settle(stuck & self.live);
+            for lane in Row::each(stuck & self.live) {
+                (self.movers.0[lane], self.plies.0[lane]) = (next as u64, self.plies.0[lane] + 1);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn drop_doubted(&mut self, among: u64, more: u64) {
+        let doubted = among & (self.lanes.doubted | more);
+        self.doubted.extend(Row::each(doubted).map(|lane| self.numbers[lane]));
+        self.live &= !doubted;
+    }
 }
 
 impl Playouts {
     /// A game that has not ended after `most_plies` moves counts as unfinished.
     pub fn new(game: Game, most_plies: usize) -> Self {
-        Self { game, most_plies }
+        Self { lanes: super::lanes_for(game.backend(), game.size()), game, most_plies }
     }
 
     /// Plays the games with these numbers.
@@ -89,13 +204,58 @@ impl Playouts {
         &mut self,
         from: &Snapshot,
         seed: u64,
-        games: Range<u64>,
+        mut games: Range<u64>,
     ) -> Result<Tally, Diagnostic> {
-        let mut tally = Tally::default();
-        for number in games {
+        let (mut tally, doubted) = self.play_in_lanes(from, seed, &mut games);
+        for number in doubted.into_iter().chain(games) {
             self.play_one(from, Stream::new(seed, number), &mut tally)?;
         }
         Ok(tally)
+    }
+
+    /// Takes all of `games` if lanes suit them, and gives back those that it could not finish.
+    fn play_in_lanes(
+        &mut self,
+        from: &Snapshot,
+        seed: u64,
+        games: &mut Range<u64>,
+    ) -> (Tally, Vec<u64>) {
+        let is_worth_it =
+            from.ending.is_none() && games.end.saturating_sub(games.start) >= FEWEST_IN_LANES;
+        let Some(lanes) =
+            self.lanes.as_mut().filter(|lanes| is_worth_it && lanes.accepts(&from.position))
+        else {
+            return Default::default();
+        };
+        let (program, isa) = (self.game.program(), lanes.isa());
+        let rules = program.game.as_ref().map_or(0, |game| game.moves.len());
+        let (numbers, streams) = ([0; LANES], [Stream(0); LANES]);
+        let (tally, doubted) = Default::default();
+        let mut table = Table {
+            lanes,
+            live: 0,
+            numbers,
+            streams,
+            movers: Row::ZERO,
+            plies: Row::ZERO,
+            tally,
+            doubted,
+        };
+        let mut mover = from.mover;
+        while table.live != 0 || !games.is_empty() {
+            // Games that start together tend to get stuck together, which costs a step of its own.
+            if mover == from.mover && table.live.count_ones() as usize <= 3 * LANES / 4 {
+                table.deal(from, seed, games);
+            }
+            let next = program.code.pieces.next_player(mover);
+            isa.run(
+                #[inline(always)]
+                |_| table.turn(mover, next, rules, self.most_plies as u64),
+            );
+            mover = next;
+        }
+        table.doubted.sort_unstable();
+        (table.tally, table.doubted)
     }
 
     fn play_one(

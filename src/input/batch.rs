@@ -41,22 +41,27 @@ pub enum Datum {
 /// One cell of a logged move, and the mover if the log names one. A move that chooses no cell
 /// still takes one of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LoggedCell(u32);
+pub struct LoggedCell(pub u32);
 
 impl LoggedCell {
+    /// The mover plus one, or zero, is kept above the cell.
+    pub const MOVER_SHIFT: u32 = 24;
+    /// Pads a log on any board smaller than the largest.
+    pub const ENDED: Self = Self(0xff_ffff);
+
     #[inline(always)]
     pub fn new(cell: u32, mover: Option<PieceId>) -> Self {
-        Self(cell | mover.map_or(0, |mover| mover as u32 + 1) << 24)
+        Self(cell | mover.map_or(0, |mover| mover as u32 + 1) << Self::MOVER_SHIFT)
     }
 
     #[inline(always)]
-    pub fn cell(self) -> u32 {
+    pub const fn cell(self) -> u32 {
         self.0 & 0xff_ffff
     }
 
     #[inline(always)]
     pub fn mover(self) -> Option<PieceId> {
-        (self.0 as usize >> 24).checked_sub(1)
+        (self.0 as usize >> Self::MOVER_SHIFT).checked_sub(1)
     }
 }
 

@@ -162,13 +162,54 @@ pub struct Log<'l> {
 impl Log<'_> {
     /// Appends up to `most` moves, and gives the end of the last.
     pub fn read(&self, source: &Source, most: usize, moves: &mut Vec<LoggedCell>) -> usize {
-        let mut at = source.at;
-        for _ in 0..most {
+        let (mut at, first) = (source.at, moves.len());
+        if let Some(digits) = self.digits() {
+            let text = &source.text()[at..];
+            let has_return = text.get(2 * self.holes.len() - 1) == Some(&b'\r');
+            at += self.isa.run(
+                #[inline(always)]
+                |_| match (self.holes.len(), has_return) {
+                    (2, false) => digits.read::<2, 4>(text, most, moves),
+                    (2, true) => digits.read::<2, 5>(text, most, moves),
+                    (_, false) => digits.read::<3, 6>(text, most, moves),
+                    (_, true) => digits.read::<3, 7>(text, most, moves),
+                },
+            );
+        }
+        for _ in moves.len() - first..most {
             let Some((logged, next)) = self.line(source.text(), at) else { break };
             moves.push(logged);
             at = next;
         }
         at
+    }
+
+    /// `None` unless every number of a move is one digit from a run of digits.
+    fn digits(&self) -> Option<Digits> {
+        let (size, players) = (self.size, &self.pieces.players);
+        let code = |player: usize| *self.pieces.kinds[player].codes.start();
+        let first_code = code(players[0]);
+        let are_in_a_run = (0..)
+            .zip(players)
+            .all(|(n, &player)| player == players[0] + n && code(player) == first_code + n as i64);
+        let mut digits = Digits { least: [0; 3], choices: [0; 3], weights: [0; 3], base: 0 };
+        for (index, hole) in self.holes.iter().enumerate() {
+            let (least, choices, weight) = match hole {
+                Hole::Row(_) => (1, size.height, size.width as u32),
+                Hole::Col(_) => (1, size.width, 1),
+                Hole::Mover if are_in_a_run => {
+                    digits.base = LoggedCell::new(0, Some(players[0])).0;
+                    (u8::try_from(first_code).ok()?, players.len(), 1 << LoggedCell::MOVER_SHIFT)
+                }
+                _ => return None,
+            };
+            if usize::from(least) + choices > 10 {
+                return None;
+            }
+            (digits.least[index], digits.choices[index], digits.weights[index]) =
+                (b'0' + least, choices as u8, weight);
+        }
+        Some(digits)
     }
 
     #[inline(always)]
@@ -192,5 +233,60 @@ impl Log<'_> {
             (1..=self.size.height).contains(&row) && (1..=self.size.width).contains(&col);
         let cell = is_on_board.then(|| (row - 1) * self.size.width + col - 1)?;
         Some((LoggedCell::new(cell as u32, mover), next_line(text, at)?))
+    }
+}
+
+/// How the digits of a line make a move: it is `base` plus their weighted sum.
+struct Digits {
+    least: [u8; 3],
+    choices: [u8; 3],
+    weights: [u32; 3],
+    base: u32,
+}
+
+impl Digits {
+    /// Reads lines of `N` digits and `LINE` bytes without a branch, so that the loop vectorises.
+    /// Gives the bytes read.
+    #[inline(always)]
+    fn read<const N: usize, const LINE: usize>(
+        &self,
+        text: &[u8],
+        most: usize,
+        moves: &mut Vec<LoggedCell>,
+    ) -> usize {
+        const BLOCK: usize = 16;
+        let (lines, mut done) = (text.as_chunks::<LINE>().0, 0);
+        while let Some(block) = lines[done..].first_chunk::<BLOCK>().filter(|_| done < most) {
+            let (mut read, mut faults) = ([LoggedCell(self.base); BLOCK], [0u8; BLOCK]);
+            for line in 0..BLOCK {
+                for at in 0..LINE {
+                    let byte = block[line][at];
+                    if at % 2 == 0 && at < 2 * N {
+                        let digit = byte.wrapping_sub(self.least[at / 2]);
+                        faults[line] |= u8::from(digit >= self.choices[at / 2]);
+                        read[line].0 = read[line]
+                            .0
+                            .wrapping_add(u32::from(digit).wrapping_mul(self.weights[at / 2]));
+                    } else {
+                        faults[line] |= byte
+                            ^ if at + 1 == LINE {
+                                b'\n'
+                            } else if at + 1 == 2 * N {
+                                b'\r'
+                            } else {
+                                b' '
+                            };
+                    }
+                }
+            }
+            let good = (u128::from_le_bytes(faults).trailing_zeros() as usize / 8).min(most - done);
+            moves.extend_from_slice(&read);
+            moves.truncate(moves.len() - (BLOCK - good));
+            done += good;
+            if good < BLOCK {
+                break;
+            }
+        }
+        done * LINE
     }
 }

@@ -35,7 +35,10 @@ fn length<P: Plane>(collection: &Value<P>) -> Applied<i64> {
     Ok(match collection {
         Value::Range(low, high) if low > high => 0,
         Value::Range(low, high) => {
-            return high.checked_sub(*low).and_then(|n| n.checked_add(1)).ok_or(FaultKind::Overflow);
+            return high
+                .checked_sub(*low)
+                .and_then(|n| n.checked_add(1))
+                .ok_or(FaultKind::Overflow);
         }
         Value::Shape(shape) => shape.area(),
         Value::Text(text) => text.chars().count(),

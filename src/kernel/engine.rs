@@ -127,6 +127,26 @@ impl<P: Plane> Kernels<P> {
         self.targets[var.0].expect("only the engine sets locals")
     }
 
+    /// Any part of the plan that does not read the board; `None` if it fails.
+    pub fn evaluate(
+        &mut self,
+        expr: &ir::Expr,
+        inputs: &[(VarId, ir::Value)],
+    ) -> Option<ir::Value> {
+        let (node, size) = (self.compiler.value(expr), self.size());
+        let targets: Vec<Target> =
+            inputs.iter().map(|(var, _)| self.compiler.target(*var)).collect();
+        self.make_room();
+        for ((var, value), target) in inputs.iter().zip(targets) {
+            target.write_value(
+                &mut self.machine,
+                Value::import(value, &self.compiler.plan.code.var(*var).ty, size),
+            );
+        }
+        self.machine.fuel = limits::CONSTANT_WORK;
+        Some(node.get(&mut self.machine).ok()?.export(&expr.ty, size))
+    }
+
     fn words_per_plane(&self) -> usize {
         self.size().cells().div_ceil(64)
     }

@@ -194,6 +194,9 @@ pub fn covered<A: Algebra>(
     [before, body, after]: [&[Part<A::Region>]; 3],
     direction: Cell,
 ) -> A::Region {
+    if let [Part { least: 1, most: 1, .. }] = body {
+        return starts(a, [before, body, after], direction);
+    }
     let (back, size) = (scaled(direction, -1), a.size());
     let mut steps = Vec::new();
     let mut ends = context(a, after.iter().rev(), direction);

@@ -10,6 +10,7 @@ mod field;
 mod floods;
 mod folds;
 mod geometry;
+pub mod lanes;
 mod lines;
 mod machine;
 mod numbers;

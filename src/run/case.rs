@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::{Batch, Case, Datum, Reader};
 use crate::ir::{
-    Domain, Engine, Fault, Grid, InputKind, InputStep, Item, Many, PieceId, Program, Read, Repeat,
-    Value, VarId, symbol,
+    Domain, Engine, Fault, Grid, InputKind, InputStep, Item, Many, PieceId, Position, Program,
+    Read, Repeat, Value, VarId, symbol,
 };
 
 /// A diagnostic that still lacks its lines of input, which only the reader has.
@@ -61,6 +61,7 @@ pub(super) struct CaseRun<'c> {
     pub broken: &'c mut Option<Problem>,
     pub mover: PieceId,
     pub is_over: bool,
+    pub log_end: Option<&'c Position>,
 }
 
 impl<'c> CaseRun<'c> {
@@ -81,10 +82,12 @@ impl<'c> CaseRun<'c> {
             broken,
             mover,
             is_over: false,
+            log_end: None,
         }
     }
 
-    pub fn load(mut self) -> Result<(), Problem> {
+    pub fn load(mut self, log_end: Option<&'c Position>) -> Result<(), Problem> {
+        self.log_end = log_end;
         self.engine.set_int(VarId::CASE, self.case.number as i64);
         let steps = self.program.input.as_ref().map_or(&[][..], |input| &input.steps);
         self.steps(steps).map_err(|fault| Problem::fault(fault, self.case))

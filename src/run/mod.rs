@@ -3,6 +3,7 @@
 mod case;
 mod each;
 mod moves;
+mod replays;
 mod worker;
 
 use std::io::{self, Write};

@@ -12,6 +12,13 @@ impl CaseRun<'_> {
     }
 
     pub fn moves(&mut self, form: &LoggedMove, mut count: usize) -> Result<(), Fault> {
+        if let Some(end) = self.log_end {
+            while let Some((Datum::Moves(_), _)) = self.data.as_slice().first() {
+                self.data.next();
+            }
+            self.engine.restore(end);
+            return Ok(());
+        }
         let (each, mover) = (self.referee().rules.moves[form.rule].choices.len(), self.mover);
         self.referee().set_mover(mover);
         while count > 0 {

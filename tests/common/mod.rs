@@ -81,7 +81,8 @@ impl Folder {
 #[track_caller]
 pub fn run_both(rules: &str, input: &str) -> Ran {
     let folder = Folder::with(&[("test.rules", rules)]);
-    let [kernel, reference] = ENGINES.map(|engine| folder.gridrule(&["run", "test.rules", "--engine", engine], input));
+    let [kernel, reference] =
+        ENGINES.map(|engine| folder.gridrule(&["run", "test.rules", "--engine", engine], input));
     assert_eq!(kernel, reference, "the engines differ");
     kernel
 }
@@ -96,7 +97,8 @@ pub fn shared(path: &str) -> PathBuf {
 /// The files in `folder` with this extension, in order.
 pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut paths: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
+    let mut paths: Vec<PathBuf> =
+        paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
     paths.sort();
     paths
 }

@@ -1,0 +1,155 @@
+//! A compiled game, and the lanes of positions that it works on.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::compile::{GameCompiler, LARGEST_VAR, Mover, Ports, Turn};
+use super::row::{LANES, Row};
+use super::vm::Vm;
+use crate::ir::{GameRules, PieceId, Position, Size, Value, VarId};
+use crate::kernel::engine::Kernels;
+use crate::plan::Plan;
+use crate::simd::Isa;
+
+/// On a larger board, most of each whole-board operation is wasted.
+const MOST_CELLS: usize = 1024;
+
+pub struct LaneGame {
+    pub(super) vm: Vm,
+    pub(super) ports: Ports,
+    turns: Vec<(Mover, Rc<Turn>)>,
+    vars: usize,
+    /// For each choice in progress, its cells that are still to be tried.
+    pub(super) untried: Vec<Row>,
+    /// The moves of each rule, from the last count.
+    pub(super) counts: Vec<Row>,
+    /// A bit for each lane in which finding the moves has been doubted. The caller clears it.
+    pub doubted: u64,
+}
+
+impl LaneGame {
+    /// `None` if the rules do not reduce to straight-line programs for all of `movers`. `fixed` has
+    /// the variables that they read besides the position and the mover.
+    pub fn new(
+        plan: &Arc<Plan>,
+        rules: &GameRules,
+        (size, isa): (Size, Isa),
+        fixed: &[(VarId, Value)],
+        movers: impl Iterator<Item = Mover>,
+    ) -> Option<LaneGame> {
+        let code = &plan.code;
+        if code.pieces.have_ranges() || size.cells() > MOST_CELLS {
+            return None;
+        }
+        let (ports, layout) = Ports::new(code, size);
+        let scalar = Kernels::new(plan.clone(), size, isa);
+        let mut compiler = GameCompiler { code, rules, size, fixed, scalar, ports, layout };
+        let turns = movers
+            .map(|mover| Some((mover, Rc::new(crate::stack::roomy(|| compiler.turn(mover))?))));
+        let turns = turns.collect::<Option<_>>()?;
+        let mut rows = vec![Row::ZERO; compiler.layout.rows];
+        compiler.layout.constants.iter().for_each(|(&word, &row)| rows[row] = Row([word; LANES]));
+        Some(LaneGame {
+            vm: Vm::new(isa, rows),
+            ports,
+            turns,
+            vars: ports.position - code.pieces.kinds.len() * ports.words,
+            untried: vec![Row::ZERO; crate::limits::MOVE_CELLS * ports.words],
+            counts: vec![Row::ZERO; rules.moves.len()],
+            doubted: 0,
+        })
+    }
+
+    pub fn isa(&self) -> Isa {
+        self.vm.isa
+    }
+
+    pub(super) fn turn(&self, mover: Mover) -> Rc<Turn> {
+        self.turns.iter().find(|(own, _)| *own == mover).expect("compiled for this mover").1.clone()
+    }
+
+    /// Whether a position of the kernel engine can go in a lane.
+    pub fn accepts(&self, position: &Position) -> bool {
+        position.words[..self.vars]
+            .iter()
+            .all(|&word| (word as i64).unsigned_abs() <= LARGEST_VAR as u64)
+    }
+
+    /// One row for each word of a position.
+    #[inline(always)]
+    pub fn positions(&mut self) -> &mut [Row] {
+        &mut self.vm.rows[..self.ports.position]
+    }
+
+    pub fn position(&self, lane: usize) -> Position {
+        Position {
+            words: self.vm.rows[..self.ports.position].iter().map(|row| row.0[lane]).collect(),
+            values: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn movers(&mut self) -> &mut Row {
+        &mut self.vm.rows[self.ports.mover]
+    }
+
+    /// Chooses, in each lane, the cell with that index.
+    #[inline(always)]
+    pub fn choose_cells(&mut self, choice: usize, cells: &Row) {
+        for (word, row) in self.vm.rows[self.ports.cell(choice)].iter_mut().enumerate() {
+            row.update(
+                cells,
+                #[inline(always)]
+                |_, cell| u64::from(cell / 64 == word as u64) << (cell % 64),
+            );
+        }
+    }
+
+    /// Makes the chosen move of this rule in every lane, leaving the positions as they were.
+    pub fn play(&mut self, mover: Mover, rule: usize) {
+        let turn = self.turn(mover);
+        self.vm.run(&turn.moves[rule].play);
+    }
+
+    /// The positions after [`Self::play`].
+    #[inline(always)]
+    pub fn next_positions(&self) -> &[Row] {
+        &self.vm.rows[self.ports.next..][..self.ports.position]
+    }
+
+    #[inline(always)]
+    pub fn next_movers(&self) -> &Row {
+        &self.vm.rows[self.ports.next_mover]
+    }
+
+    /// The codes of the verdicts of [`Self::play`] or [`Self::judge_stuck`].
+    #[inline(always)]
+    pub fn verdicts(&self) -> &Row {
+        &self.vm.rows[self.ports.verdict]
+    }
+
+    /// Moves on to the next positions, where `wanted` is true.
+    #[inline(always)]
+    pub fn advance(&mut self, wanted: &Row) {
+        let (positions, rest) = self.vm.rows.split_at_mut(self.ports.next);
+        for (row, next) in positions[..self.ports.position].iter_mut().zip(&*rest) {
+            row.blend(next, wanted);
+        }
+    }
+
+    /// Gives the verdict on a `mover` who has no move.
+    pub fn judge_stuck(&mut self, mover: PieceId) {
+        let mut can_move = 0;
+        for other in 0..self.turns.len() {
+            if self.turns[other].0 != Mover::Known(mover) {
+                can_move |= self.count_moves(self.turns[other].0, &mut { Row::ZERO });
+            }
+        }
+        self.vm.rows[self.ports.others_stuck] = self.isa().run(
+            #[inline(always)]
+            |_| Row::of_lanes(!can_move),
+        );
+        let turn = self.turn(Mover::Known(mover));
+        self.vm.run(&turn.stuck);
+    }
+}

@@ -1,0 +1,219 @@
+//! A graph of operations on words. Equal nodes are shared, and constants are folded as it grows.
+
+use std::collections::HashMap;
+
+use super::row::truth;
+
+pub type Id = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binary {
+    And,
+    Or,
+    /// `a & !b`
+    Minus,
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounding down, by a positive divisor.
+    Divide,
+    Less,
+    Equal,
+}
+
+impl Binary {
+    /// Numbers are signed, and the caller has shown that they cannot overflow.
+    #[inline(always)]
+    pub fn apply(self, a: u64, b: u64) -> u64 {
+        match self {
+            Binary::And => a & b,
+            Binary::Or => a | b,
+            Binary::Minus => a & !b,
+            Binary::Add => a.wrapping_add(b),
+            Binary::Subtract => a.wrapping_sub(b),
+            Binary::Multiply => a.wrapping_mul(b),
+            Binary::Divide => (a as i64).checked_div_euclid(b as i64).unwrap_or(0) as u64,
+            Binary::Less => truth((a as i64) < b as i64),
+            Binary::Equal => truth(a == b),
+        }
+    }
+}
+
+/// One step across a board: how far its bits move, and in each word where they may arrive.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub by: isize,
+    pub arrivals: Vec<u64>,
+}
+
+/// Each comment gives the operands.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Const(u64),
+    /// A row that the caller fills.
+    Input(usize),
+    /// `a, b`
+    Binary(Binary),
+    /// `high, low`: `(high << bits | low >> (64 - bits)) & mask`, for `bits` from 1 to 63.
+    Shift {
+        bits: u32,
+        mask: u64,
+    },
+    /// `condition, then, else`
+    Select,
+    /// `word`
+    Count,
+    /// `cell, run, stop` on a one-word board: the runs from the cell that end at a stop.
+    Flank(Vec<Step>),
+    /// `run, stop`: the cells just past each run that starts next to a stop.
+    PastRuns(Vec<Step>),
+    /// The words of the seeds, then those of the region. Its result is read by `FloodWord`.
+    Flood(Vec<Step>),
+    /// `flood`
+    FloodWord(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub kind: Kind,
+    pub operands: Vec<Id>,
+}
+
+#[derive(Default)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// The bits that each node can have set.
+    possible: Vec<u64>,
+    ids: HashMap<Node, Id>,
+}
+
+impl Graph {
+    pub fn add(&mut self, kind: Kind, operands: &[Id], possible: u64) -> Id {
+        if possible == 0 && kind != Kind::Const(0) {
+            return self.constant(0);
+        }
+        *self.ids.entry(Node { kind, operands: operands.to_vec() }).or_insert_with_key(|node| {
+            self.nodes.push(node.clone());
+            self.possible.push(possible);
+            self.nodes.len() - 1
+        })
+    }
+
+    pub fn constant(&mut self, word: u64) -> Id {
+        self.add(Kind::Const(word), &[], word)
+    }
+
+    pub fn as_constant(&self, id: Id) -> Option<u64> {
+        if let Kind::Const(word) = self.nodes[id].kind { Some(word) } else { None }
+    }
+
+    pub fn possible(&self, id: Id) -> u64 {
+        self.possible[id]
+    }
+
+    /// `x`, if `id` is the complement of `x` as far as the bits of `within` go.
+    fn complement_of(&self, id: Id, within: Id) -> Option<Id> {
+        let Node { kind, operands } = &self.nodes[id];
+        let whole =
+            self.as_constant(*operands.first().filter(|_| *kind == Kind::Binary(Binary::Minus))?)?;
+        (self.possible[within] & !whole == 0).then(|| operands[1])
+    }
+
+    fn covers(&self, whole: Id, part: Id) -> bool {
+        whole == part || self.possible[part] & !self.as_constant(whole).unwrap_or(0) == 0
+    }
+
+    pub fn binary(&mut self, op: Binary, a: Id, b: Id) -> Id {
+        if let (Some(a), Some(b)) = (self.as_constant(a), self.as_constant(b)) {
+            return self.constant(op.apply(a, b));
+        }
+        let (may_a, may_b) = (self.possible[a], self.possible[b]);
+        let possible = match op {
+            Binary::And | Binary::Or if self.covers(a, b) => {
+                return if op == Binary::And { b } else { a };
+            }
+            Binary::And | Binary::Or if self.covers(b, a) => {
+                return if op == Binary::And { a } else { b };
+            }
+            Binary::And => match (self.complement_of(a, b), self.complement_of(b, a)) {
+                (Some(removed), _) => return self.minus(b, removed),
+                (_, Some(removed)) => return self.minus(a, removed),
+                _ => may_a & may_b,
+            },
+            Binary::Or => may_a | may_b,
+            Binary::Minus if may_a & may_b == 0 => return a,
+            Binary::Minus if self.covers(b, a) => 0,
+            Binary::Minus => match self.complement_of(b, a) {
+                Some(kept) => return self.and(a, kept),
+                None => may_a,
+            },
+            Binary::Add | Binary::Subtract if may_b == 0 => return a,
+            Binary::Add if may_a == 0 => return b,
+            _ => !0,
+        };
+        let commutes = matches!(op, Binary::And | Binary::Or | Binary::Add | Binary::Equal);
+        self.add(Kind::Binary(op), &if commutes { [a.min(b), a.max(b)] } else { [a, b] }, possible)
+    }
+
+    pub fn and(&mut self, a: Id, b: Id) -> Id {
+        self.binary(Binary::And, a, b)
+    }
+
+    pub fn or(&mut self, a: Id, b: Id) -> Id {
+        self.binary(Binary::Or, a, b)
+    }
+
+    pub fn minus(&mut self, a: Id, b: Id) -> Id {
+        self.binary(Binary::Minus, a, b)
+    }
+
+    pub fn not(&mut self, a: Id) -> Id {
+        let ones = self.constant(!0);
+        self.minus(ones, a)
+    }
+
+    pub fn equals(&mut self, a: Id, word: u64) -> Id {
+        let word = self.constant(word);
+        self.binary(Binary::Equal, a, word)
+    }
+
+    pub fn select(&mut self, condition: Id, then: Id, otherwise: Id) -> Id {
+        match (self.as_constant(condition), self.as_constant(then), self.as_constant(otherwise)) {
+            _ if then == otherwise => then,
+            (Some(holds), ..) => {
+                if holds != 0 {
+                    then
+                } else {
+                    otherwise
+                }
+            }
+            (_, _, Some(0)) => self.and(condition, then),
+            (_, Some(0), _) => self.minus(otherwise, condition),
+            _ => self.add(
+                Kind::Select,
+                &[condition, then, otherwise],
+                self.possible[then] | self.possible[otherwise],
+            ),
+        }
+    }
+
+    /// `bits` is below 64.
+    pub fn shift(&mut self, high: Id, low: Id, bits: u32, mask: u64) -> Id {
+        if bits == 0 {
+            let mask = self.constant(mask);
+            return self.and(high, mask);
+        }
+        let possible = (self.possible[high] << bits | self.possible[low] >> (64 - bits)) & mask;
+        match self.as_constant(high).and(self.as_constant(low)) {
+            Some(_) => self.constant(possible),
+            None => self.add(Kind::Shift { bits, mask }, &[high, low], possible),
+        }
+    }
+
+    pub fn count(&mut self, word: Id) -> Id {
+        match self.as_constant(word) {
+            Some(word) => self.constant(word.count_ones().into()),
+            None => self.add(Kind::Count, &[word], 127),
+        }
+    }
+}
