@@ -81,7 +81,7 @@ impl Replayer {
 
     /// Replays up to [`LANES`] logs, and gives the lanes of those that were regular.
     pub fn replay(&mut self, logs: &[&[LoggedCell]]) -> u64 {
-        let (lanes, isa) = (&mut self.lanes, self.lanes.isa());
+        let (isa, lanes) = (self.lanes.isa(), &mut self.lanes);
         lanes
             .positions()
             .iter_mut()

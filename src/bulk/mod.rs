@@ -4,6 +4,8 @@
 mod logs;
 mod perft;
 mod playouts;
+#[cfg(test)]
+mod tests;
 
 pub use logs::Replayer;
 pub use perft::{Leaves, Perft};

@@ -1,0 +1,42 @@
+//! `cargo bench [SECTION]...` times the release binary beside its yardsticks and prints ratios.
+
+mod games;
+mod inputs;
+mod judges;
+mod measure;
+mod puzzles;
+mod scaling;
+
+use measure::Bench;
+
+type Section = (&'static str, fn(&Bench));
+
+const SECTIONS: [Section; 6] = [
+    ("judges", judges::yardsticks),
+    ("variants", judges::variants),
+    ("games", games::all),
+    ("scaling", scaling::all),
+    ("start", scaling::start_up),
+    ("puzzles", puzzles::all),
+];
+
+fn main() {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    if let [mode, games] = &args[..]
+        && mode == games::MAGPIE
+    {
+        return games::magpie(games.parse().expect("a number of games"));
+    }
+    // `cargo test --benches` starts this too, without the flag.
+    if !args.iter().any(|arg| arg == "--bench") {
+        return;
+    }
+    let wanted: Vec<&String> = args.iter().filter(|arg| !arg.starts_with('-')).collect();
+    let bench = Bench::prepare();
+    for (name, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| *wanted == name) {
+            println!("\n## {name}");
+            section(&bench);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Lanes must give what the reference engine gives one position at a time.
+
+use std::sync::Arc;
+
+use super::{Perft, Playouts, lanes_for};
+use crate::backend::{Backend, EngineKind};
+use crate::built_in::BuiltInLoader;
+use crate::check::{Request, RuleFile, compile};
+use crate::game::{Game, Snapshot};
+use crate::simd::Isa;
+
+fn assert_lanes_agree(text: &str, depth: u32, games: u64) {
+    let file = RuleFile { name: "test.rules".into(), text: text.into() };
+    let program = Arc::new(compile(file, &BuiltInLoader, Request::default()).unwrap());
+    let results = |backend: &Backend| {
+        let (game, mut start) = (|| Game::new(backend).unwrap(), Snapshot::default());
+        game().save(&mut start);
+        let leaves = Perft::new(game()).count(&start, depth).map_err(|error| error.code);
+        (leaves, Playouts::new(game(), 150).play(&start, 7, 5..5 + games).map_err(|error| error.code))
+    };
+    let expected = results(&Backend::new(program.clone(), EngineKind::Reference));
+    for isa in Isa::available() {
+        let backend = Backend { isa, ..Backend::new(program.clone(), EngineKind::Kernel) };
+        let size = Game::new(&backend).unwrap().size();
+        assert!(lanes_for(&backend, size).is_some(), "this does not run in lanes:\n{text}");
+        assert_eq!(results(&backend), expected, "{} differs on:\n{text}", isa.name());
+    }
+}
+
+#[test]
+fn built_in_games() {
+    let games = [
+        ("othello\" with size = 4", 14, 200),
+        ("othello\" with size = 4, misere = true, empties_to_winner = true", 3, 200),
+        ("othello\" with size = 8", 4, 70),
+        ("othello\" with size = 10", 3, 8),
+        ("gomoku\" with size = 9", 1, 70),
+        ("gomoku\" with size = 3, length = 2", 6, 70),
+        ("caro\" with size = 9, length = 3", 1, 70),
+        ("connect6\" with size = 4, length = 3, stones = 3", 4, 100),
+        ("tic-tac-toe\"", 6, 200),
+        ("connect-four\" with size = 4, length = 3", 7, 200),
+        ("hex\" with size = 3", 5, 100),
+        ("hex\" with size = 12", 1, 10),
+        ("breakthrough\" with size = 4, ranks = 1", 5, 100),
+        ("breakthrough\" with size = 9", 1, 10),
+        ("ataxx\" with size = 3, patience = 3", 5, 150),
+        ("amazons\" with size = 5", 1, 70),
+    ];
+    for (rules, depth, games) in games {
+        assert_lanes_agree(&format!("extends \"{rules}"), depth, games);
+    }
+}
+
+#[test]
+fn three_players_with_variables_and_every_outcome() {
+    let rules = "
+        board 3 by 4
+        pieces empty = 0, red = 1, green = 2, blue = 3
+        players red, green, blue
+        var moves = 0
+        var has_hopped = false
+        move put(c in empty) if c not in orthogonal at mine or moves % 3 == 2 {
+            c -> mover
+            moves += 1
+        }
+        move hop(a in mine, b in theirs & knight at a) if not has_hopped {
+            a -> empty, b -> opponent
+            if count(mine) > 1 { again } else { has_hopped = true }
+        }
+        when moved and any(/mine{3}/ along diagonal): mover loses
+        when moved and sum(count(p & border) for p in players if any(p - border)) > 6: opponent wins
+        when moved and after { border -> empty } count(mine) == 2: mover wins
+        when stuck and any(empty): pass
+        when stuck: draw
+        when all stuck: most max(count(p), 2) - count(p & border) // 3 for p in players wins";
+    assert_lanes_agree(rules, 4, 300);
+}
+
+#[test]
+fn doubted_lanes_are_played_on_their_own() {
+    let overlapping = "
+        extends \"othello\" with size = 4
+        override def flanked(spot) = union(/[spot] theirs+ [(mine | theirs & border)]/ along compass)";
+    assert_lanes_agree(overlapping, 6, 100);
+    let board = "board 2 by 3\npieces empty = 0, a = 1, b = 2\nplayers a, b\n";
+    let growing = "var x = 1\nmove put(c in empty) { c -> mover; x = x * 1000 }\nwhen stuck: draw";
+    assert_lanes_agree(&format!("{board}{growing}"), 6, 20);
+    assert_lanes_agree(&format!("{board}{}", growing.replace("1000", "100000")), 6, 20);
+    assert_lanes_agree(&format!("{board}move put(c in cells) {{ c -> mover }}\nwhen stuck: draw"), 3, 20);
+    assert_lanes_agree(&format!("{board}move put(c in empty) {{ c -> mover }}\nwhen stuck: pass"), 8, 20);
+}
