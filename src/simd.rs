@@ -36,6 +36,17 @@ fn with_avx512<T>(kernel: impl FnOnce(Isa) -> T) -> T {
     kernel(Isa(Level::Avx512))
 }
 
+/// [`Isa::run`] on a closure that is inlined into each version.
+macro_rules! vectorised {
+    ($isa:expr, |$constant:pat_param| $kernel:expr $(,)?) => {
+        $isa.run(
+            #[inline(always)]
+            |$constant| $kernel,
+        )
+    };
+}
+pub(crate) use vectorised;
+
 impl Isa {
     /// Slowest first.
     pub fn available() -> Vec<Isa> {
@@ -114,6 +125,28 @@ impl Isa {
                 )
             },
         }
+    }
+
+    /// The low eight words of a nine-word number shifted right by `bits`, which is below 64.
+    #[inline(always)]
+    pub fn shift_down(self, words: &[u64; 9], bits: u32) -> [u64; 8] {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 == Level::Avx512 {
+            // SAFETY: both loads stay within `words`; eight words and a vector are the same bytes.
+            return unsafe {
+                let [low, high] = [0, 1].map(|word| words[word..].as_ptr().cast());
+                let count = _mm512_set1_epi64(bits.into());
+                let shifted =
+                    _mm512_shrdv_epi64(_mm512_loadu_si512(low), _mm512_loadu_si512(high), count);
+                std::mem::transmute::<__m512i, [u64; 8]>(shifted)
+            };
+        }
+        let mut shifted = [0; 8];
+        for word in 0..8 {
+            shifted[word] =
+                words[word].wrapping_shr(bits) | (words[word + 1] << 1).wrapping_shl(!bits);
+        }
+        shifted
     }
 
     /// Spreads the low bits of `bits` over the set bits of `places`.

@@ -14,7 +14,11 @@ fn assert_cases_pass(folder: &Path, engine: &str, largest: u64) {
     for input in inputs.iter().filter(|input| input.metadata().unwrap().len() <= largest) {
         let ran = gridrule(&["run", rules, input.to_str().unwrap(), "--engine", engine], "");
         let expected = std::fs::read_to_string(input.with_extension("out")).unwrap();
-        assert_eq!((ran.status, ran.stdout.trim_end()), (Some(0), expected.trim_end()), "{input:?} on {engine}");
+        assert_eq!(
+            (ran.status, ran.stdout.trim_end()),
+            (Some(0), expected.trim_end()),
+            "{input:?} on {engine}"
+        );
     }
 }
 
@@ -22,36 +26,52 @@ fn assert_cases_pass(folder: &Path, engine: &str, largest: u64) {
 #[ignore = "needs ../shared"]
 fn judge_cases_pass_on_both_engines() {
     for problem in ["othello", "home-security", "omok"] {
-        ENGINES.iter().for_each(|engine| assert_cases_pass(&shared(&format!("judge/{problem}")), engine, u64::MAX));
+        ENGINES.iter().for_each(|engine| {
+            assert_cases_pass(&shared(&format!("judge/{problem}")), engine, u64::MAX)
+        });
     }
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn puzzle_cases_pass() {
-    let folders: Vec<_> = std::fs::read_dir(shared("puzzles")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let folders: Vec<_> =
+        std::fs::read_dir(shared("puzzles")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert_eq!(folders.len(), 20);
     for folder in folders {
         assert_cases_pass(&folder, "kernel", u64::MAX);
         // The reference engine takes minutes over the largest of these two.
         let name = folder.to_string_lossy();
-        let largest = if name.ends_with("queens") { 2 } else if name.ends_with("scenic-score") { 2000 } else { u64::MAX };
+        let largest = if name.ends_with("queens") {
+            2
+        } else if name.ends_with("scenic-score") {
+            2000
+        } else {
+            u64::MAX
+        };
         assert_cases_pass(&folder, "reference", largest);
     }
 }
 
 fn python(script: &str, args: &str, input: &str) -> String {
-    execute(Command::new("python3").arg("-B").arg(shared(script)).args(args.split(' ')), input).clean()
+    execute(Command::new("python3").arg("-B").arg(shared(script)).args(args.split(' ')), input)
+        .clean()
 }
 
 /// Compares with the plain solver, on the reference engine and on every instruction set.
 fn assert_generated_cases_pass(generate: &str, solve: &str, run: &[&str]) {
     let input = python("judge/generate.py", &format!("{generate} --seed 11"), "");
     let expected = python("judge/reference.py", solve, &input);
-    assert!(gridrule(&[&["run", "--engine", "reference"], run].concat(), &input).stdout == expected, "{generate}");
+    assert!(
+        gridrule(&[&["run", "--engine", "reference"], run].concat(), &input).stdout == expected,
+        "{generate}"
+    );
     for simd in ["portable", "avx2", "avx512"] {
         let mut command = Command::new(BINARY);
-        let ran = execute(command.arg("run").args(run).current_dir(project()).env("GRIDRULE_SIMD", simd), &input);
+        let ran = execute(
+            command.arg("run").args(run).current_dir(project()).env("GRIDRULE_SIMD", simd),
+            &input,
+        );
         let is_missing = simd != "portable" && ran.stderr.contains("this processor cannot run");
         assert!(is_missing || ran.stdout == expected, "{generate} on {simd}: {}", ran.stderr);
     }
@@ -67,10 +87,22 @@ fn generated_othello_logs_pass() {
 #[test]
 #[ignore = "needs ../shared"]
 fn generated_cities_pass() {
-    assert_generated_cases_pass("home-security --cases 1000 --size 7", "home-security", &["home-security"]);
-    assert_generated_cases_pass("home-security --cases 1000 --size 6", "home-security", &["home-security"]);
+    assert_generated_cases_pass(
+        "home-security --cases 1000 --size 7",
+        "home-security",
+        &["home-security"],
+    );
+    assert_generated_cases_pass(
+        "home-security --cases 1000 --size 6",
+        "home-security",
+        &["home-security"],
+    );
     assert_generated_cases_pass("home-security --cases 100", "home-security", &["home-security"]);
-    assert_generated_cases_pass("home-security --cases 6 --size 26 --load 0.9", "home-security", &["home-security"]);
+    assert_generated_cases_pass(
+        "home-security --cases 6 --size 26 --load 0.9",
+        "home-security",
+        &["home-security"],
+    );
 }
 
 #[test]
@@ -78,8 +110,16 @@ fn generated_cities_pass() {
 fn generated_omok_boards_pass() {
     let (generate, rules) = ("omok --batch --cases 2000", "examples/omok-batch.rules");
     assert_generated_cases_pass(generate, "omok --batch", &[rules]);
-    assert_generated_cases_pass(generate, "omok --batch --overline", &[rules, "--set", "overline=true"]);
-    assert_generated_cases_pass("omok --batch --cases 50 --size 33", "omok --batch --size 33", &[rules, "--set", "size=33"]);
+    assert_generated_cases_pass(
+        generate,
+        "omok --batch --overline",
+        &[rules, "--set", "overline=true"],
+    );
+    assert_generated_cases_pass(
+        "omok --batch --cases 50 --size 33",
+        "omok --batch --size 33",
+        &[rules, "--set", "size=33"],
+    );
 }
 
 #[test]
@@ -105,8 +145,12 @@ fn puzzle_files_are_short() {
     for path in files_in(&project().join("rules/puzzles"), "rules") {
         let text = std::fs::read_to_string(&path).unwrap();
         assert!(text.lines().all(|line| line.chars().count() <= 100), "{path:?} has a long line");
-        let rules = text.lines().take_while(|line| !line.starts_with("test ") && !line.starts_with("generate "));
-        lengths.push(rules.filter(|line| !line.trim().is_empty() && !line.trim().starts_with('#')).count());
+        let rules = text
+            .lines()
+            .take_while(|line| !line.starts_with("test ") && !line.starts_with("generate "));
+        lengths.push(
+            rules.filter(|line| !line.trim().is_empty() && !line.trim().starts_with('#')).count(),
+        );
     }
     lengths.sort();
     assert!(lengths.len() == 20 && lengths[10] <= 15 && lengths[19] <= 30, "{lengths:?}");
@@ -114,8 +158,13 @@ fn puzzle_files_are_short() {
 
 /// The kernels that `explain` names, without the places in the file.
 fn kernels(rules: &str) -> Vec<String> {
-    let explained = Folder::with(&[("a.rules", rules)]).gridrule(&["explain", "a.rules"], "").clean();
-    explained.lines().filter(|line| line.starts_with("      ")).map(|line| line.trim().to_owned()).collect()
+    let explained =
+        Folder::with(&[("a.rules", rules)]).gridrule(&["explain", "a.rules"], "").clean();
+    explained
+        .lines()
+        .filter(|line| line.starts_with("      "))
+        .map(|line| line.trim().to_owned())
+        .collect()
 }
 
 #[test]
@@ -123,15 +172,27 @@ fn explain_names_kernels_and_says_why_it_falls_back() {
     let othello = kernels("extends \"othello\"");
     assert!(othello.iter().any(|kernel| kernel.starts_with("ray masks")), "{othello:?}");
     assert!(!othello.iter().any(|kernel| kernel.starts_with("cell by cell")), "{othello:?}");
-    assert!(kernels("extends \"home-security\"").iter().any(|kernel| kernel.starts_with("window counts")));
+    assert!(
+        kernels("extends \"home-security\"")
+            .iter()
+            .any(|kernel| kernel.starts_with("window counts"))
+    );
     let renju = kernels("extends \"renju\"");
-    assert!(renju.iter().any(|kernel| kernel.starts_with("cell by cell, because its test")), "{renju:?}");
+    assert!(
+        renju.iter().any(|kernel| kernel.starts_with("cell by cell, because its test")),
+        "{renju:?}"
+    );
 }
 
 #[test]
 fn built_in_rules_are_found_by_any_of_their_names() {
     let folder = Folder::with(&[]);
-    for name in ["boj-9663-n-queens", "boj-9663-n-queens.rules", "puzzles/boj-9663-n-queens", "rules/puzzles/boj-9663-n-queens.rules"] {
+    for name in [
+        "boj-9663-n-queens",
+        "boj-9663-n-queens.rules",
+        "puzzles/boj-9663-n-queens",
+        "rules/puzzles/boj-9663-n-queens.rules",
+    ] {
         assert_eq!(folder.gridrule(&["run", name], "6").clean(), "4\n");
     }
     assert!(folder.gridrule(&["run", "mine/omok.rules"], "").error().contains("cannot find"));
@@ -140,5 +201,10 @@ fn built_in_rules_are_found_by_any_of_their_names() {
 
     let own = Folder::with(&[("omok.rules", "run { print 7 }")]);
     assert_eq!(own.gridrule(&["run", "omok"], "").clean(), "7\n");
-    assert!(own.gridrule(&["list"], "").clean().lines().any(|line| line.starts_with("omok ") && line.contains("BOJ 2615")));
+    assert!(
+        own.gridrule(&["list"], "")
+            .clean()
+            .lines()
+            .any(|line| line.starts_with("omok ") && line.contains("BOJ 2615"))
+    );
 }

@@ -32,11 +32,22 @@ fn json(timing: &Timing) -> Value {
 
 fn perft(bench: &Bench, target: &Target) {
     let c = |args| target.yardstick("othello_perft", args);
-    let [own, single, lanes] = bench.race(5, [target.gridrule("perft othello 11 --json"), c("11"), c("11 --lanes")]);
+    let [own, single, lanes] =
+        bench.race(5, [target.gridrule("perft othello 11 --json"), c("11"), c("11 --lanes")]);
     let counted = json(&own)["leaves"].as_u64().unwrap() + json(&own)["finished"].as_u64().unwrap();
     assert_eq!(counted.to_string(), single.output.trim());
-    ratio(&format!("Othello perft 11: time / C, {}", target.name()), own.cpu, single.cpu, Goal::AtMost(1.0));
-    ratio(&format!("Othello perft 11: time / C in lanes, {}", target.name()), own.cpu, lanes.cpu, Goal::AtMost(2.0));
+    ratio(
+        &format!("Othello perft 11: time / C, {}", target.name()),
+        own.cpu,
+        single.cpu,
+        Goal::AtMost(1.0),
+    );
+    ratio(
+        &format!("Othello perft 11: time / C in lanes, {}", target.name()),
+        own.cpu,
+        lanes.cpu,
+        Goal::AtMost(2.0),
+    );
 }
 
 fn simulate(target: &Target, rules: &str, games: u64) -> Job {
@@ -45,36 +56,75 @@ fn simulate(target: &Target, rules: &str, games: u64) -> Job {
 
 /// Reports games a second, as a multiple of those of the C program.
 fn in_units(bench: &Bench, target: &Target, title: &str, (job, games): (Job, u64), goal: Goal) {
-    let [own, unit] = bench.race(3, [job, target.yardstick("othello_playouts", &format!("{} 1", GAMES / 4))]);
+    let [own, unit] =
+        bench.race(3, [job, target.yardstick("othello_playouts", &format!("{} 1", GAMES / 4))]);
     // A program that is slow to start times itself.
     let spent = own.output.trim().strip_suffix(" ms").map_or(own.cpu, |ms| ms.parse().unwrap());
     let rate = games as f64 / spent;
-    report(title, format_args!("{:.0} games/s", 1000.0 * rate), rate / ((GAMES / 4) as f64 / unit.cpu), goal);
+    report(
+        title,
+        format_args!("{:.0} games/s", 1000.0 * rate),
+        rate / ((GAMES / 4) as f64 / unit.cpu),
+        goal,
+    );
 }
 
 fn playouts(bench: &Bench, target: &Target) {
     let c = |flag| target.yardstick("othello_playouts", &format!("{GAMES} 1 {flag}"));
-    let [own, single, lanes] = bench.race(3, [simulate(target, "othello", GAMES), c(""), c("--lanes")]);
+    let [own, single, lanes] =
+        bench.race(3, [simulate(target, "othello", GAMES), c(""), c("--lanes")]);
     // The random streams differ, so the totals agree only within noise: 3000 is four deviations.
     let black: u64 = single.output.split(' ').nth(1).unwrap().parse().unwrap();
     assert!(json(&own)["wins"]["black"].as_u64().unwrap().abs_diff(black) < 3000);
-    ratio(&format!("Othello playouts: C / time (units), {}", target.name()), single.cpu, own.cpu, Goal::AtLeast(2.0));
-    ratio(&format!("Othello playouts: C in lanes / time, {}", target.name()), lanes.cpu, own.cpu, Goal::AtLeast(0.5));
+    ratio(
+        &format!("Othello playouts: C / time (units), {}", target.name()),
+        single.cpu,
+        own.cpu,
+        Goal::AtLeast(2.0),
+    );
+    ratio(
+        &format!("Othello playouts: C in lanes / time, {}", target.name()),
+        lanes.cpu,
+        own.cpu,
+        Goal::AtLeast(0.5),
+    );
     for (rules, _, games, goal) in OTHERS {
         let title = format!("{rules} playouts: units, {}", target.name());
-        in_units(bench, target, &title, (simulate(target, rules, games), games), Goal::AtLeast(goal));
+        in_units(
+            bench,
+            target,
+            &title,
+            (simulate(target, rules, games), games),
+            Goal::AtLeast(goal),
+        );
     }
 }
 
 fn peers(bench: &Bench) {
     let magpie = Job::new(std::env::current_exe().unwrap(), &format!("{MAGPIE} 100000"));
-    in_units(bench, bench.native(), "magpie crate, othello playouts: units", (magpie, 100_000), Goal::None);
-    if !Job::new("python3", "-c __import__('pyspiel')").command().status().is_ok_and(|status| status.success()) {
+    in_units(
+        bench,
+        bench.native(),
+        "magpie crate, othello playouts: units",
+        (magpie, 100_000),
+        Goal::None,
+    );
+    if !Job::new("python3", "-c __import__('pyspiel')")
+        .command()
+        .status()
+        .is_ok_and(|status| status.success())
+    {
         return println!("OpenSpiel is left out: `pip install open_spiel` brings it in");
     }
     for name in ["othello"].into_iter().chain(OTHERS.map(|(_, name, ..)| name)) {
         let job = Job::new("python3", &format!("benches/open_spiel_playouts.py {name} 2000"));
-        in_units(bench, bench.native(), &format!("OpenSpiel, {name} playouts: units"), (job, 2000), Goal::None);
+        in_units(
+            bench,
+            bench.native(),
+            &format!("OpenSpiel, {name} playouts: units"),
+            (job, 2000),
+            Goal::None,
+        );
     }
 }
 
@@ -85,7 +135,9 @@ pub fn magpie(games: u64) {
         while passes < 2 {
             let moves = board.moves_for(stone);
             passes += 1;
-            if let Some(chosen) = moves.hot_bits().nth(random.random_range(0..moves.count_set().max(1)).into()) {
+            if let Some(chosen) =
+                moves.hot_bits().nth(random.random_range(0..moves.count_set().max(1)).into())
+            {
                 board.play(stone, chosen);
                 passes = 0;
             }

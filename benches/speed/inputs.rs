@@ -10,7 +10,8 @@ pub type Random = Xoshiro256PlusPlus;
 pub const DISTINCT: usize = 4000;
 
 pub const ORTHOGONAL: [(i32, i32); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
-pub const COMPASS: [(i32, i32); 8] = [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+pub const COMPASS: [(i32, i32); 8] =
+    [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)];
 
 pub fn seeded() -> Random {
     Random::seed_from_u64(1)
@@ -21,8 +22,14 @@ pub fn cases(count: usize, mut case: impl FnMut(&mut Random) -> String) -> Vec<S
     (0..count).map(|_| case(&mut random)).collect()
 }
 
-pub fn grid<T: ToString>(height: usize, width: usize, gap: &str, mut cell: impl FnMut(usize, usize) -> T) -> String {
-    let line = |row| (0..width).map(|col| cell(row, col).to_string()).collect::<Vec<_>>().join(gap) + "\n";
+pub fn grid<T: ToString>(
+    height: usize,
+    width: usize,
+    gap: &str,
+    mut cell: impl FnMut(usize, usize) -> T,
+) -> String {
+    let line =
+        |row| (0..width).map(|col| cell(row, col).to_string()).collect::<Vec<_>>().join(gap) + "\n";
     (0..height).map(line).collect()
 }
 
@@ -44,10 +51,15 @@ pub fn othello_moves(random: &mut Random, size: i32, directions: &[(i32, i32)]) 
     let (mut moves, mut colour, mut passes) = (Vec::new(), 1, 0);
     while passes < 2 {
         let cells = (1..=size).flat_map(|row| (1..=size).map(move |col| (row, col)));
-        let legal: Vec<_> = cells.filter(|&c| board[place(c)] == 0 && !flips(&board, c, colour).is_empty()).collect();
+        let legal: Vec<_> = cells
+            .filter(|&c| board[place(c)] == 0 && !flips(&board, c, colour).is_empty())
+            .collect();
         passes += 1;
         if let Some(&cell) = legal.choose(random) {
-            flips(&board, cell, colour).into_iter().chain([place(cell)]).for_each(|at| board[at] = colour);
+            flips(&board, cell, colour)
+                .into_iter()
+                .chain([place(cell)])
+                .for_each(|at| board[at] = colour);
             moves.push([cell.1, cell.0, colour]);
             passes = 0;
         }
@@ -78,15 +90,22 @@ pub fn omok(random: &mut Random) -> String {
         for stone in 0..random.random_range(28..120) {
             board[random.random_range(0..19)][random.random_range(0..19)] = 1 + stone % 2;
         }
-        let (row, col, colour) = (random.random_range(6..13), random.random_range(0..13), random.random_range(1..=2));
+        let (row, col, colour) =
+            (random.random_range(6..13), random.random_range(0..13), random.random_range(1..=2));
         let (down, right) = *AXES.choose(random).unwrap();
         for step in 0..*[4, 5, 5, 5, 5, 6, 7].choose(random).unwrap() {
             board[(row + step * down) as usize][(col + step * right) as usize] = colour;
         }
-        let at = |row: i32, col: i32| *board.get(row as usize).and_then(|line| line.get(col as usize)).unwrap_or(&0);
+        let at = |row: i32, col: i32| {
+            *board.get(row as usize).and_then(|line| line.get(col as usize)).unwrap_or(&0)
+        };
         let is_five = |&(cell, (down, right)): &(i32, (i32, i32))| {
             let own = at(cell / 19, cell % 19);
-            own != 0 && (-1..=5).all(|step| (at(cell / 19 + step * down, cell % 19 + step * right) == own) == (0..5).contains(&step))
+            own != 0
+                && (-1..=5).all(|step| {
+                    (at(cell / 19 + step * down, cell % 19 + step * right) == own)
+                        == (0..5).contains(&step)
+                })
         };
         if (0..361).flat_map(|cell| AXES.map(|axis| (cell, axis))).filter(is_five).count() <= 1 {
             return grid(19, 19, " ", |row, col| board[row][col]);

@@ -40,7 +40,11 @@ impl Job {
     /// `args` are split at spaces.
     pub fn new(program: impl AsRef<Path>, args: &str) -> Job {
         let program = program.as_ref().display().to_string();
-        Job { words: [program].into_iter().chain(args.split_whitespace().map(String::from)).collect(), input: None, simd: None }
+        Job {
+            words: [program].into_iter().chain(args.split_whitespace().map(String::from)).collect(),
+            input: None,
+            simd: None,
+        }
     }
 
     pub fn reading(self, input: &Path) -> Job {
@@ -51,7 +55,9 @@ impl Job {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).current_dir(PROJECT).stderr(Stdio::null());
         command.envs(self.simd.map(|simd| ("GRIDRULE_SIMD", simd)));
-        command.stdin(self.input.as_ref().map_or(Stdio::null(), |path| File::open(path).unwrap().into()));
+        command.stdin(
+            self.input.as_ref().map_or(Stdio::null(), |path| File::open(path).unwrap().into()),
+        );
         command
     }
 }
@@ -93,12 +99,19 @@ impl Bench {
     pub fn prepare() -> Bench {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
         fs::create_dir_all(&folder).unwrap();
-        let builds = [(None, "-march=native")].into_iter().chain(has_avx512().then_some((Some("avx2"), "-march=haswell")));
+        let builds = [(None, "-march=native")]
+            .into_iter()
+            .chain(has_avx512().then_some((Some("avx2"), "-march=haswell")));
         let targets = builds.map(|(simd, arch)| {
             let yardsticks = folder.join(simd.unwrap_or("native"));
-            let mut make = Job::new("make", &format!("-s -C benches/yardsticks ARCH={arch}")).command();
-            let built = make.arg(format!("OUT={}", yardsticks.display())).stderr(Stdio::inherit()).status();
-            assert!(built.is_ok_and(|status| status.success()), "the yardsticks need make and GCC 12");
+            let mut make =
+                Job::new("make", &format!("-s -C benches/yardsticks ARCH={arch}")).command();
+            let built =
+                make.arg(format!("OUT={}", yardsticks.display())).stderr(Stdio::inherit()).status();
+            assert!(
+                built.is_ok_and(|status| status.success()),
+                "the yardsticks need make and GCC 12"
+            );
             Target { simd, yardsticks }
         });
         Bench { targets: targets.collect(), folder }
@@ -137,7 +150,8 @@ impl Bench {
                 samples[index].0.push(children_cpu_ms() - cpu);
             }
         }
-        let median = |times: &mut Vec<f64>| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1;
+        let median =
+            |times: &mut Vec<f64>| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1;
         std::array::from_fn(|index| Timing {
             cpu: median(&mut samples[index].0),
             wall: median(&mut samples[index].1),
@@ -164,14 +178,19 @@ pub enum Goal {
 
 /// Prints one line of the table.
 pub fn report(what: &str, detail: impl std::fmt::Display, figure: f64, goal: Goal) {
-    let verdict = |is_met: bool, words: &str, bound: f64| format!("{words} {bound}{}", if is_met { "" } else { "  MISSED" });
+    let verdict = |is_met: bool, words: &str, bound: f64| {
+        format!("{words} {bound}{}", if is_met { "" } else { "  MISSED" })
+    };
     let goal = match goal {
         Goal::AtMost(bound) => verdict(figure <= bound, "at most", bound),
         Goal::AtLeast(bound) => verdict(figure >= bound, "at least", bound),
         Goal::None => String::new(),
     };
     let digits = if figure < 0.1 { 4 } else { 2 };
-    println!("{}", format!("{what:58} {:26} {figure:8.digits$}  {goal}", detail.to_string()).trim_end());
+    println!(
+        "{}",
+        format!("{what:58} {:26} {figure:8.digits$}  {goal}", detail.to_string()).trim_end()
+    );
 }
 
 /// Reports `a / b`.

@@ -8,7 +8,9 @@ use crate::measure::{Bench, Goal, PROJECT, report};
 
 pub fn all(bench: &Bench) {
     let files = std::fs::read_dir(format!("{PROJECT}/rules/puzzles")).unwrap();
-    let mut names: Vec<String> = files.map(|file| file.unwrap().path().file_stem().unwrap().to_string_lossy().into()).collect();
+    let mut names: Vec<String> = files
+        .map(|file| file.unwrap().path().file_stem().unwrap().to_string_lossy().into())
+        .collect();
     names.sort();
     for name in names {
         let input = bench.file("puzzle", &input(&name, true, &mut seeded()));
@@ -17,7 +19,12 @@ pub fn all(bench: &Bench) {
         let [timing] = bench.race(3, [job]);
         let is_queens = name.ends_with("queens");
         assert!(!is_queens || timing.output == "365596\n");
-        report(&format!("{name}: ms"), memory, timing.cpu, Goal::AtMost(if is_queens { 5000.0 } else { 1000.0 }));
+        report(
+            &format!("{name}: ms"),
+            memory,
+            timing.cpu,
+            Goal::AtMost(if is_queens { 5000.0 } else { 1000.0 }),
+        );
     }
 }
 
@@ -47,7 +54,9 @@ fn spiral(side: usize) -> String {
     let mut cells = vec![vec![-1; side]; side];
     let (mut row, mut col, mut step) = (0, 0, (0, 1));
     cells[0][0] = 1;
-    for length in [side - 1].into_iter().chain((1..side).rev().step_by(2).flat_map(|length| [length; 2])) {
+    for length in
+        [side - 1].into_iter().chain((1..side).rev().step_by(2).flat_map(|length| [length; 2]))
+    {
         for _ in 0..length {
             (row, col) = (row + step.0, col + step.1);
             cells[row as usize][col as usize] = 0;
@@ -66,35 +75,54 @@ fn input(name: &str, is_full: bool, random: &mut Random) -> String {
         "life" => letters(random, 100, 100, ".#"),
         "scenic-score" => letters(random, size(99, 5), size(99, 5), "0123456789"),
         "word-search" => letters(random, size(140, 10), size(140, 10), "XMAS"),
-        "repaint-chessboard" => format!("{0} {0}\n{1}", size(50, 10), letters(random, size(50, 10), size(50, 10), "BW")),
+        "repaint-chessboard" => {
+            format!("{0} {0}\n{1}", size(50, 10), letters(random, size(50, 10), size(50, 10), "BW"))
+        }
         "puyo-chains" => letters(random, 12, 6, "RGB"),
-        "tetromino" => format!("{0} {0}\n{1}", size(500, 5), numbers(random, size(500, 5), 1..=1000)),
+        "tetromino" => {
+            format!("{0} {0}\n{1}", size(500, 5), numbers(random, size(500, 5), 1..=1000))
+        }
         "virus-lab" => scattered(random, size(8, 4), &[2, 2]),
         "cameras" => scattered(random, size(8, 4), &vec![4; size(8, 2)]),
         "house-blocks" => format!("25\n{}", letters(random, 25, 25, "01")),
-        "minesweeper" => format!("10\n{}{}", letters(random, 10, 10, "...*"), letters(random, 10, 10, ".x")),
+        "minesweeper" => {
+            format!("10\n{}{}", letters(random, 10, 10, "...*"), letters(random, 10, 10, ".x"))
+        }
         "tomatoes" => spiral(size(1000, 6)),
         "tic-tac-toe" => letters(random, size(6000, 8), 9, "XO.") + "end\n",
         "n-queens" => format!("{}\n", size(14, 6)),
         "five-in-a-row" => many(&mut || format!("20\n{}", letters(random, 20, 20, "o.."))),
         "word-slots" => many(&mut || format!("15 3\n{}", numbers(random, 15, 0..=1))),
         "fly-swatter" => many(&mut || format!("15 7\n{}", numbers(random, 15, 0..=30))),
-        "slide-2048" => many(&mut || format!("20 up\n{}", grid(20, 20, " ", |_, _| *[0, 2, 4, 1024].choose(random).unwrap()))),
+        "slide-2048" => many(&mut || {
+            format!("20 up\n{}", grid(20, 20, " ", |_, _| *[0, 2, 4, 1024].choose(random).unwrap()))
+        }),
         "connect-four" => {
             let mut columns: Vec<usize> = (0..42).map(|stone| 1 + stone % 7).collect();
             columns.shuffle(random);
             grid(21, 2, " ", |turn, player| columns[2 * turn + player])
         }
         "othello-log" => {
-            let moves = std::iter::repeat_with(|| othello_moves(random, 6, &COMPASS)).find(|moves| moves.len() == 32).unwrap();
+            let moves = std::iter::repeat_with(|| othello_moves(random, 6, &COMPASS))
+                .find(|moves| moves.len() == 32)
+                .unwrap();
             format!("31\n{}", grid(31, 2, " ", |turn, word| moves[turn][1 - word]))
         }
         "safe-squares" => {
             let (side, each) = (size(1000, 9), size(100, 3));
             let mut cols: Vec<usize> = (1..=side).collect();
             cols.shuffle(random);
-            let cells = |kind: usize| (0..each).map(|i| format!(" {} {}", random.random_range(1..=side), cols[kind * each + i])).collect::<String>();
-            format!("{side} {side}\n{}", (0..3).map(cells).map(|cells| format!("{each}{cells}\n")).collect::<String>())
+            let cells = |kind: usize| {
+                (0..each)
+                    .map(|i| {
+                        format!(" {} {}", random.random_range(1..=side), cols[kind * each + i])
+                    })
+                    .collect::<String>()
+            };
+            format!(
+                "{side} {side}\n{}",
+                (0..3).map(cells).map(|cells| format!("{each}{cells}\n")).collect::<String>()
+            )
         }
         other => panic!("there is no benchmark input for {other}"),
     }

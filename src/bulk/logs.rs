@@ -5,6 +5,7 @@ use crate::backend::Backend;
 use crate::input::LoggedCell;
 use crate::ir::{InputKind, InputStep, Moment, Op, Outcome, PieceId, Position, Size, Value, VarId};
 use crate::kernel::lanes::{LANES, LaneGame, Mover, Row};
+use crate::simd::vectorised;
 
 pub struct Replayer {
     lanes: LaneGame,
@@ -91,58 +92,33 @@ impl Replayer {
         let (mut turn, mut over) = (Row([self.first_mover as u64; LANES]), 0);
         let mut script = Script::default();
         for ply in 0..logs.iter().map(|log| log.len()).max().unwrap_or(0) {
-            isa.run(
-                #[inline(always)]
-                |_| {
-                    let (cells, named) = script.ply(logs, ply);
-                    let active = cells.lanes_where(
-                        #[inline(always)]
-                        |cell| cell != ENDED,
-                    );
-                    let mut mover = turn;
-                    mover.update(
-                        &named,
-                        #[inline(always)]
-                        |turn, named| if named == 0 { turn } else { named - 1 },
-                    );
-                    let mut skipped = mover;
-                    skipped.update(
-                        &turn,
-                        #[inline(always)]
-                        |mover, turn| mover ^ turn,
-                    );
-                    let skipped = active
-                        & skipped.lanes_where(
-                            #[inline(always)]
-                            |difference| difference != 0,
-                        );
-                    if skipped != 0 {
-                        *lanes.movers() = turn;
-                        let can_move = if self.passes_plainly {
-                            lanes.count_moves(Mover::InLanes, &mut { Row::ZERO })
-                        } else {
-                            !0
-                        };
-                        lanes.doubted |= skipped & can_move;
-                    }
-                    *lanes.movers() = mover;
-                    lanes.choose_cells(0, &cells);
-                    lanes.play(Mover::InLanes, 0);
-                    let doubted = crate::kernel::lanes::Verdict::Doubted.code();
-                    lanes.doubted |= active
-                        & (over
-                            | lanes.verdicts().lanes_where(
-                                #[inline(always)]
-                                |code| code == doubted,
-                            ));
-                    over |= lanes.verdicts().lanes_where(
-                        #[inline(always)]
-                        |code| code != 0,
-                    );
-                    turn = *lanes.next_movers();
-                    lanes.advance(&Row::of_lanes(active));
-                },
-            );
+            vectorised!(isa, |isa| {
+                let (cells, named) = script.ply(logs, ply);
+                let active = cells.lanes_where(isa, |cell| cell != ENDED);
+                let mut mover = turn;
+                mover.update(&named, |turn, named| if named == 0 { turn } else { named - 1 });
+                let mut skipped = mover;
+                skipped.update(&turn, |mover, turn| mover ^ turn);
+                let skipped = active & skipped.lanes_where(isa, |difference| difference != 0);
+                if skipped != 0 {
+                    *lanes.movers() = turn;
+                    let can_move = if self.passes_plainly {
+                        lanes.count_moves(Mover::InLanes, &mut { Row::ZERO })
+                    } else {
+                        !0
+                    };
+                    lanes.doubted |= skipped & can_move;
+                }
+                *lanes.movers() = mover;
+                lanes.choose_cells(0, &cells);
+                lanes.play(Mover::InLanes, 0);
+                let doubted = crate::kernel::lanes::Verdict::Doubted.code();
+                lanes.doubted |=
+                    active & (over | lanes.verdicts().lanes_where(isa, |code| code == doubted));
+                over |= lanes.verdicts().lanes_where(isa, |code| code != 0);
+                turn = *lanes.next_movers();
+                lanes.advance(&Row::of_lanes(active));
+            },);
         }
         !lanes.doubted
     }
@@ -181,16 +157,8 @@ impl Script {
         for lane in 0..LANES {
             cells.0[lane] = self.0[lane][ply % STRETCH].0.into();
         }
-        named.update(
-            &cells,
-            #[inline(always)]
-            |_, logged| logged >> LoggedCell::MOVER_SHIFT,
-        );
-        cells.update(
-            &named,
-            #[inline(always)]
-            |logged, named| logged ^ named << LoggedCell::MOVER_SHIFT,
-        );
+        named.update(&cells, |_, logged| logged >> LoggedCell::MOVER_SHIFT);
+        cells.update(&named, |logged, named| logged ^ named << LoggedCell::MOVER_SHIFT);
         (cells, named)
     }
 }

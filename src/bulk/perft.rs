@@ -4,7 +4,7 @@ use crate::diagnostic::Diagnostic;
 use crate::game::{Game, Move, Snapshot};
 use crate::ir::{PieceId, Position};
 use crate::kernel::lanes::{LANES, LaneGame, Mover, Row, Verdict};
-use crate::simd::Isa;
+use crate::simd::{Isa, vectorised};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Leaves {
@@ -128,17 +128,10 @@ impl Perft {
         let can_move = lanes.count_moves(Mover::Known(mover), &mut counts);
         let plain = filled & can_move & !lanes.doubted;
         if depth == 1 {
-            self.total.leaves += isa.run(
-                #[inline(always)]
-                |_| {
-                    counts.update(
-                        &Row::of_lanes(plain),
-                        #[inline(always)]
-                        |count, is_plain| count & is_plain,
-                    );
-                    counts.0.iter().sum::<u64>()
-                },
-            );
+            self.total.leaves += vectorised!(isa, |_| {
+                counts.update(&Row::of_lanes(plain), |count, is_plain| count & is_plain);
+                counts.0.iter().sum::<u64>()
+            },);
             return filled & !plain;
         }
 
@@ -146,30 +139,19 @@ impl Perft {
         let lengths: Vec<usize> = queues.iter().map(|queue| queue.length).collect();
         let (mut finished, mut is_doubted) = (0, false);
         lanes.play_all(Mover::Known(mover), plain, &mut |lanes, played| {
-            isa.run(
-                #[inline(always)]
-                |isa| {
-                    let mut going = played
-                        & lanes.verdicts().lanes_where(
-                            #[inline(always)]
-                            |code| code == 0,
-                        );
-                    for lane in Row::each(played & !going) {
-                        is_doubted |= Verdict::of(lanes.verdicts().0[lane]) == Verdict::Doubted;
-                        finished += 1;
-                    }
-                    while let Some(lane) = Row::each(going).next() {
-                        let next = lanes.next_movers().0[lane];
-                        let alike = going
-                            & lanes.next_movers().lanes_where(
-                                #[inline(always)]
-                                |mover| mover == next,
-                            );
-                        queues[next as usize].push(lanes.next_positions(), alike, isa);
-                        going &= !alike;
-                    }
-                },
-            );
+            vectorised!(isa, |isa| {
+                let mut going = played & lanes.verdicts().lanes_where(isa, |code| code == 0);
+                for lane in Row::each(played & !going) {
+                    is_doubted |= Verdict::of(lanes.verdicts().0[lane]) == Verdict::Doubted;
+                    finished += 1;
+                }
+                while let Some(lane) = Row::each(going).next() {
+                    let next = lanes.next_movers().0[lane];
+                    let alike = going & lanes.next_movers().lanes_where(isa, |mover| mover == next);
+                    queues[next as usize].push(lanes.next_positions(), alike, isa);
+                    going &= !alike;
+                }
+            },);
         });
         if is_doubted {
             queues.iter_mut().zip(lengths).for_each(|(queue, length)| queue.length = length);

@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::game::{Game, Snapshot};
 use crate::ir::PieceId;
 use crate::kernel::lanes::{LANES, LaneGame, Mover, Row, Verdict};
+use crate::simd::{Isa, vectorised};
 
 /// A 64-bit congruential generator: one multiplication a move, which vectorises.
 #[derive(Clone, Copy)]
@@ -113,12 +114,8 @@ impl Table<'_> {
 
     /// Ends the games in those of the lanes whose verdict is not to go on.
     #[inline(always)]
-    fn settle(&mut self, lanes: u64) {
-        let ended = lanes
-            & self.lanes.verdicts().lanes_where(
-                #[inline(always)]
-                |code| code != 0,
-            );
+    fn settle(&mut self, isa: Isa, lanes: u64) {
+        let ended = lanes & self.lanes.verdicts().lanes_where(isa, |code| code != 0);
         for lane in Row::each(ended) {
             match Verdict::of(self.lanes.verdicts().0[lane]) {
                 Verdict::Ended(winner) => self.tally.record(winner, self.plies.0[lane] as usize),
@@ -130,12 +127,8 @@ impl Table<'_> {
 
     /// Makes one move in each game where it is the turn of `mover`.
     #[inline(always)]
-    fn turn(&mut self, mover: PieceId, next: PieceId, rules: usize, most_plies: u64) {
-        let mut due = self.live
-            & self.movers.lanes_where(
-                #[inline(always)]
-                |own| own == mover as u64,
-            );
+    fn turn(&mut self, isa: Isa, mover: PieceId, next: PieceId, rules: usize, most_plies: u64) {
+        let mut due = self.live & self.movers.lanes_where(isa, |own| own == mover as u64);
         if due == 0 {
             return;
         }
@@ -143,13 +136,7 @@ impl Table<'_> {
         let mut index = Row::ZERO;
         let can_move = self.lanes.count_moves(Mover::Known(mover), &mut index);
         // A game at the limit of moves is rare, and simplest to play again on its own.
-        self.drop_doubted(
-            due,
-            self.plies.lanes_where(
-                #[inline(always)]
-                |plies| plies >= most_plies,
-            ),
-        );
+        self.drop_doubted(due, self.plies.lanes_where(isa, |plies| plies >= most_plies));
         due &= self.live;
         let is_due = Row::of_lanes(due);
         for lane in 0..LANES {
@@ -164,13 +151,9 @@ impl Table<'_> {
             if lanes != 0 {
                 self.lanes.play(Mover::Known(mover), rule);
                 let has_moved = Row::of_lanes(lanes);
-                self.plies.update(
-                    &has_moved,
-                    #[inline(always)]
-                    |plies, has_moved| plies.wrapping_sub(has_moved),
-                );
+                self.plies.update(&has_moved, |plies, has_moved| plies.wrapping_sub(has_moved));
                 self.movers.blend(self.lanes.next_movers(), &has_moved);
-                self.settle(lanes);
+                self.settle(isa, lanes);
                 self.lanes.advance(&has_moved);
             }
         }
@@ -178,7 +161,7 @@ impl Table<'_> {
         if stuck != 0 {
             self.lanes.judge_stuck(mover);
             self.drop_doubted(stuck, 0);
-            self.settle(stuck & self.live);
+            self.settle(isa, stuck & self.live);
             for lane in Row::each(stuck & self.live) {
                 (self.movers.0[lane], self.plies.0[lane]) = (next as u64, self.plies.0[lane] + 1);
             }
@@ -248,10 +231,7 @@ impl Playouts {
                 table.deal(from, seed, games);
             }
             let next = program.code.pieces.next_player(mover);
-            isa.run(
-                #[inline(always)]
-                |_| table.turn(mover, next, rules, self.most_plies as u64),
-            );
+            vectorised!(isa, |isa| table.turn(isa, mover, next, rules, self.most_plies as u64),);
             mover = next;
         }
         table.doubted.sort_unstable();

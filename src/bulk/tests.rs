@@ -16,7 +16,10 @@ fn assert_lanes_agree(text: &str, depth: u32, games: u64) {
         let (game, mut start) = (|| Game::new(backend).unwrap(), Snapshot::default());
         game().save(&mut start);
         let leaves = Perft::new(game()).count(&start, depth).map_err(|error| error.code);
-        (leaves, Playouts::new(game(), 150).play(&start, 7, 5..5 + games).map_err(|error| error.code))
+        (
+            leaves,
+            Playouts::new(game(), 150).play(&start, 7, 5..5 + games).map_err(|error| error.code),
+        )
     };
     let expected = results(&Backend::new(program.clone(), EngineKind::Reference));
     for isa in Isa::available() {
@@ -87,6 +90,14 @@ fn doubted_lanes_are_played_on_their_own() {
     let growing = "var x = 1\nmove put(c in empty) { c -> mover; x = x * 1000 }\nwhen stuck: draw";
     assert_lanes_agree(&format!("{board}{growing}"), 6, 20);
     assert_lanes_agree(&format!("{board}{}", growing.replace("1000", "100000")), 6, 20);
-    assert_lanes_agree(&format!("{board}move put(c in cells) {{ c -> mover }}\nwhen stuck: draw"), 3, 20);
-    assert_lanes_agree(&format!("{board}move put(c in empty) {{ c -> mover }}\nwhen stuck: pass"), 8, 20);
+    assert_lanes_agree(
+        &format!("{board}move put(c in cells) {{ c -> mover }}\nwhen stuck: draw"),
+        3,
+        20,
+    );
+    assert_lanes_agree(
+        &format!("{board}move put(c in empty) {{ c -> mover }}\nwhen stuck: pass"),
+        8,
+        20,
+    );
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::batch::LoggedCell;
 use super::source::Source;
 use crate::ir::{Hole, Layout, Pieces, Size, symbol};
-use crate::simd::Isa;
+use crate::simd::{Isa, vectorised};
 
 /// Digits, after at most one space and before plain white space.
 #[inline(always)]
@@ -32,6 +32,8 @@ fn next_line(text: &[u8], at: usize) -> Option<usize> {
 }
 
 const MOST_PIECES: usize = 8;
+/// Where the cells of a spaced row are.
+const EVEN: u64 = 0x5555_5555_5555_5555;
 
 #[derive(PartialEq)]
 pub enum Miss {
@@ -88,22 +90,71 @@ impl Rows {
         if source.text().len() - source.at < self.height * (self.row_bytes() + 1) {
             return Err(Miss::CutShort);
         }
-        // One spare word lets a row's last bits spill without a test.
-        planes.resize(first + self.pieces * words + 1, 0);
-        let end = self.isa.run(
-            #[inline(always)]
-            |isa| match self.pieces {
-                2 => self.fill::<2>(isa, source, &mut planes[first..], words),
-                3 => self.fill::<3>(isa, source, &mut planes[first..], words),
-                _ => self.fill::<MOST_PIECES>(isa, source, &mut planes[first..], words),
-            },
-        );
+        planes.resize(first + self.pieces * words, 0);
+        let end = vectorised!(self.isa, |isa| match self.pieces {
+            2 => self.fill::<2>(isa, source, &mut planes[first..], words),
+            3 => self.fill::<3>(isa, source, &mut planes[first..], words),
+            _ => self.fill::<MOST_PIECES>(isa, source, &mut planes[first..], words),
+        });
         planes.truncate(if end.is_ok() { first + self.pieces * words } else { first });
         end
     }
 
     #[inline(always)]
     fn fill<const N: usize>(
+        &self,
+        isa: Isa,
+        source: &Source,
+        planes: &mut [u64],
+        words: usize,
+    ) -> Result<usize, Miss> {
+        match self.is_spaced && source.text()[source.at + self.row_bytes()] == b'\n' {
+            true => self.fill_as_one_row::<N>(isa, source, planes, words).ok_or(Miss::Irregular),
+            false if self.is_spaced => self.fill_by_rows::<N, true>(isa, source, planes, words),
+            false => self.fill_by_rows::<N, false>(isa, source, planes, words),
+        }
+    }
+
+    /// With one byte after every cell, 128 bytes are one word of each plane, wherever rows end.
+    #[inline(always)]
+    fn fill_as_one_row<const N: usize>(
+        &self,
+        isa: Isa,
+        source: &Source,
+        planes: &mut [u64],
+        words: usize,
+    ) -> Option<usize> {
+        let (line, length) = (2 * self.width, 2 * self.width * self.height);
+        let pieces = if N == MOST_PIECES { self.pieces } else { N };
+        let text = source.padded()[source.at..].as_chunks::<64>().0.get(..2 * words)?;
+        // Line ends are `line` bits apart, from the first in each block.
+        let every_line = (0..64).step_by(line).fold(0u64, |bits, at| bits | 1 << at);
+        let (mut line_end, back, mut faults) = (line - 1, 64 % line, 0);
+        for (word, halves) in text.as_chunks::<2>().0.iter().enumerate() {
+            let mut found = [0; N];
+            for (half, bytes) in halves.iter().enumerate() {
+                let line_ends = every_line.unbounded_shl(line_end as u32);
+                line_end = if line_end < back { line_end + line - back } else { line_end - back };
+                let mut cells = 0;
+                for (found, &letter) in found.iter_mut().zip(&self.letters).take(pieces) {
+                    let own = isa.equal_bytes(bytes, letter);
+                    cells |= own;
+                    *found |= isa.even_bits(own) << (32 * half);
+                }
+                let gaps = isa.equal_bytes(bytes, b' ') & !line_ends
+                    | isa.equal_bytes(bytes, b'\n') & line_ends;
+                let past_end =
+                    u64::MAX.unbounded_shl(length.saturating_sub(128 * word + 64 * half) as u32);
+                faults |= !(cells & EVEN | gaps & !EVEN | past_end);
+            }
+            let cells = !u64::MAX.unbounded_shl((length / 2 - 64 * word) as u32);
+            (0..pieces).for_each(|piece| planes[piece * words + word] = found[piece] & cells);
+        }
+        (faults == 0).then_some(source.at + length)
+    }
+
+    #[inline(always)]
+    fn fill_by_rows<const N: usize, const SPACED: bool>(
         &self,
         isa: Isa,
         source: &Source,
@@ -123,14 +174,14 @@ impl Rows {
                 let length = (row_end - at).min(64);
                 let bytes = padded[at..].first_chunk::<64>().ok_or(Miss::Irregular)?;
                 let wanted = !0 >> (64 - length);
-                let cells = if self.is_spaced { wanted & 0x5555_5555_5555_5555 } else { wanted };
+                let cells = if SPACED { wanted & EVEN } else { wanted };
                 let mut known = isa.equal_bytes(bytes, b' ') & !cells;
                 let (word, used) = (cell / 64, cell % 64);
-                cell += if self.is_spaced { length.div_ceil(2) } else { length };
+                cell += if SPACED { length.div_ceil(2) } else { length };
                 for piece in 0..pieces {
                     let found = isa.equal_bytes(bytes, self.letters[piece]) & cells;
                     known |= found;
-                    let bits = if self.is_spaced { isa.even_bits(found) } else { found };
+                    let bits = if SPACED { isa.even_bits(found) } else { found };
                     pending[piece] |= bits << used;
                     planes[piece * words + word] = pending[piece];
                     if cell / 64 > word {
@@ -166,15 +217,12 @@ impl Log<'_> {
         if let Some(digits) = self.digits() {
             let text = &source.text()[at..];
             let has_return = text.get(2 * self.holes.len() - 1) == Some(&b'\r');
-            at += self.isa.run(
-                #[inline(always)]
-                |_| match (self.holes.len(), has_return) {
-                    (2, false) => digits.read::<2, 4>(text, most, moves),
-                    (2, true) => digits.read::<2, 5>(text, most, moves),
-                    (_, false) => digits.read::<3, 6>(text, most, moves),
-                    (_, true) => digits.read::<3, 7>(text, most, moves),
-                },
-            );
+            at += vectorised!(self.isa, |_| match (self.holes.len(), has_return) {
+                (2, false) => digits.read::<2, 4>(text, most, moves),
+                (2, true) => digits.read::<2, 5>(text, most, moves),
+                (_, false) => digits.read::<3, 6>(text, most, moves),
+                (_, true) => digits.read::<3, 7>(text, most, moves),
+            },);
         }
         for _ in moves.len() - first..most {
             let Some((logged, next)) = self.line(source.text(), at) else { break };

@@ -16,6 +16,7 @@ use super::value::Value;
 use super::window_counts::{Counts, Masks};
 use crate::diagnostic::Span;
 use crate::ir::{Effects, Expr, FaultKind, Op, VarId};
+use crate::simd::vectorised;
 
 /// Ladders, and tables of masks, that one search keeps.
 const KEPT: usize = 64;
@@ -166,10 +167,7 @@ impl<P: Plane> Search<P> {
     ) -> Ran<Option<i64>> {
         let geometry = m.geometry.clone();
         let rows = 0..geometry.size.height;
-        let mut bound = geometry.isa.run(
-            #[inline(always)]
-            |_| counted.count(),
-        ) as u32;
+        let mut bound = vectorised!(geometry.isa, |_| counted.count(),) as u32;
         let mut counts = Counts::new(&geometry, counted, centres);
         let mut best = None;
         if P::IS_LARGE && ladder.is_nested && self.score.is_none() {

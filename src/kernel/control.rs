@@ -265,25 +265,25 @@ fn push_arguments<P: Plane>(m: &mut Machine<P>, args: &[Argument<P>]) -> Ran<()>
     })
 }
 
-/// Exchanges a function's slots with the same number stacked from `base`, after filling those up.
+/// Stacks a function's slots from `base`. Its parameters are its first slots, and change places
+/// with the arguments that are there already.
 #[inline(always)]
-fn exchange<T: Clone>(slots: &mut Vec<T>, own: &Range<usize>, base: usize, filler: T) {
-    if !own.is_empty() {
-        slots.resize(base + own.len(), filler);
-        let (fixed, stacked) = slots.split_at_mut(base);
-        fixed[own.clone()].swap_with_slice(stacked);
+fn save<T: Clone>(slots: &mut Vec<T>, own: &Range<usize>, base: usize) {
+    let arguments = slots.len() - base;
+    (0..arguments).for_each(|index| slots.swap(own.start + index, base + index));
+    for index in own.start + arguments..own.end {
+        slots.push(slots[index].clone());
+    }
+}
+
+#[inline(always)]
+fn restore<T>(slots: &mut Vec<T>, own: &Range<usize>) {
+    for index in own.clone().rev() {
+        slots.swap_remove(index);
     }
 }
 
 impl<P: Plane> Callee<P> {
-    /// Its parameters are its first slots, so the stacked arguments fall into place.
-    fn exchange(&self, m: &mut Machine<P>, base: [usize; 3]) {
-        exchange(&mut m.words, &self.slots[0], base[0], 0);
-        exchange(&mut m.regions, &self.slots[1], base[1], m.geometry.all.clone());
-        exchange(&mut m.values, &self.slots[2], base[2], Value::default());
-        m.filled &= !self.readers;
-    }
-
     fn call(&self, m: &mut Machine<P>, base: [usize; 3], span: Span) -> Ran<Value<P>> {
         m.spend_at(2, span)?;
         let Some((cache, memory)) = &self.memory else { return self.enter(m, base, span) };
@@ -304,14 +304,20 @@ impl<P: Plane> Callee<P> {
         if m.depth == limits::CALL_DEPTH {
             return Err(m.fail(FaultKind::CallDepth, span));
         }
-        self.exchange(m, base);
+        save(&mut m.words, &self.slots[0], base[0]);
+        save(&mut m.regions, &self.slots[1], base[1]);
+        save(&mut m.values, &self.slots[2], base[2]);
+        m.filled &= !self.readers;
         m.depth += 1;
         let result = crate::stack::deeper(|| match &self.body {
             Body::Word(body) => body.get(m).map(Value::Word),
             Body::Other(body) => body.get(m),
         });
         m.depth -= 1;
-        self.exchange(m, base);
+        restore(&mut m.words, &self.slots[0]);
+        restore(&mut m.regions, &self.slots[1]);
+        restore(&mut m.values, &self.slots[2]);
+        m.filled &= !self.readers;
         result
     }
 }

@@ -12,6 +12,7 @@ use super::plane::Plane;
 use super::shape::{Form, Shape};
 use super::value::Value;
 use crate::ir::{Arithmetic, Cell, Comparison, Expr, FaultKind, Op, Size, Type, symbol};
+use crate::simd::vectorised;
 
 /// Stands in a cell that has no value.
 pub const GAP: i64 = i64::MIN;
@@ -154,7 +155,7 @@ impl<P: Plane> Field<P> {
         let mut words = vec![0; self.cells.div_ceil(64)];
         let chunks = words.iter_mut().zip(self.values().chunks(64)).enumerate();
         specialised!(op, OP: Comparison in [Equal, NotEqual, Less, AtMost, Greater, AtLeast] => {
-            geometry.isa.run(#[inline(always)] |_| {
+            vectorised!(geometry.isa, |_| {
                 for (index, (word, values)) in chunks {
                     let mut bits = 0;
                     if let &Value::Word(b) = other {
@@ -196,8 +197,14 @@ impl<P: Plane> Compiler<P> {
         match field.op {
             Op::Rows | Op::Cols if !other.ty.is_field() => {
                 let (bound, by_rows) = (self.word(other), field.op == Op::Rows);
+                let lines = geometry.size.height.max(geometry.size.width) + 1;
+                let kept = vec![OnceCell::new(); if P::IS_LARGE { 0 } else { lines }];
                 Node::new(move |m| {
-                    let region = lines_where(&geometry, by_rows, op, bound.get(m)?);
+                    let bound = bound.get(m)?;
+                    let make = || lines_where(&geometry, by_rows, op, bound);
+                    let region = kept
+                        .get(bound as usize)
+                        .map_or_else(make, |kept| kept.get_or_init(make).clone());
                     m.spend_at(region.weight(), span).map(|()| region)
                 })
             }

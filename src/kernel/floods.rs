@@ -8,6 +8,7 @@ use super::plane::Plane;
 use super::shape::Shape;
 use super::value::Value;
 use crate::ir::{Cell, Size};
+use crate::simd::vectorised;
 
 /// Rounds of whole-board shifts on a large board before a queue takes over.
 const ROUNDS: usize = 4;
@@ -64,19 +65,16 @@ impl<P: Plane> Machine<P> {
         let geometry = &*self.geometry;
         let (mut reached, mut frontier, mut work) = (seeds.clone(), seeds, 0usize);
         if steps.area() <= 32 {
-            geometry.isa.run(
-                #[inline(always)]
-                |_| {
-                    for _ in 0..if P::IS_LARGE { ROUNDS } else { usize::MAX } {
-                        frontier = geometry.spread(&frontier, steps).and(through).minus(&reached);
-                        work += steps.runs().len() * (1 + frontier.weight());
-                        if frontier.is_empty() {
-                            break;
-                        }
-                        reached = reached.or(&frontier);
+            vectorised!(geometry.isa, |_| {
+                for _ in 0..if P::IS_LARGE { ROUNDS } else { usize::MAX } {
+                    frontier = geometry.spread(&frontier, steps).and(through).minus(&reached);
+                    work += steps.runs().len() * (1 + frontier.weight());
+                    if frontier.is_empty() {
+                        break;
                     }
-                },
-            );
+                    reached = reached.or(&frontier);
+                }
+            },);
         }
         self.spend(work / 2)?;
         if frontier.is_empty() {

@@ -2,6 +2,7 @@
 
 mod best_window;
 mod board;
+mod chain;
 mod collections;
 mod compile;
 mod control;
@@ -17,6 +18,7 @@ mod numbers;
 mod plane;
 mod regions;
 mod scan;
+mod scan_loader;
 mod selections;
 mod shape;
 mod sparse;

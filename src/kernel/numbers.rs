@@ -7,7 +7,7 @@ use super::machine::{Kind, Node};
 use super::plane::Plane;
 use super::shape::turned;
 use crate::ir::{
-    Arithmetic, Cell, Comparison, Expr, FaultKind, Fused, MatchPart, Op, Type, symbol,
+    self, Arithmetic, Cell, Comparison, Expr, FaultKind, Fused, MatchPart, Op, Type, symbol,
 };
 use crate::limits;
 
@@ -54,6 +54,13 @@ pub fn ordinal(code: i64) -> Option<i64> {
         0..=9 => Some(code + i64::from(b'0')),
         _ => symbol::as_char(code).map(|c| u32::from(c).into()),
     }
+}
+
+/// A literal range, or a short literal list of numbers.
+fn is_few_numbers(collection: &Expr) -> bool {
+    let is_short =
+        |value: &ir::Value| collection.ty == Type::list(Type::Int) && value.as_list().len() <= 16;
+    collection.as_const().is_some_and(|value| collection.ty == Type::Range || is_short(value))
 }
 
 /// Expands `$body` once for each listed variant, so that each is compiled with a constant.
@@ -131,6 +138,21 @@ impl<P: Plane> Compiler<P> {
                 if code < symbol::LEAST_NUMBER { Err(FaultKind::NotANumber) } else { Ok(code) }
             }),
             Op::Ordinal => self.unary(expr, |code| ordinal(code).ok_or(FaultKind::NotASymbol)),
+            Op::Contains if args[0].op == Op::Range => {
+                let [low, high, item] =
+                    [&args[0].args[0], &args[0].args[1], &args[1]].map(|arg| self.word(arg));
+                Node::new(move |m| Ok((low.get(m)?..=high.get(m)?).contains(&item.get(m)?).into()))
+            }
+            Op::Contains if Kind::of(&args[1].ty) == Kind::Word && is_few_numbers(&args[0]) => {
+                let (item, collection) = (self.word(&args[1]), args[0].as_const()?.clone());
+                Node::new(move |m| {
+                    let item = item.get(m)?;
+                    Ok(i64::from(match &collection {
+                        ir::Value::Range(low, high) => (*low..=*high).contains(&item),
+                        list => list.as_list().iter().any(|own| own.as_int() == item),
+                    }))
+                })
+            }
             Op::Index if first.is_field() => self.field_index(expr),
             Op::MatchPart(part) => {
                 let found = self.value(&args[0]);

@@ -134,18 +134,12 @@ impl<const N: usize> Bits<N> {
 
     #[inline(always)]
     fn word_up(self) -> Self {
-        Self::each(
-            #[inline(always)]
-            |i| if i == 0 { 0 } else { self.0[i - 1] },
-        )
+        Self::each(|i| if i == 0 { 0 } else { self.0[i - 1] })
     }
 
     #[inline(always)]
     fn word_down(self) -> Self {
-        Self::each(
-            #[inline(always)]
-            |i| if i + 1 == N { 0 } else { self.0[i + 1] },
-        )
+        Self::each(|i| if i + 1 == N { 0 } else { self.0[i + 1] })
     }
 }
 
@@ -159,10 +153,7 @@ impl<const N: usize> Plane for Bits<N> {
 
     #[inline(always)]
     fn from_words(start: usize, words: &[u64]) -> Self {
-        Self::each(
-            #[inline(always)]
-            |i| words.get(i.wrapping_sub(start)).copied().unwrap_or(0),
-        )
+        Self::each(|i| words.get(i.wrapping_sub(start)).copied().unwrap_or(0))
     }
 
     #[inline(always)]
@@ -172,26 +163,17 @@ impl<const N: usize> Plane for Bits<N> {
 
     #[inline(always)]
     fn and(&self, other: &Self) -> Self {
-        Self::each(
-            #[inline(always)]
-            |i| self.0[i] & other.0[i],
-        )
+        Self::each(|i| self.0[i] & other.0[i])
     }
 
     #[inline(always)]
     fn or(&self, other: &Self) -> Self {
-        Self::each(
-            #[inline(always)]
-            |i| self.0[i] | other.0[i],
-        )
+        Self::each(|i| self.0[i] | other.0[i])
     }
 
     #[inline(always)]
     fn minus(&self, other: &Self) -> Self {
-        Self::each(
-            #[inline(always)]
-            |i| self.0[i] & !other.0[i],
-        )
+        Self::each(|i| self.0[i] & !other.0[i])
     }
 
     /// Whole words move by fixed shuffles, which stay in registers.
@@ -207,16 +189,10 @@ impl<const N: usize> Plane for Bits<N> {
             own
         } else if by > 0 {
             let carry = own.word_up();
-            Self::each(
-                #[inline(always)]
-                |i| own.0[i] << bits | carry.0[i] >> (64 - bits),
-            )
+            Self::each(|i| own.0[i] << bits | carry.0[i] >> (64 - bits))
         } else {
             let carry = own.word_down();
-            Self::each(
-                #[inline(always)]
-                |i| own.0[i] >> bits | carry.0[i] << (64 - bits),
-            )
+            Self::each(|i| own.0[i] >> bits | carry.0[i] << (64 - bits))
         }
     }
 

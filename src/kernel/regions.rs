@@ -9,6 +9,7 @@ use super::machine::{Machine, Node};
 use super::plane::Plane;
 use super::shape::Shape;
 use crate::ir::{Cell, Comparison, Expr, FaultKind, Fused, Op, Type, VarId};
+use crate::simd::vectorised;
 
 impl<P: Plane> Compiler<P> {
     pub fn region_operation(&mut self, expr: &Expr) -> Option<Region<P>> {
@@ -105,10 +106,7 @@ impl<P: Plane> Compiler<P> {
             Op::Len => Node::new(move |m| {
                 let region = region.get(m)?;
                 m.spend_at(region.weight(), span)?;
-                Ok(geometry.isa.run(
-                    #[inline(always)]
-                    |_| region.count(),
-                ) as i64)
+                Ok(vectorised!(geometry.isa, |_| region.count(),) as i64)
             }),
             Op::NonEmpty => Node::new(move |m| Ok((!region.get(m)?.is_empty()).into())),
             Op::First => Node::new(move |m| match region.get(m)?.first() {
@@ -203,15 +201,12 @@ impl Rays {
     #[inline(always)]
     fn flanked<P>(&self, geometry: &Geometry<P>, cell: usize, run: u64, stop: u64) -> u64 {
         let [later, earlier] = &self.0[cell];
-        geometry.isa.run(
-            #[inline(always)]
-            |_| {
-                (0..4).fold(0, |all, i| {
-                    all | super::lines::flank_later(later[i], run, stop)
-                        | super::lines::flank_earlier(earlier[i], run, stop)
-                })
-            },
-        )
+        vectorised!(geometry.isa, |_| {
+            (0..4).fold(0, |all, i| {
+                all | super::lines::flank_later(later[i], run, stop)
+                    | super::lines::flank_earlier(earlier[i], run, stop)
+            })
+        },)
     }
 }
 
@@ -254,9 +249,6 @@ impl<P: Plane> Machine<P> {
             }
         }
         self.spend(by_shifts)?;
-        Ok(geometry.isa.run(
-            #[inline(always)]
-            |_| geometry.spread(origins, shape),
-        ))
+        Ok(vectorised!(geometry.isa, |_| geometry.spread(origins, shape),))
     }
 }

@@ -1,36 +1,42 @@
 //! A pattern's matches, kept as bitboards of their starts until a list is really needed.
 
+use super::chain::Padded;
 use super::compile::{Boxed, Compiler, Region, Word};
-use super::geometry::Geometry;
+use super::geometry::{Geometry, scaled, unpack};
 use super::lines::{self, Part};
 use super::machine::{Machine, Node, Ran};
 use super::plane::Plane;
+use super::scan_loader::{Loader, may_recurse};
 use super::value::Value;
 use super::walk;
-use crate::diagnostic::Span;
-use crate::ir::{Atom, Cell, Expr, FaultKind, Fused, Match, Op, Place};
+use crate::ir::{Cell, Expr, FaultKind, Fused, Match, Op, Place};
 use crate::limits;
-use crate::plan::CacheSet;
+use crate::simd::vectorised;
 
 /// One pattern on the present board. Its vectors are reused from one evaluation to the next.
 pub struct Scan<P> {
-    parts: Vec<Part<P>>,
-    directions: Vec<Cell>,
+    pub parts: Vec<Part<P>>,
+    pub directions: Vec<Cell>,
     /// For each direction, once they are asked for.
-    starts: Vec<P>,
-    /// The starts in any direction.
-    any: Option<P>,
+    pub starts: Vec<P>,
+    /// The starts in any direction, and how many matches there are.
+    pub any: Option<P>,
+    pub count: usize,
+    /// Of every match, if the pattern runs as a chain. Then it has `padded` regions, not `parts`.
+    pub length: Option<i32>,
+    pub padded: Vec<Padded>,
 }
 
 impl<P> Default for Scan<P> {
     fn default() -> Self {
-        Self { parts: Vec::new(), directions: Vec::new(), starts: Vec::new(), any: None }
+        let (parts, directions, starts, padded) = Default::default();
+        Self { parts, directions, starts, any: None, count: 0, length: None, padded }
     }
 }
 
 impl<P: Plane> Scan<P> {
     /// The one cell that every match starts on, or with `true` starts next to, if there is one.
-    fn anchor(&self) -> Option<(usize, bool)> {
+    pub fn anchor(&self) -> Option<(usize, bool)> {
         let body = self.parts.iter().position(|part| part.atom.place == Place::Body)?;
         let single =
             |part: &Part<P>| part.region.only().filter(|_| part.least >= 1 && !part.atom.beyond);
@@ -53,36 +59,36 @@ impl<P: Plane> Scan<P> {
         size.index(start).and_then(|_| walk::longest(size, &self.parts, start, direction))
     }
 
+    #[inline(always)]
     fn find_starts(&mut self, geometry: &Geometry<P>) -> &P {
         if self.any.is_none() {
-            self.starts.clear();
-            let anchor = if P::IS_LARGE { self.anchor() } else { None };
-            if let Some(anchor) = anchor {
-                let start = |&direction| {
-                    geometry.size.index(self.walk_from(geometry, anchor, direction)?.start)
-                };
-                self.starts = self
-                    .directions
-                    .iter()
-                    .map(|d| start(d).map_or_else(P::empty, P::single))
-                    .collect();
-            }
-            self.any = Some(geometry.isa.run(
-                #[inline(always)]
-                |_| {
-                    let sections = lines::sections(&self.parts);
-                    let mut any = P::empty();
-                    for (index, &direction) in self.directions.iter().enumerate() {
-                        if anchor.is_none() {
-                            self.starts.push(lines::starts(&mut &*geometry, sections, direction));
-                        }
-                        any = any.or(&self.starts[index]);
-                    }
-                    any
-                },
-            ));
+            self.scan_board(geometry);
         }
         self.any.get_or_insert_with(P::empty)
+    }
+
+    fn scan_board(&mut self, geometry: &Geometry<P>) {
+        self.starts.clear();
+        let anchor = if P::IS_LARGE { self.anchor() } else { None };
+        if let Some(anchor) = anchor {
+            let start = |&direction| {
+                geometry.size.index(self.walk_from(geometry, anchor, direction)?.start)
+            };
+            self.starts =
+                self.directions.iter().map(|d| start(d).map_or_else(P::empty, P::single)).collect();
+        }
+        vectorised!(geometry.isa, |_| {
+            let sections = lines::sections(&self.parts);
+            let (mut any, mut count) = (P::empty(), 0);
+            for (index, &direction) in self.directions.iter().enumerate() {
+                if anchor.is_none() {
+                    self.starts.push(lines::starts(&mut &*geometry, sections, direction));
+                }
+                any = any.or(&self.starts[index]);
+                count += self.starts[index].count();
+            }
+            (self.any, self.count) = (Some(any), count);
+        });
     }
 
     /// The matches that start on one cell. The starts must have been found.
@@ -97,12 +103,24 @@ impl<P: Plane> Scan<P> {
             .zip(&self.starts)
             .filter(move |(_, starts)| starts.contains(cell));
         starting.filter_map(move |(&direction, _)| {
-            walk::longest(geometry.size, &self.parts, geometry.size.cell(cell), direction)
+            let start = unpack(geometry.packed(cell));
+            let fixed = self.length.map(|length| Match { start, direction, length });
+            fixed.or_else(|| walk::longest(geometry.size, &self.parts, start, direction))
         })
     }
 
     fn covered(&self, geometry: &Geometry<P>) -> P {
         let mut covered = P::empty();
+        if let Some(length) = self.length {
+            for (&direction, starts) in
+                self.directions.iter().zip(&self.starts).filter(|(_, starts)| !starts.is_empty())
+            {
+                (0..length).for_each(|step| {
+                    covered = covered.or(&geometry.shift(starts, scaled(direction, step)))
+                });
+            }
+            return covered;
+        }
         if let Some(anchor) = self.anchor() {
             let found = self
                 .directions
@@ -113,69 +131,16 @@ impl<P: Plane> Scan<P> {
                 .for_each(|cell| covered.insert(cell));
             return covered;
         }
-        geometry.isa.run(
-            #[inline(always)]
-            |_| {
-                for &direction in &self.directions {
-                    covered = covered.or(&lines::covered(
-                        &mut &*geometry,
-                        lines::sections(&self.parts),
-                        direction,
-                    ));
-                }
-                covered
-            },
-        )
-    }
-}
-
-/// Fills one scan from a pattern's arguments.
-struct Loader<P> {
-    scan: usize,
-    /// The cache that says when the scan is still good, or none.
-    cache: CacheSet,
-    parts: Vec<(Atom, Region<P>, Word<P>, Word<P>)>,
-    directions: Boxed<P>,
-    span: Span,
-}
-
-impl<P: Plane> Loader<P> {
-    #[inline(always)]
-    fn load(&self, m: &mut Machine<P>) -> Ran<()> {
-        if m.filled & self.cache != 0 { Ok(()) } else { self.reload(m) }
-    }
-
-    fn reload(&self, m: &mut Machine<P>) -> Ran<()> {
-        // An argument may recurse into this very pattern, so the parts are kept aside meanwhile.
-        let mut parts = std::mem::take(&mut m.scans[self.scan].parts);
-        parts.clear();
-        for (atom, region, least, most) in &self.parts {
-            parts.push(Part {
-                atom: *atom,
-                region: region.get(m)?,
-                least: least.get(m)?.max(0),
-                most: most.get(m)?,
-            });
-        }
-        let (directions, size) = (self.directions.get(m)?, m.geometry.size);
-        let can_match = lines::can_match(&parts, size);
-        let scan = &mut m.scans[self.scan];
-        (scan.parts, scan.any) = (parts, None);
-        let passes = if P::IS_LARGE && scan.anchor().is_none() {
-            lines::steps(&scan.parts, size) + 1
-        } else {
-            0
-        };
-        let work =
-            directions.shape().area().saturating_mul(2 + 4 * passes * m.geometry.all.weight());
-        m.spend_at(work, self.span)?;
-        let own = &mut m.scans[self.scan].directions;
-        own.clear();
-        if can_match {
-            directions.shape().directions().for_each(|direction| own.push(direction));
-        }
-        m.filled |= self.cache;
-        Ok(())
+        vectorised!(geometry.isa, |_| {
+            for &direction in &self.directions {
+                covered = covered.or(&lines::covered(
+                    &mut &*geometry,
+                    lines::sections(&self.parts),
+                    direction,
+                ));
+            }
+            covered
+        },)
     }
 }
 
@@ -220,24 +185,26 @@ impl<P: Plane> Scans<P> {
     }
 
     fn count(&self, m: &mut Machine<P>) -> Ran<usize> {
-        let (starts, shared) = self.starts(m)?;
-        if shared {
-            return Ok(self.list(m)?.len());
-        } else if starts.is_empty() {
-            return Ok(0);
+        match self.starts(m)? {
+            (_, true) => Ok(self.list(m)?.len()),
+            _ => Ok(self.0.iter().map(|loader| m.scans[loader.scan].count).sum()),
         }
-        Ok(m.geometry.isa.run(
-            #[inline(always)]
-            |_| {
-                let mut count = 0;
-                for loader in &self.0 {
-                    for starts in &m.scans[loader.scan].starts {
-                        count += starts.count();
-                    }
-                }
-                count
-            },
-        ))
+    }
+
+    #[inline(always)]
+    fn first(&self, m: &mut Machine<P>) -> Ran<Option<Match>> {
+        let mut first: Option<Match> = None;
+        for loader in &self.0 {
+            loader.load(m)?;
+            let scan = &mut m.scans[loader.scan];
+            scan.find_starts(&m.geometry);
+            if scan.count > 0 {
+                let own =
+                    scan.any.as_ref().and_then(|any| scan.at(&m.geometry, any.first()?).next());
+                first = first.into_iter().chain(own).min();
+            }
+        }
+        Ok(first)
     }
 }
 
@@ -246,10 +213,7 @@ fn is_scan(expr: &Expr) -> bool {
         Op::Pattern(_) => true,
         Op::Fused(Fused::Cached(_)) => matches!(expr.args[0].op, Op::Pattern(_)),
         // Evaluating one side must not refill the other's scan.
-        Op::Union => {
-            expr.args.iter().all(is_scan)
-                && !expr.contains(&|e| matches!(e.op, Op::Call(_) | Op::After))
-        }
+        Op::Union => expr.args.iter().all(is_scan) && !may_recurse(expr),
         _ => false,
     }
 }
@@ -259,32 +223,6 @@ impl<P: Plane> Compiler<P> {
         let mut loaders = Vec::new();
         is_scan(expr).then(|| self.loaders(expr, None, &mut loaders))?;
         Some(Scans(loaders))
-    }
-
-    fn loaders(&mut self, expr: &Expr, cache: Option<usize>, loaders: &mut Vec<Loader<P>>) {
-        let Op::Pattern(atoms) = &expr.op else {
-            let cache =
-                if let Op::Fused(Fused::Cached(cache)) = expr.op { Some(cache) } else { None };
-            return expr.args.iter().for_each(|arg| self.loaders(arg, cache, loaders));
-        };
-        self.scans += 1;
-        let scan = cache.map_or(self.scans - 1, |cache| {
-            *self.cached_scans.entry(cache).or_insert(self.scans - 1)
-        });
-        let parts = atoms.iter().zip(expr.args.chunks(3));
-        let parts = parts
-            .map(|(&atom, args)| {
-                (atom, self.region(&args[0]), self.word(&args[1]), self.word(&args[2]))
-            })
-            .collect();
-        let directions = self.value(&expr.args[expr.args.len() - 1]);
-        loaders.push(Loader {
-            scan,
-            cache: cache.map_or(0, |cache| 1 << cache),
-            parts,
-            directions,
-            span: expr.span,
-        });
     }
 
     pub fn measure_matches(&mut self, expr: &Expr) -> Option<Word<P>> {
@@ -315,14 +253,7 @@ impl<P: Plane> Compiler<P> {
         }
         let (scans, span) = (self.scans(&expr.args[0])?, expr.span);
         Some(Node::new(move |m| {
-            let first = scans.starts(m)?.0.first().and_then(|cell| {
-                scans
-                    .0
-                    .iter()
-                    .filter_map(|loader| m.scans[loader.scan].at(&m.geometry, cell).next())
-                    .min()
-            });
-            first.map(Value::Match).ok_or_else(|| m.fail(FaultKind::Empty, span))
+            scans.first(m)?.map(Value::Match).ok_or_else(|| m.fail(FaultKind::Empty, span))
         }))
     }
 }

@@ -15,15 +15,30 @@ use crate::limits;
 enum Part<P> {
     Literal(Vec<u8>),
     Number(Word<P>),
+    Cell(Word<P>),
     Shown { value: Boxed<P>, ty: Type, packed: bool, span: Span },
 }
 
-#[inline]
+/// Copies of a fixed size, cut back afterwards, need no call and no branch on the length.
+#[inline(always)]
 fn push_number(out: &mut Vec<u8>, number: i64) {
-    match number {
-        0..=9 => out.push(b'0' + number as u8),
-        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
-    }
+    let (digits, length) = match u32::try_from(number) {
+        Ok(small @ 0..100) => {
+            let (tens, ones) = (u64::from(small / 10), u64::from(small % 10));
+            if tens == 0 { (ones, 1) } else { (tens | ones << 8, 2) }
+        }
+        Ok(mut rest @ 0..100_000_000) => {
+            let (mut digits, mut length) = (0, 0);
+            while rest > 0 {
+                (digits, length, rest) =
+                    (digits << 8 | u64::from(rest % 10), length + 1, rest / 10);
+            }
+            (digits, length)
+        }
+        _ => return out.extend_from_slice(number.to_string().as_bytes()),
+    };
+    out.extend_from_slice(&(digits | u64::from_le_bytes([b'0'; 8])).to_le_bytes());
+    out.truncate(out.len() - 8 + length);
 }
 
 impl<P: Plane> Machine<P> {
@@ -89,6 +104,12 @@ impl<P: Plane> Machine<P> {
                     let number = number.get(self)?;
                     push_number(&mut self.output, number);
                 }
+                Part::Cell(cell) => {
+                    let cell = unpack(cell.get(self)?);
+                    push_number(&mut self.output, cell.row.into());
+                    self.output.push(b' ');
+                    push_number(&mut self.output, cell.col.into());
+                }
                 Part::Shown { value, ty, packed, span } => {
                     let value = value.get(self)?;
                     let shown = self.show(&value, ty, *packed);
@@ -108,6 +129,9 @@ impl<P: Plane> Compiler<P> {
             (Op::Const(literal), _) => return parts.push(Part::Literal(literal.as_text().into())),
             (Op::Show { .. }, [number]) if number.ty == Type::Int => {
                 return parts.push(Part::Number(self.word(number)));
+            }
+            (Op::Show { packed: false }, [cell]) if cell.ty == Type::Cell => {
+                return parts.push(Part::Cell(self.word(cell)));
             }
             (Op::Show { packed }, [value]) => (value, *packed),
             _ => (text, false),

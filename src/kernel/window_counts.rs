@@ -6,56 +6,68 @@ use super::geometry::Geometry;
 use super::plane::Plane;
 use super::shape::{Form, Shape};
 use crate::ir::{Cell, Size};
+use crate::simd::vectorised;
 
-const GROUP: usize = 8;
-
-/// On a small board: the shape at every centre. Each group of centres has its first words side by
-/// side, then its second words, so that one vector operation serves a group.
+/// On a small board: the shape at every centre. All the centres' first words lie side by side, then
+/// their second words, so that the centres are counted a vector at a time.
 pub struct Masks {
-    words: usize,
-    groups: Vec<[u64; GROUP]>,
+    /// Rounded up to whole vectors.
+    centres: usize,
+    words: Vec<u64>,
 }
 
 impl Masks {
     pub fn new<P: Plane>(geometry: &Geometry<P>, shape: &Shape) -> Masks {
         let cells = geometry.size.cells();
-        let words = cells.div_ceil(64);
-        let mut groups = vec![[0; GROUP]; cells.div_ceil(GROUP) * words];
+        let centres = cells.next_multiple_of(16);
+        let mut words = vec![0; centres * cells.div_ceil(64)];
         for centre in 0..cells {
             let placed = geometry.place(shape, geometry.size.cell(centre));
-            (0..words).for_each(|word| {
-                groups[centre / GROUP * words + word][centre % GROUP] = placed.word(word)
-            });
+            words[centre..]
+                .iter_mut()
+                .step_by(centres)
+                .zip(placed.words().1)
+                .for_each(|(word, own)| *word = *own);
         }
-        Masks { words, groups }
+        Masks { centres, words }
     }
 
     pub fn fullest<P: Plane>(&self, geometry: &Geometry<P>, counted: &P, centres: &P) -> u32 {
-        let is_everywhere = *centres == geometry.all;
-        geometry.isa.run(
-            #[inline(always)]
-            |_| {
-                let mut fullest = [0u64; GROUP];
-                for (group, masks) in self.groups.chunks_exact(self.words).enumerate() {
-                    let mut counts = [0u64; GROUP];
-                    for (masks, word) in masks.iter().zip(counted.words().1) {
-                        for lane in 0..GROUP {
-                            counts[lane] += u64::from((masks[lane] & word).count_ones());
-                        }
-                    }
-                    let wanted = if is_everywhere {
-                        !0
-                    } else {
-                        centres.word(group / 8) >> (group % 8 * GROUP)
-                    };
-                    for lane in 0..GROUP {
-                        fullest[lane] =
-                            fullest[lane].max(counts[lane] & (wanted >> lane & 1).wrapping_neg());
-                    }
-                }
-                fullest.into_iter().max().unwrap_or(0) as u32
-            },
-        )
+        let counted = &counted.words().1[..self.words.len() / self.centres];
+        if *centres != geometry.all {
+            let count = |centre: usize| {
+                let masks = self.words[centre..].iter().step_by(self.centres);
+                masks.zip(counted).map(|(mask, word)| (mask & word).count_ones()).sum()
+            };
+            return centres.ones().map(count).max().unwrap_or(0);
+        }
+        vectorised!(geometry.isa, |_| match counted.len() {
+            1 => self.fullest_anywhere::<1>(counted),
+            2 => self.fullest_anywhere::<2>(counted),
+            3 => self.fullest_anywhere::<3>(counted),
+            4 => self.fullest_anywhere::<4>(counted),
+            5 => self.fullest_anywhere::<5>(counted),
+            6 => self.fullest_anywhere::<6>(counted),
+            7 => self.fullest_anywhere::<7>(counted),
+            _ => self.fullest_anywhere::<8>(counted),
+        })
+    }
+
+    #[inline(always)]
+    fn fullest_anywhere<const WORDS: usize>(&self, counted: &[u64]) -> u32 {
+        let mut masks = [&self.words[..self.centres]; WORDS];
+        for (word, masks) in masks.iter_mut().enumerate() {
+            *masks = &self.words[word * self.centres..][..self.centres];
+        }
+        let (counted, mut fullest) = (&counted[..WORDS], 0);
+        for centre in 0..self.centres {
+            let mut count = 0;
+            for (masks, word) in masks.iter().zip(counted) {
+                count += u64::from((masks[centre] & word).count_ones());
+            }
+            fullest = fullest.max(count);
+        }
+        fullest as u32
     }
 }
 
@@ -81,9 +93,12 @@ struct Wedges {
     /// With its point between a cell and the one to its left.
     between: Vec<i32>,
     /// A wedge whose point is off the board is cut by one diagonal or by two separate ones:
-    /// the cells with `row + col < i`, and those with `col - row >= i - (height - 1)`.
+    /// the cells with `row + col <= i - middle`, and those with `col - row >= i - middle`.
     rising: Vec<i32>,
     falling: Vec<i32>,
+    middle: i64,
+    /// A row of the whole count.
+    totals: Vec<i32>,
 }
 
 /// Adds `sign * table[start + i]` to each `row[i]`; the table's ends continue for ever.
@@ -116,13 +131,14 @@ impl Wedges {
         let stride = width + 1;
         let (mut on_cell, mut between) =
             (Vec::with_capacity(height * stride), Vec::with_capacity(height * stride));
-        let (mut rising, mut falling) = (vec![0; height + width + 1], vec![0; height + width + 1]);
+        let middle = 3 * (height + width) + 2;
+        let (mut rising, mut falling) = (vec![0; 2 * middle], vec![0; 2 * middle]);
         let (mut cells, mut wedges) = (vec![0; stride], vec![0; stride]);
         for row in 0..height {
             unpack_row(region, row * width, &mut cells[..width]);
             // So far, each diagonal holds its own count down to this row.
             let (rising, falling) =
-                (&mut rising[row + 1..][..stride], &mut falling[height - 1 - row..][..stride]);
+                (&mut rising[middle + row..][..stride], &mut falling[middle - row..][..stride]);
             for ((wedge, diagonal), cell) in wedges.iter_mut().zip(rising).zip(&cells) {
                 *diagonal += cell;
                 *wedge += *diagonal;
@@ -136,38 +152,52 @@ impl Wedges {
         }
         (1..rising.len()).for_each(|i| rising[i] += rising[i - 1]);
         (1..falling.len()).rev().for_each(|i| falling[i - 1] += falling[i]);
-        Wedges { on_cell, between, rising, falling }
+        let totals = vec![falling[0]; width];
+        Wedges { on_cell, between, rising, falling, middle: middle as i64, totals }
     }
 
+    /// Fills `counts` for the centres of one row.
     #[inline(always)]
     fn diamonds(&self, counts: &mut [i32], size: Size, row: i64, radius: i64) {
         let (height, width) = (size.height as i64, size.width as i64);
-        let line = |table: &'_ [i32], row: i64| -> Range<usize> {
-            let start = (row * (width + 1)) as usize;
-            start..(start + size.width + 1).min(table.len())
-        };
-        let (top, bottom) = (row - radius - 1, row + radius);
-        if top >= 0 {
-            accumulate(counts, 1, &self.on_cell[line(&self.on_cell, top)], 0);
+        let radius = radius.min(height + width);
+        let (top, bottom, zeros) = (row - radius - 1, row + radius, &self.rising[..]);
+        let (first_inside, first_off) = (radius.min(width), (width - radius).max(0));
+        let cuts = [0, first_inside.min(first_off), first_inside.max(first_off), width];
+        for stretch in 0..3 {
+            let (col, end) = (cuts[stretch], cuts[stretch + 1]);
+            let at = |row: i64, col: i64| (row * (width + 1) + col) as usize;
+            let rising = |sum: i64| &self.rising[(self.middle + sum) as usize..];
+            let falling = |difference: i64| &self.falling[(self.middle + difference) as usize..];
+            let above = if top < 0 { zeros } else { &self.on_cell[at(top, col)..] };
+            // Below the board, a wedge is what two diagonals leave, less the whole.
+            let (below, also) = match bottom < height {
+                true => (&self.on_cell[at(bottom, col)..], &self.totals[..]),
+                false => (rising(bottom + col), falling(col - bottom)),
+            };
+            let (left, right) = match (row, col < radius, col >= first_off) {
+                (0, ..) => (zeros, zeros),
+                (_, is_off_left, is_off_right) => (
+                    if is_off_left {
+                        rising(row - 1 + col - radius)
+                    } else {
+                        &self.between[at(row - 1, col - radius)..]
+                    },
+                    if is_off_right {
+                        falling(col + radius + 1 - row)
+                    } else {
+                        &self.between[at(row - 1, col + radius + 1)..]
+                    },
+                ),
+            };
+            let (counts, total) = (&mut counts[col as usize..end as usize], self.totals[0]);
+            let n = counts.len();
+            let (above, below, also, left, right) =
+                (&above[..n], &below[..n], &also[..n], &left[..n], &right[..n]);
+            for i in 0..n {
+                counts[i] = above[i] + below[i] + also[i] - left[i] - right[i] - total;
+            }
         }
-        if bottom < height {
-            accumulate(counts, 1, &self.on_cell[line(&self.on_cell, bottom)], 0);
-        } else {
-            accumulate(counts, 1, &self.rising, bottom + 1);
-            accumulate(counts, 1, &self.falling, height - 1 - bottom);
-            accumulate(counts, -1, &self.falling[..1], 0);
-        }
-        if row == 0 {
-            return;
-        }
-        let between = &self.between[line(&self.between, row - 1)];
-        let (off_left, inside) = counts.split_at_mut(radius.min(width) as usize);
-        accumulate(off_left, -1, &self.rising, row - radius);
-        accumulate(inside, -1, between, 0);
-        let first_off = (width - radius).max(0);
-        let (inside, off_right) = counts.split_at_mut(first_off as usize);
-        accumulate(inside, -1, between, radius + 1);
-        accumulate(off_right, -1, &self.falling, first_off + radius + 1 - row + height - 1);
     }
 }
 
@@ -201,53 +231,52 @@ impl<'a, P: Plane> Counts<'a, P> {
         let size = self.geometry.size;
         let middle = rows.start.midpoint(rows.end - 1);
         let (up, down) = ((middle - rows.start) as i32, (rows.end - 1 - middle) as i32);
-        self.row.clear();
+        if !matches!(shape.form, Form::Diamond(_)) {
+            self.row.clear();
+        }
         self.row.resize(size.width, 0);
-        self.geometry.isa.run(
-            #[inline(always)]
-            |_| {
-                let taller = |low: Cell, high: Cell| {
-                    (Cell::new(low.row - up, low.col), Cell::new(high.row + down, high.col))
-                };
-                match shape.form {
-                    Form::Diamond(radius) => {
-                        self.passes += 1;
-                        if self.wedges.is_none() {
-                            self.wedges = Some(Wedges::new(self.counted, size));
-                        }
-                        if let Some(wedges) = &self.wedges {
-                            wedges.diamonds(
-                                &mut self.row,
-                                size,
-                                middle as i64,
-                                i64::from(radius + down),
-                            );
-                        }
+        vectorised!(self.geometry.isa, |_| {
+            let taller = |low: Cell, high: Cell| {
+                (Cell::new(low.row - up, low.col), Cell::new(high.row + down, high.col))
+            };
+            match shape.form {
+                Form::Diamond(radius) => {
+                    self.passes += 1;
+                    if self.wedges.is_none() {
+                        self.wedges = Some(Wedges::new(self.counted, size));
                     }
-                    Form::Block(low, high) => self.add_block(middle, taller(low, high)),
-                    Form::Drawn if rows.len() > 1 => {
-                        self.add_block(middle, taller(shape.corners().0, shape.corners().1))
-                    }
-                    Form::Drawn => {
-                        for run in shape.runs() {
-                            self.add_block(
-                                middle,
-                                (Cell::new(run.row, run.first), Cell::new(run.row, run.last)),
-                            );
-                        }
+                    if let Some(wedges) = &self.wedges {
+                        wedges.diamonds(
+                            &mut self.row,
+                            size,
+                            middle as i64,
+                            i64::from(radius + down),
+                        );
                     }
                 }
-                if let Some(centres) = self.centres.filter(|_| rows.len() == 1) {
-                    let counts = self.row.iter_mut().zip(middle * size.width..);
-                    counts.for_each(|(count, cell)| *count *= i32::from(centres.contains(cell)));
+                Form::Block(low, high) => self.add_block(middle, taller(low, high)),
+                Form::Drawn if rows.len() > 1 => {
+                    self.add_block(middle, taller(shape.corners().0, shape.corners().1))
                 }
-                let mut fullest = 0;
-                for &count in &self.row {
-                    fullest = fullest.max(count);
+                Form::Drawn => {
+                    for run in shape.runs() {
+                        self.add_block(
+                            middle,
+                            (Cell::new(run.row, run.first), Cell::new(run.row, run.last)),
+                        );
+                    }
                 }
-                fullest as u32
-            },
-        )
+            }
+            if let Some(centres) = self.centres.filter(|_| rows.len() == 1) {
+                let counts = self.row.iter_mut().zip(middle * size.width..);
+                counts.for_each(|(count, cell)| *count *= i32::from(centres.contains(cell)));
+            }
+            let mut fullest = 0;
+            for &count in &self.row {
+                fullest = fullest.max(count);
+            }
+            fullest as u32
+        },)
     }
 
     #[inline(always)]

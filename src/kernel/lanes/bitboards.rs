@@ -149,7 +149,7 @@ impl Bitboards {
             && is(stop, Place::After, 1)
         {
             let all = self.step(Cell::default()).arrivals[0];
-            let past = self.graph.add(Kind::PastRuns(steps), &[run.region[0], stop.region[0]], all);
+            let past = self.graph.add(Kind::PastRuns(steps), &[stop.region[0], run.region[0]], all);
             return self.and(&origin.region, &vec![past]);
         }
         self.union(directions, |this, direction| {

@@ -9,7 +9,7 @@ use super::vm::Vm;
 use crate::ir::{GameRules, PieceId, Position, Size, Value, VarId};
 use crate::kernel::engine::Kernels;
 use crate::plan::Plan;
-use crate::simd::Isa;
+use crate::simd::{Isa, vectorised};
 
 /// On a larger board, most of each whole-board operation is wasted.
 const MOST_CELLS: usize = 1024;
@@ -97,11 +97,7 @@ impl LaneGame {
     #[inline(always)]
     pub fn choose_cells(&mut self, choice: usize, cells: &Row) {
         for (word, row) in self.vm.rows[self.ports.cell(choice)].iter_mut().enumerate() {
-            row.update(
-                cells,
-                #[inline(always)]
-                |_, cell| u64::from(cell / 64 == word as u64) << (cell % 64),
-            );
+            row.update(cells, |_, cell| u64::from(cell / 64 == word as u64) << (cell % 64));
         }
     }
 
@@ -145,10 +141,8 @@ impl LaneGame {
                 can_move |= self.count_moves(self.turns[other].0, &mut { Row::ZERO });
             }
         }
-        self.vm.rows[self.ports.others_stuck] = self.isa().run(
-            #[inline(always)]
-            |_| Row::of_lanes(!can_move),
-        );
+        self.vm.rows[self.ports.others_stuck] =
+            vectorised!(self.isa(), |_| Row::of_lanes(!can_move),);
         let turn = self.turn(Mover::Known(mover));
         self.vm.run(&turn.stuck);
     }

@@ -65,7 +65,7 @@ pub enum Kind {
     Count,
     /// `cell, run, stop` on a one-word board: the runs from the cell that end at a stop.
     Flank(Vec<Step>),
-    /// `run, stop`: the cells just past each run that starts next to a stop.
+    /// `seeds, run`: the cells one step on from each run that starts next to a seed.
     PastRuns(Vec<Step>),
     /// The words of the seeds, then those of the region. Its result is read by `FloodWord`.
     Flood(Vec<Step>),

@@ -3,6 +3,7 @@
 use super::compile::{Mover, Program};
 use super::game::LaneGame;
 use super::row::{LANES, Row, truth};
+use crate::simd::{Isa, vectorised};
 
 impl LaneGame {
     /// Gives the lanes that have a move, and how many each has.
@@ -11,120 +12,57 @@ impl LaneGame {
         for (rule, programs) in turn.moves.iter().enumerate() {
             let mut count = Row::ZERO;
             self.count_from(&programs.choices, 0, &mut count);
-            self.isa().run(
-                #[inline(always)]
-                |_| {
-                    self.counts[rule] = count;
-                    total.update(
-                        &count,
-                        #[inline(always)]
-                        |total, count| total + count,
-                    );
-                },
-            );
+            vectorised!(self.isa(), |_| {
+                self.counts[rule] = count;
+                total.update(&count, |total, count| total + count);
+            },);
         }
-        self.isa().run(
-            #[inline(always)]
-            |_| {
-                total.lanes_where(
-                    #[inline(always)]
-                    |count| count != 0,
-                )
-            },
-        )
+        vectorised!(self.isa(), |isa| { total.lanes_where(isa, |count| count != 0,) },)
     }
 
     /// Finds the cells of one choice, given the earlier ones.
     fn offer(&mut self, choices: &[Program], choice: usize) {
         self.vm.run(&choices[choice]);
-        self.isa().run(
-            #[inline(always)]
-            |_| {
-                self.doubted |= self.verdicts().lanes_where(
-                    #[inline(always)]
-                    |code| code != 0,
-                );
-                let offered = &self.vm.rows[self.ports.region..][..self.ports.words];
-                for (untried, offered) in
-                    self.untried[choice * self.ports.words..].iter_mut().zip(offered)
-                {
-                    untried.update(
-                        offered,
-                        #[inline(always)]
-                        |_, offered| offered,
-                    );
-                }
-            },
-        );
+        vectorised!(self.isa(), |isa| {
+            self.doubted |= self.verdicts().lanes_where(isa, |code| code != 0);
+            let offered = &self.vm.rows[self.ports.region..][..self.ports.words];
+            for (untried, offered) in
+                self.untried[choice * self.ports.words..].iter_mut().zip(offered)
+            {
+                untried.update(offered, |_, offered| offered);
+            }
+        },);
     }
 
     /// Chooses each lane's first untried cell. Gives the lanes that had one.
     fn try_next(&mut self, choice: usize) -> u64 {
-        self.isa().run(
-            #[inline(always)]
-            |_| {
-                let mut found = Row::ZERO;
-                let untried = &mut self.untried[choice * self.ports.words..];
-                for (untried, cell) in
-                    untried.iter_mut().zip(&mut self.vm.rows[self.ports.cell(choice)])
-                {
-                    cell.update(
-                        untried,
-                        #[inline(always)]
-                        |_, untried| untried & untried.wrapping_neg(),
-                    );
-                    cell.update(
-                        &found,
-                        #[inline(always)]
-                        |cell, found| cell & truth(found == 0),
-                    );
-                    untried.update(
-                        cell,
-                        #[inline(always)]
-                        |untried, cell| untried ^ cell,
-                    );
-                    found.update(
-                        cell,
-                        #[inline(always)]
-                        |found, cell| found | cell,
-                    );
-                }
-                found.lanes_where(
-                    #[inline(always)]
-                    |cell| cell != 0,
-                )
-            },
-        )
+        vectorised!(self.isa(), |isa| {
+            let mut found = Row::ZERO;
+            let untried = &mut self.untried[choice * self.ports.words..];
+            for (untried, cell) in
+                untried.iter_mut().zip(&mut self.vm.rows[self.ports.cell(choice)])
+            {
+                cell.update(untried, |_, untried| untried & untried.wrapping_neg());
+                cell.update(&found, |cell, found| cell & truth(found == 0));
+                untried.update(cell, |untried, cell| untried ^ cell);
+                found.update(cell, |found, cell| found | cell);
+            }
+            found.lanes_where(isa, |cell| cell != 0)
+        },)
     }
 
     /// Adds the ways to make this choice and the later ones.
     fn count_from(&mut self, choices: &[Program], choice: usize, total: &mut Row) {
         self.offer(choices, choice);
         if choice + 1 == choices.len() {
-            return self.isa().run(
-                #[inline(always)]
-                |_| {
-                    for cells in &self.untried[choice * self.ports.words..][..self.ports.words] {
-                        total.update(
-                            cells,
-                            #[inline(always)]
-                            |total, cells| total + u64::from(cells.count_ones()),
-                        );
-                    }
-                },
-            );
+            return vectorised!(self.isa(), |_| {
+                for cells in &self.untried[choice * self.ports.words..][..self.ports.words] {
+                    total.update(cells, |total, cells| total + u64::from(cells.count_ones()));
+                }
+            },);
         }
         while let Some(count) = self.count_after_next(choices, choice) {
-            self.isa().run(
-                #[inline(always)]
-                |_| {
-                    total.update(
-                        &count,
-                        #[inline(always)]
-                        |total, count| total + count,
-                    )
-                },
-            );
+            vectorised!(self.isa(), |_| { total.update(&count, |total, count| total + count,) },);
         }
     }
 
@@ -133,16 +71,9 @@ impl LaneGame {
         let (lanes, mut count) =
             (Some(self.try_next(choice)).filter(|&lanes| lanes != 0)?, Row::ZERO);
         self.count_from(choices, choice + 1, &mut count);
-        self.isa().run(
-            #[inline(always)]
-            |_| {
-                count.update(
-                    &Row::of_lanes(lanes),
-                    #[inline(always)]
-                    |count, had| count & had,
-                )
-            },
-        );
+        vectorised!(self.isa(), |_| {
+            count.update(&Row::of_lanes(lanes), |count, had| count & had)
+        },);
         Some(count)
     }
 
@@ -151,10 +82,7 @@ impl LaneGame {
     /// [`Self::count_moves`] or the same call for the rule before.
     pub fn pick(&mut self, mover: Mover, rule: usize, index: &mut Row) -> u64 {
         let (turn, mut within) = (self.turn(mover), *index);
-        let lanes = self.isa().run(
-            #[inline(always)]
-            |_| pass_over(index, &self.counts[rule]),
-        );
+        let lanes = vectorised!(self.isa(), |isa| pass_over(isa, index, &self.counts[rule]),);
         let choices = &turn.moves[rule].choices;
         for choice in (0..choices.len()).filter(|_| lanes != 0) {
             if choices.len() > 1 || turn.moves.len() > 1 {
@@ -169,30 +97,19 @@ impl LaneGame {
     }
 
     fn pick_cell(&mut self, choice: usize, index: &mut Row) {
-        self.isa().run(
-            #[inline(always)]
-            |isa| {
-                let offered = &self.untried[choice * self.ports.words..];
-                for (offered, cell) in
-                    offered.iter().zip(&mut self.vm.rows[self.ports.cell(choice)])
-                {
-                    // An index that has run below zero is huge, and so selects no bit.
-                    cell.update(
-                        index,
-                        #[inline(always)]
-                        |_, index| u64::from(index < 64) << (index % 64),
-                    );
-                    for lane in 0..LANES {
-                        cell.0[lane] = isa.deposit(cell.0[lane], offered.0[lane]);
-                    }
-                    index.update(
-                        offered,
-                        #[inline(always)]
-                        |index, offered| index.wrapping_sub(offered.count_ones().into()),
-                    );
+        vectorised!(self.isa(), |isa| {
+            let offered = &self.untried[choice * self.ports.words..];
+            for (offered, cell) in offered.iter().zip(&mut self.vm.rows[self.ports.cell(choice)]) {
+                // An index that has run below zero is huge, and so selects no bit.
+                cell.update(index, |_, index| u64::from(index < 64) << (index % 64));
+                for lane in 0..LANES {
+                    cell.0[lane] = isa.deposit(cell.0[lane], offered.0[lane]);
                 }
-            },
-        );
+                index.update(offered, |index, offered| {
+                    index.wrapping_sub(offered.count_ones().into())
+                });
+            }
+        },);
     }
 
     /// Chooses the cell under which the move at `index` lies, and leaves its index under that cell.
@@ -207,21 +124,17 @@ impl LaneGame {
         while waiting != 0
             && let Some(count) = self.count_after_next(choices, choice)
         {
-            self.isa().run(
-                #[inline(always)]
-                |_| {
-                    let before = rest;
-                    let lanes = pass_over(&mut rest, &count);
-                    let here = Row::of_lanes(lanes);
-                    index.blend(&before, &here);
-                    for (picked, cell) in
-                        picked.iter_mut().zip(&self.vm.rows[self.ports.cell(choice)])
-                    {
-                        picked.blend(cell, &here);
-                    }
-                    waiting &= !lanes;
-                },
-            );
+            vectorised!(self.isa(), |isa| {
+                let before = rest;
+                let lanes = pass_over(isa, &mut rest, &count);
+                let here = Row::of_lanes(lanes);
+                index.blend(&before, &here);
+                for (picked, cell) in picked.iter_mut().zip(&self.vm.rows[self.ports.cell(choice)])
+                {
+                    picked.blend(cell, &here);
+                }
+                waiting &= !lanes;
+            },);
         }
         self.vm.rows[self.ports.cell(choice)].copy_from_slice(&picked);
     }
@@ -255,11 +168,9 @@ impl LaneGame {
 
 /// Takes `count` from `index`, and gives the lanes in which that passes zero.
 #[inline(always)]
-fn pass_over(index: &mut Row, count: &Row) -> u64 {
-    let mut lanes = 0;
-    for lane in 0..LANES {
-        lanes |= u64::from(index.0[lane] < count.0[lane]) << lane;
-        index.0[lane] = index.0[lane].wrapping_sub(count.0[lane]);
-    }
-    lanes
+fn pass_over(isa: Isa, index: &mut Row, count: &Row) -> u64 {
+    let mut passes = *index;
+    passes.update(count, |index, count| truth(index < count));
+    index.update(count, u64::wrapping_sub);
+    passes.lanes_where(isa, |passes| passes != 0)
 }

@@ -102,15 +102,16 @@ pub fn schedule(graph: &Graph, outputs: &[(Id, usize)], layout: &mut Layout) -> 
             Kind::Input(row) => row,
             _ => {
                 let (work, operands) = work(graph, id, &before_joining);
+                let output = outputs.iter().find(|(own, _)| *own == id).map(|&(_, row)| row);
+                is_scratch[id] = output.is_none();
+                let target = output.or_else(|| free.pop()).unwrap_or_else(|| layout.new_scratch());
+                // Only now, so that an instruction never writes a row that it reads.
                 for &operand in &operands {
                     uses[operand] -= 1;
                     free.extend(
                         (uses[operand] == 0 && is_scratch[operand]).then_some(rows[operand]),
                     );
                 }
-                let output = outputs.iter().find(|(own, _)| *own == id).map(|&(_, row)| row);
-                is_scratch[id] = output.is_none();
-                let target = output.or_else(|| free.pop()).unwrap_or_else(|| layout.new_scratch());
                 instructions.push(Instruction::new(
                     work,
                     target,

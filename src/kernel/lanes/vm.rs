@@ -1,9 +1,9 @@
 //! Runs instructions over rows of lanes.
 
 use super::graph::{Binary, Step};
-use super::row::{Row, VECTORS, Vector, truth};
+use super::row::{LANES, Row, truth};
 use crate::kernel::numbers::specialised;
-use crate::simd::Isa;
+use crate::simd::{Isa, vectorised};
 
 /// What is done with a shifted word and the further operands `c` and `d`.
 #[derive(Clone, Copy)]
@@ -53,82 +53,88 @@ impl Instruction {
         }
     }
 
-    /// The target may be an operand: each vector is read before it is written.
+    /// The target and the first four operands, none of which is the target.
     #[inline(always)]
-    fn apply(&self, rows: &mut [Row], op: impl Fn([Vector; 4]) -> Vector) {
-        let [a, b, c, d] = self.near;
-        assert!(a.max(b).max(c).max(d).max(self.target) < rows.len());
-        for index in 0..VECTORS {
-            let result = op([
-                rows[a].vector(index),
-                rows[b].vector(index),
-                rows[c].vector(index),
-                rows[d].vector(index),
-            ]);
-            rows[self.target].set_vector(index, result);
-        }
+    fn rows<'r>(&self, rows: &'r mut [Row]) -> (&'r mut Row, [&'r Row; 4]) {
+        let (before, rest) = rows.split_at_mut(self.target);
+        let (target, after) = rest.split_first_mut().expect("every target has a row");
+        let (before, after): (&[Row], &[Row]) = (before, after);
+        let row = |row: usize| before.get(row).unwrap_or_else(|| &after[row - self.target - 1]);
+        (target, [row(self.near[0]), row(self.near[1]), row(self.near[2]), row(self.near[3])])
+    }
+}
+
+/// Sets each lane of `target` from its old word and those of the operands.
+#[inline(always)]
+fn each_lane(target: &mut Row, [a, b, c, d]: [&Row; 4], op: impl Fn(u64, [u64; 4]) -> u64) {
+    for lane in 0..LANES {
+        target.0[lane] = op(target.0[lane], [a.0[lane], b.0[lane], c.0[lane], d.0[lane]]);
     }
 }
 
 pub struct Vm {
     pub isa: Isa,
     pub rows: Vec<Row>,
+    /// The last flood's words, with an empty one on each side.
     flooded: Vec<Row>,
 }
 
 #[inline(always)]
-fn funnel(high: Vector, low: Vector, bits: u32) -> Vector {
-    high.zip(
-        low,
-        #[inline(always)]
-        |high, low| high.wrapping_shl(bits) | low.wrapping_shr(64 - bits),
-    )
+fn funnel(high: u64, low: u64, bits: u32) -> u64 {
+    high.wrapping_shl(bits) | low.wrapping_shr(64 - bits)
 }
 
-/// The run of up to eight cells that starts one step from a seed, and the cell one step past each.
+/// The runs of up to eight cells that start one step from a seed, and the cells one step on.
 #[inline(always)]
-fn run_from(seeds: Vector, run: Vector, step: &Step) -> (Vector, Vector) {
-    let (by, arrivals) = (step.by.unsigned_abs() as u32, Vector::splat(step.arrivals[0]));
-    if step.by > 0 {
-        follow(
-            seeds,
-            run & arrivals,
-            arrivals,
-            #[inline(always)]
-            |word, n| word.wrapping_shl(n * by),
-        )
-    } else {
-        follow(
-            seeds,
-            run & arrivals,
-            arrivals,
-            #[inline(always)]
-            |word, n| word.wrapping_shr(n * by),
-        )
-    }
+fn follow(seeds: u64, run: u64, arrivals: u64, moved: impl Fn(u64, u32) -> u64) -> (u64, u64) {
+    let open = run & arrivals;
+    let mut reached = open & moved(seeds, 1);
+    reached |= open & moved(reached, 1);
+    let pairs = open & moved(open, 1);
+    reached |= pairs & moved(reached, 2);
+    reached |= pairs & moved(pairs, 2) & moved(reached, 4);
+    (reached, arrivals & moved(reached, 1))
 }
 
+/// The union over `steps` of what `found` makes of [`follow`] and the third operand.
 #[inline(always)]
-fn follow(
-    seeds: Vector,
-    open: Vector,
-    arrivals: Vector,
-    shift: impl Fn(u64, u32) -> u64,
-) -> (Vector, Vector) {
-    macro_rules! moved {
-        ($vector:expr, $steps:expr) => {
-            $vector.map(
+fn follow_all(
+    target: &mut Row,
+    operands: [&Row; 4],
+    steps: &[Step],
+    found: impl Fn((u64, u64), u64) -> u64,
+) {
+    *target = Row::ZERO;
+    for step in steps {
+        let (by, arrivals) = (step.by.unsigned_abs() as u32, step.arrivals[0]);
+        if step.by > 0 {
+            each_lane(
+                target,
+                operands,
                 #[inline(always)]
-                |word| shift(word, $steps),
-            )
-        };
+                |union, [seeds, run, stop, _]| {
+                    union
+                        | found(
+                            follow(seeds, run, arrivals, |word, n| word.wrapping_shl(n * by)),
+                            stop,
+                        )
+                },
+            );
+        } else {
+            each_lane(
+                target,
+                operands,
+                #[inline(always)]
+                |union, [seeds, run, stop, _]| {
+                    union
+                        | found(
+                            follow(seeds, run, arrivals, |word, n| word.wrapping_shr(n * by)),
+                            stop,
+                        )
+                },
+            );
+        }
     }
-    let mut reached = open & moved!(seeds, 1);
-    reached = reached | open & moved!(reached, 1);
-    let pairs = open & moved!(open, 1);
-    reached = reached | pairs & moved!(reached, 2);
-    reached = reached | pairs & moved!(pairs, 2) & moved!(reached, 4);
-    (reached, arrivals & moved!(reached, 1))
 }
 
 impl Vm {
@@ -137,33 +143,26 @@ impl Vm {
     }
 
     pub fn run(&mut self, program: &[Instruction]) {
-        self.isa.run(
-            #[inline(always)]
-            |_| {
-                for instruction in program {
-                    self.execute(instruction);
-                }
-            },
-        );
+        vectorised!(self.isa, |_| {
+            for instruction in program {
+                self.execute(instruction);
+            }
+        });
     }
 
     #[inline(always)]
     fn execute(&mut self, own: &Instruction) {
-        let rows = &mut self.rows[..];
+        let (target, operands) = own.rows(&mut self.rows);
         match own.work {
-            Work::Copy => own.apply(
-                rows,
-                #[inline(always)]
-                |[a, ..]| a,
-            ),
+            Work::Copy => *target = *operands[0],
             Work::Binary(op) => specialised!(
                 op, OP: Binary in [And, Or, Minus, Add, Subtract, Multiply, Divide, Less, Equal]
-                => own.apply(rows, #[inline(always)] |[a, b, ..]| a.zip(b, #[inline(always)] |a, b| OP.apply(a, b)))
+                => each_lane(target, operands, |_, [a, b, ..]| OP.apply(a, b))
             ),
             Work::Shift { bits, mask, joined } => specialised!(
                 joined, JOINED: Joined in [Alone, And, Or, Removed, AndOr]
-                => own.apply(rows, #[inline(always)] |[high, low, c, d]| {
-                    let shifted = funnel(high, low, bits) & Vector::splat(mask);
+                => each_lane(target, operands, |_, [high, low, c, d]| {
+                    let shifted = funnel(high, low, bits) & mask;
                     match JOINED {
                         Joined::Alone => shifted,
                         Joined::And => shifted & c,
@@ -173,44 +172,16 @@ impl Vm {
                     }
                 })
             ),
-            Work::Select => own.apply(
-                rows,
-                #[inline(always)]
-                |[test, then, otherwise, _]| then & test | otherwise & !test,
-            ),
-            Work::Count => own.apply(
-                rows,
-                #[inline(always)]
-                |[a, ..]| {
-                    a.map(
-                        #[inline(always)]
-                        |word| word.count_ones().into(),
-                    )
-                },
-            ),
-            Work::Flank(ref steps) => over_steps(
-                own,
-                rows,
-                steps,
-                #[inline(always)]
-                |[cell, run, stop], step| {
-                    let (reached, past) = run_from(cell, run, step);
-                    reached.zip(
-                        past & stop,
-                        #[inline(always)]
-                        |reached, closing| reached & truth(closing != 0),
-                    )
-                },
-            ),
-            Work::PastRuns(ref steps) => over_steps(
-                own,
-                rows,
-                steps,
-                #[inline(always)]
-                |[run, stop, _], step| run_from(stop, run, step).1,
-            ),
+            Work::Select => each_lane(target, operands, |_, [test, then, otherwise, _]| {
+                then & test | otherwise & !test
+            }),
+            Work::Count => each_lane(target, operands, |_, [word, ..]| word.count_ones().into()),
+            Work::Flank(ref steps) => follow_all(target, operands, steps, |(run, past), stop| {
+                run & truth(past & stop != 0)
+            }),
+            Work::PastRuns(ref steps) => follow_all(target, operands, steps, |(_, past), _| past),
             Work::Flood(ref steps) => self.flood(&own.operands, steps),
-            Work::FloodWord(word) => rows[own.target] = self.flooded[word + 1],
+            Work::FloodWord(word) => *target = self.flooded[word + 1],
         }
     }
 
@@ -223,47 +194,29 @@ impl Vm {
         flooded.push(Row::ZERO);
         flooded.extend(seeds.iter().map(|&row| self.rows[row]));
         flooded.push(Row::ZERO);
-        let mut changes = Vector::splat(1);
-        while !changes.is_zero() {
-            changes = Vector::splat(0);
-            for step in steps {
-                for (word, &through) in through.iter().enumerate() {
-                    let (high, bits) =
-                        (word + 1 + usize::from(step.by < 0), step.by.rem_euclid(64) as u32);
-                    let (arrivals, through) =
-                        (Vector::splat(step.arrivals[word]), &self.rows[through]);
-                    for index in 0..VECTORS {
-                        let old = flooded[word + 1].vector(index);
-                        let moved = funnel(
-                            flooded[high].vector(index),
-                            flooded[high - 1].vector(index),
-                            bits,
-                        );
-                        let new = moved & arrivals & through.vector(index) & !old;
-                        flooded[word + 1].set_vector(index, old | new);
-                        changes = changes | new;
+        let mut changes = 1;
+        while changes != 0 {
+            changes = 0;
+            for (word, &through) in through.iter().enumerate() {
+                let [below, own, above] = &mut flooded[word..word + 3] else { continue };
+                let (before, through) = (*own, &self.rows[through]);
+                for step in steps {
+                    let (bits, arrivals) = (step.by.rem_euclid(64) as u32, step.arrivals[word]);
+                    let operands = [&*below, above, through, through];
+                    if step.by > 0 {
+                        each_lane(own, operands, |own, [below, _, open, _]| {
+                            own | funnel(own, below, bits) & arrivals & open
+                        });
+                    } else {
+                        each_lane(own, operands, |own, [_, above, open, _]| {
+                            own | funnel(above, own, bits) & arrivals & open
+                        });
                     }
+                }
+                for lane in 0..LANES {
+                    changes |= own.0[lane] ^ before.0[lane];
                 }
             }
         }
     }
-}
-
-/// The union over `steps` of what `op` makes of three operands.
-#[inline(always)]
-fn over_steps(
-    own: &Instruction,
-    rows: &mut [Row],
-    steps: &[Step],
-    op: impl Fn([Vector; 3], &Step) -> Vector,
-) {
-    let mut union = Row::ZERO;
-    let (a, b, c) = (&rows[own.near[0]], &rows[own.near[1]], &rows[own.near[2]]);
-    for step in steps {
-        for index in 0..VECTORS {
-            let found = op([a.vector(index), b.vector(index), c.vector(index)], step);
-            union.set_vector(index, union.vector(index) | found);
-        }
-    }
-    rows[own.target] = union;
 }
