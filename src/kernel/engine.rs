@@ -143,7 +143,7 @@ impl<P: Plane> Kernels<P> {
                 Value::import(value, &self.compiler.plan.code.var(*var).ty, size),
             );
         }
-        self.machine.fuel = limits::CONSTANT_WORK;
+        self.refuel(limits::CONSTANT_WORK);
         Some(node.get(&mut self.machine).ok()?.export(&expr.ty, size))
     }
 

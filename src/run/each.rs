@@ -31,7 +31,7 @@ pub fn each_case(
         warnings.broken(reader.broken.take())?;
         for case in &batch.cases {
             let (mut engine, mut broken) = (make(case), None);
-            let loaded = CaseRun::new(program, &mut *engine, &batch, case, &mut broken).load();
+            let loaded = CaseRun::new(program, &mut *engine, &batch, case, &mut broken).load(None);
             warnings.broken(broken.map(|problem| problem.explain(&reader)))?;
             let visited = loaded
                 .and_then(|()| visit(case, engine).map_err(|fault| Problem::fault(fault, case)));
