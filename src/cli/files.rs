@@ -14,7 +14,11 @@ use crate::limits;
 fn with_extension(path: &Path) -> PathBuf {
     match path.extension().is_some_and(|extension| extension == "rules") {
         true => path.to_owned(),
-        false => PathBuf::from(format!("{}.rules", path.display())),
+        false => {
+            let mut name = path.as_os_str().to_owned();
+            name.push(".rules");
+            name.into()
+        }
     }
 }
 
@@ -30,6 +34,11 @@ pub fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
         .help("check the name and the folder")
 }
 
+/// Rules of any use have a block, a `=` or a text.
+fn is_data(text: &str) -> bool {
+    !text.trim().is_empty() && !text.contains(['{', '=', '"', '“'])
+}
+
 pub fn find_rules(rules: &Path) -> Outcome<RuleFile> {
     locate_rules(rules).map_err(refuse)
 }
@@ -43,7 +52,13 @@ pub fn locate_rules(rules: &Path) -> Result<RuleFile, Diagnostic> {
     let is_own = is_readable(rules) && (rules.extension().is_some() || built_in.is_none());
     let path = if is_own { rules.to_owned() } else { with_extension(rules) };
     if is_readable(&path) {
-        return read_rules(&path).map_err(|error| cannot_read(&path, &error));
+        let file = read_rules(&path).map_err(|error| cannot_read(&path, &error))?;
+        if path != with_extension(&path) && is_data(&file.text) {
+            let message = format!("`{name}` looks like an input, not like rules");
+            let help = format!("the rules come first: `gridrule run RULES {name}`");
+            return Err(Diagnostic::error("no-such-rules", message).help(help));
+        }
+        return Ok(file);
     }
     let Some(built_in) = built_in else {
         let error = Diagnostic::error("no-such-rules", format!("I cannot find the rules `{name}`"));
@@ -69,7 +84,19 @@ impl Loader for DiskLoader {
         if built_in::is_built_in(from) || !path.is_file() || means_built_in {
             return BuiltInLoader.load(target, from);
         }
-        read_rules(&path).map_err(|error| error.to_string())
+        read_rules(&settled(path)).map_err(|error| error.to_string())
+    }
+}
+
+/// One name for a file however it is reached, so that a cycle of `extends` shows as one.
+fn settled(path: PathBuf) -> PathBuf {
+    let real = |path: &Path| path.canonicalize().ok();
+    let folder = path.parent().and_then(real).zip(real(Path::new(".")));
+    match (folder, path.file_name()) {
+        (Some((folder, here)), Some(name)) => {
+            folder.strip_prefix(here).unwrap_or(&folder).join(name)
+        }
+        _ => path,
     }
 }
 

@@ -1,26 +1,23 @@
 //! Grids, in any layout that has only one reading.
-//!
-//! A grid either has each row on a line of its own, or has no such row at all and is read as one
-//! stream of cells. A mixture is an error, and the row that differs is blamed.
-
-use std::ops::Range;
 
 use super::batch::{Batch, Datum};
+use super::layout::{Oddity, Trouble};
 use super::reader::{Reader, Reading};
-use super::tokens::Token;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Cases, Grid, InputKind, InputStep, Layout, Size, symbol};
+use super::rows::Progress;
+use crate::ir::{Cases, Grid, InputKind, InputStep, Layout, Size};
+use crate::limits;
 
-/// A grid that is being read.
-struct Progress<'g> {
-    grid: &'g Grid,
-    rule: Span,
-    /// The cells that one line should hold, once that is known.
-    width: Option<usize>,
-    codes: Vec<i64>,
-    row_starts: Vec<usize>,
-    /// The cells of the line in hand.
-    line: Vec<Range<usize>>,
+/// The lines of text that a grid took.
+#[derive(Default)]
+struct Tally {
+    lines: usize,
+    /// Those as long as a row, and whether the last is one.
+    exact: usize,
+    ends_exactly: bool,
+    /// Those as long as a column.
+    columns: usize,
+    /// Some line holds parts of two rows.
+    is_ragged: bool,
 }
 
 impl Reader<'_> {
@@ -39,19 +36,13 @@ impl Reader<'_> {
         self.size = size.unwrap_or(self.size);
         let start = self.source.at;
         if size.is_some() && self.regular_grid(grid, batch) {
+            self.habits.note_exact(step.span);
             return Ok(());
         }
 
         let width =
             size.map(|size| if grid.layout == Layout::Flat { size.cells() } else { size.width });
-        let mut progress = Progress {
-            grid,
-            rule: step.span,
-            width,
-            codes: Vec::new(),
-            row_starts: Vec::new(),
-            line: Vec::new(),
-        };
+        let mut progress = Progress::new(grid, step.span, width, &self.program.code.pieces);
         match size {
             Some(size) => self.sized_grid(&mut progress, size)?,
             None => self.size = self.unsized_grid(&mut progress, self.is_last(step))?,
@@ -96,68 +87,84 @@ impl Reader<'_> {
     }
 
     fn sized_grid(&mut self, progress: &mut Progress, size: Size) -> Reading<()> {
-        let width = progress.width.unwrap_or(size.width);
+        let (was_orderly, mut tally) = (self.habits.is_orderly(), Tally::default());
+        let read = self.rows(progress, size, &mut tally);
+        let is_shifted = (tally.is_ragged || read.is_err() && !tally.ends_exactly)
+            && 3 * tally.exact >= tally.lines;
+        self.habits.looks_shifted |= is_shifted;
+        let Some(odd) = self.habits.doubt().filter(|_| was_orderly) else { return read };
+        // Mistakes may cancel out: a short row and a long one, or the two sides of the grid.
+        let is_transposed = (tally.exact, tally.columns) == (0, tally.lines)
+            && size.height.min(size.width) > 1
+            && progress.grid.layout != Layout::Flat;
+        if is_transposed && read.is_ok() {
+            let help = format!("the grid should be {size}: are its rows and columns exchanged?");
+            Err(self.explain(odd).help(help))
+        } else if is_shifted {
+            Err(self.explain(odd))
+        } else {
+            read
+        }
+    }
+
+    fn rows(&mut self, progress: &mut Progress, size: Size, tally: &mut Tally) -> Reading<()> {
+        let (width, rule) = (progress.width.unwrap_or(size.width), progress.rule);
         self.source.skip_line_ends()?;
-        self.habits.is_free_form |= !self.source.is_at_line_start();
-        let (mut lines, mut has_regular, mut odd, mut is_transposed) = (0, false, None, true);
+        if self.has_packed_digits(progress, size)? {
+            progress.is_packed = true;
+            self.habits.note_odd(self.oddity(self.source.at, Trouble::Row(1, 1, width), rule));
+        }
         while progress.codes.len() < size.cells() {
-            let (row, wanted) =
-                (progress.codes.len() / width + 1, size.cells() - progress.codes.len());
+            let (row, done) = (progress.codes.len() / width + 1, progress.codes.len() % width);
             self.source.skip_line_ends()?;
-            self.cells_of_line(
-                progress,
-                if self.habits.is_free_form { wanted } else { wanted.max(width) + 999 },
-            )?;
-            if progress.line.is_empty() {
-                let missing = || self.ended(format_args!("row {row} of the grid"), progress.rule);
-                return Err(odd.filter(|_| !self.habits.is_free_form).unwrap_or_else(missing));
+            let starts_row = done == 0 && self.source.is_at_line_start();
+            let wanted = size.cells() - progress.codes.len();
+            // Counting the whole of a long line is worth it only for the first that is odd.
+            let spare = if self.habits.is_orderly() { width + 999 } else { 1 };
+            self.cells_of_line(progress, wanted + spare)?;
+            let Some(first) = progress.line.first().map(|cell| cell.start) else {
+                return Err(self.ended(format_args!("row {row} of the grid"), rule));
+            };
+            let found = progress.line.len();
+            let oddity = self.oddity(first, Trouble::Row(row, found, width), rule);
+            if starts_row && found == width {
+                self.habits.note_exact(rule);
+            } else if starts_row && !self.is_title(progress) {
+                self.habits.note_odd(oddity);
             }
-            if progress.line.len() == width && (odd.is_none() || !self.habits.is_free_form) {
-                has_regular = true;
-            } else if odd.is_none() {
-                odd = Some(self.odd_row(progress, row));
-            }
-            let is_mixed = has_regular
-                && (lines == 0 || !self.habits.is_free_form || self.habits.suspect.is_some());
-            let is_overlong = progress.line.len() > wanted;
-            is_transposed &= progress.line.len() == size.height;
-            if let Some(odd) = odd.take_if(|_| is_mixed || is_overlong) {
-                return Err(odd);
-            }
+            tally.lines += 1;
+            tally.ends_exactly = found == width;
+            tally.exact += usize::from(found == width);
+            tally.columns += usize::from(found == size.height);
+            tally.is_ragged |= done + found > width && (done > 0 || found % width > 0);
+            progress.line.truncate(wanted);
             self.take_cells(progress)?;
-            lines += 1;
-        }
-        match odd {
-            Some(odd)
-                if is_transposed
-                    && lines > 1
-                    && width > 1
-                    && progress.grid.layout != Layout::Flat =>
-            {
-                Err(odd.help(format!(
-                    "the grid should be {size}: are its rows and columns exchanged?"
-                )))
+            if self.source.is_inside_word() {
+                return Err(self.explain(&oddity));
             }
-            _ => Ok(()),
+            self.source.finish_line()?;
         }
+        Ok(())
     }
 
     /// It runs to the end of the input, or to a blank line if more is read after it.
     fn unsized_grid(&mut self, progress: &mut Progress, is_last: bool) -> Reading<Size> {
         let mut height = 0;
         while self.source.skip_line_ends()? == 0 || is_last || height == 0 {
-            self.cells_of_line(progress, crate::limits::CELLS + 1)?;
+            self.cells_of_line(progress, limits::CELLS + 1)?;
             if progress.line.is_empty() {
                 break;
             }
             height += 1;
             let width = *progress.width.get_or_insert(progress.line.len());
             if progress.line.len() != width {
-                return Err(self.odd_row(progress, height));
+                let odd = self.uneven_row(progress, height, width)?;
+                return Err(self.explain(&odd));
             } else if Size::checked(height as i64, width as i64).is_none() {
                 return Err(self.impossible_size(height as i64, width as i64, progress.rule));
             }
             self.take_cells(progress)?;
+            self.source.finish_line()?;
         }
         progress
             .width
@@ -165,109 +172,17 @@ impl Reader<'_> {
             .ok_or_else(|| self.ended("the grid", progress.rule))
     }
 
-    /// Finds up to `most` cells in what is left of this line.
-    fn cells_of_line(&mut self, progress: &mut Progress, most: usize) -> Reading<()> {
-        let pieces = &self.program.code.pieces;
-        let is_board = progress.grid.target.is_none() && pieces.are_declared();
-        let is_character = |code: i64| code < symbol::LEAST_NUMBER || (0..=9).contains(&code);
-        let are_characters = is_board
-            && pieces
-                .kinds
-                .iter()
-                .all(|p| is_character(*p.codes.start()) && is_character(*p.codes.end()));
-        let comma_is_cell = is_board && pieces.with_code(symbol::of_char(',')).is_some();
-
-        let line = &mut progress.line;
-        line.clear();
-        while line.len() < most
-            && let Some((token, word)) = self.source.peek()?
-            && token != Token::LineEnd
-        {
-            self.source.at = word.end;
-            if token == Token::Comma && !comma_is_cell {
-                continue;
+    /// The row in hand differs from the first. If it is the second, the third decides between them.
+    fn uneven_row(&mut self, progress: &mut Progress, row: usize, width: usize) -> Reading<Oddity> {
+        let (start, found) = (progress.line[0].start, progress.line.len());
+        self.source.at = progress.line[found - 1].end;
+        self.source.finish_line()?;
+        self.cells_of_line(progress, found + 1)?;
+        Ok(match row == 2 && progress.line.len() == found {
+            true => {
+                self.oddity(progress.row_starts[0], Trouble::Row(1, width, found), progress.rule)
             }
-            let is_only_word =
-                line.is_empty() && matches!(self.source.peek()?, None | Some((Token::LineEnd, _)));
-            let characters = self.source.word(&word).unwrap_or_default().char_indices();
-            let is_packed = match progress.grid.layout {
-                Layout::Spaced => {
-                    are_characters
-                        && is_only_word
-                        && progress.width.is_none_or(|w| 2 * word.len() > w)
-                }
-                _ => are_characters || is_only_word || progress.width.is_some(),
-            };
-            match is_packed && characters.clone().next().is_some() {
-                true => line.extend(
-                    characters.map(|(at, c)| word.start + at..word.start + at + c.len_utf8()),
-                ),
-                false => line.push(word),
-            }
-        }
-        if !line.is_empty() {
-            self.source.finish_line()?;
-        }
-        Ok(())
-    }
-
-    fn odd_row(&self, progress: &Progress, row: usize) -> Diagnostic {
-        let (found, width) = (progress.line.len(), progress.width.unwrap_or(0));
-        let bytes = progress.line[0].start..progress.line[found - 1].end;
-        let is_title =
-            row == 1 && progress.line.iter().all(|cell| self.code_of(progress, cell).is_none());
-        let help = match found {
-            _ if is_title => "if this line is a title or a comment, delete it".to_owned(),
-            _ if 2 * found < width && row > 1 => "is a row missing before this line?".to_owned(),
-            _ => format!("every row of this grid has {width} cells"),
-        };
-        let cells = if found == 1 { "cell" } else { "cells" };
-        let message = format!("row {row} of the grid has {found} {cells}, but it needs {width}");
-        self.unreadable(
-            message,
-            bytes,
-            if found < width { "too short" } else { "too long" },
-            progress.rule,
-        )
-        .help(help)
-    }
-
-    fn code_of(&self, progress: &Progress, cell: &Range<usize>) -> Option<i64> {
-        let code = symbol::parse(self.source.word(cell)?)?;
-        match progress.grid.target {
-            None => self.program.code.pieces.with_code(code).map(|_| code),
-            Some(_) => (progress.grid.symbols || code >= symbol::LEAST_NUMBER).then_some(code),
-        }
-    }
-
-    fn take_cells(&self, progress: &mut Progress) -> Reading<()> {
-        let (pieces, width) = (&self.program.code.pieces, progress.width.unwrap_or(1));
-        let mut until_row = progress.codes.len().next_multiple_of(width);
-        for index in 0..progress.line.len() {
-            let cell = progress.line[index].clone();
-            if progress.codes.len() == until_row {
-                progress.row_starts.push(cell.start);
-                until_row += width;
-            }
-            match self.code_of(progress, &cell) {
-                Some(code) => progress.codes.push(code),
-                None if progress.grid.target.is_none() && pieces.are_declared() => {
-                    let message = format!("{} is not a piece", self.source.quote(cell.clone()));
-                    let help = format!("a cell holds {}", pieces.describe(0..pieces.kinds.len()));
-                    return Err(self
-                        .unreadable(message, cell, "unknown piece", progress.rule)
-                        .help(help));
-                }
-                None => {
-                    return Err(self.not_a_number(
-                        "a cell of this grid",
-                        Token::Word,
-                        cell,
-                        progress.rule,
-                    ));
-                }
-            }
-        }
-        Ok(())
+            false => self.oddity(start, Trouble::Row(row, found, width), progress.rule),
+        })
     }
 }

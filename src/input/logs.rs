@@ -34,7 +34,7 @@ impl Reader<'_> {
         self.source.at = log.read(&self.source, most, &mut batch.moves);
         if self.source.at > start {
             batch.data.push((Datum::Moves(first..batch.moves.len()), start..self.source.at));
-            self.note_regular(rule);
+            self.habits.note_exact(rule);
         }
         batch.moves.len() - first
     }
@@ -54,7 +54,7 @@ impl Reader<'_> {
                 Hole::Row(choice) => places[choice].0 = self.number("a move's row", rule)?.0,
                 Hole::Col(choice) => places[choice].1 = self.number("a move's column", rule)?.0,
                 Hole::Name(choice) => places[choice] = self.cell_name(rule)?,
-                Hole::Mover => mover = Some(self.word("a move's player", rule)?.1),
+                Hole::Mover => mover = Some(self.word("a move's player", rule)?),
             }
         }
         let (bytes, first) = (start..self.source.at, batch.moves.len());
@@ -70,8 +70,8 @@ impl Reader<'_> {
     }
 
     fn cell_name(&mut self, rule: Span) -> Reading<(i64, i64)> {
-        let (_, word) = self.word("a move", rule)?;
-        let cell = self.source.word(&word).and_then(Cell::from_name).ok_or_else(|| {
+        let word = self.word("a move", rule)?;
+        let cell = Cell::from_name(self.source.word(&word)).ok_or_else(|| {
             self.unreadable(
                 format!("{} is not a cell", self.source.quote(word.clone())),
                 word,
@@ -85,8 +85,7 @@ impl Reader<'_> {
 
     fn player(&self, word: std::ops::Range<usize>, rule: Span) -> Reading<PieceId> {
         let pieces = &self.program.code.pieces;
-        let piece =
-            self.source.word(&word).and_then(symbol::parse).and_then(|code| pieces.with_code(code));
+        let piece = symbol::parse(self.source.word(&word)).and_then(|code| pieces.with_code(code));
         piece.filter(|piece| pieces.players.contains(piece)).ok_or_else(|| {
             self.unreadable(
                 format!("{} is not a player", self.source.quote(word.clone())),

@@ -5,9 +5,11 @@ mod batch;
 mod encoding;
 mod fast;
 mod grids;
+mod layout;
 mod lines;
 mod logs;
 mod reader;
+mod rows;
 mod source;
 mod tokens;
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::batch::{Batch, Case, Datum};
-use super::lines::Habits;
+use super::layout::Habits;
 use super::source::Source;
 use crate::backend::Backend;
 use crate::diagnostic::{Diagnostic, Span};
@@ -15,6 +15,8 @@ use crate::simd::Isa;
 
 /// A batch ends with the case that takes it past this much text.
 const BATCH_BYTES: usize = 1 << 20;
+/// An odd layout that holds for this much text is meant.
+const DOUBTED_BYTES: usize = 8 << 20;
 
 pub(super) type Reading<T> = Result<T, Diagnostic>;
 
@@ -37,6 +39,8 @@ pub struct Reader<'r> {
     has_ended: bool,
     /// A promise about the number of cases that the input breaks.
     pub broken: Option<Diagnostic>,
+    /// The closing line that the input should have had.
+    unclosed: Option<&'r str>,
 }
 
 impl<'r> Reader<'r> {
@@ -56,6 +60,7 @@ impl<'r> Reader<'r> {
             expected: None,
             has_ended: false,
             broken: None,
+            unclosed: None,
         }
     }
 
@@ -68,12 +73,19 @@ impl<'r> Reader<'r> {
     pub fn read(&mut self, batch: &mut Batch) -> Reading<()> {
         batch.clear();
         self.source.discard();
+        let read = self.read_cases(batch);
+        let Some(oddity) = self.habits.take_doubt() else { return read };
+        let Some(error) = read.err().or_else(|| self.surplus()) else { return Ok(()) };
+        batch.cases.retain(|case| case.number < oddity.case);
+        Err(self.blame(oddity, error))
+    }
+
+    fn read_cases(&mut self, batch: &mut Batch) -> Reading<()> {
         let batch_start = self.source.at;
         while self.has_another_case()? {
             let (start, data) = (self.source.at, batch.data.len());
-            self.habits.suspect = None;
             if let Err(error) = self.steps(&self.input.steps, batch) {
-                return Err(self.in_case(self.blame(error), self.finished + 1));
+                return Err(self.in_case(error, self.finished + 1));
             }
             self.finished += 1;
             batch.cases.push(Case {
@@ -84,7 +96,11 @@ impl<'r> Reader<'r> {
             });
             let (length, left) =
                 (self.source.at - start, self.source.text().len() - self.source.at);
-            if left < length || self.source.at - batch_start > BATCH_BYTES {
+            let is_full = match self.habits.is_in_doubt() {
+                true => self.source.at - batch_start > DOUBTED_BYTES,
+                false => left < length || self.source.at - batch_start > BATCH_BYTES,
+            };
+            if is_full {
                 return Ok(());
             }
         }
@@ -92,9 +108,20 @@ impl<'r> Reader<'r> {
         Ok(())
     }
 
+    /// What shows, once the last case is read, that the words did not come out even.
+    fn surplus(&mut self) -> Option<Diagnostic> {
+        self.has_ended.then(|| self.leftovers().unwrap_or_else(Some)).flatten()
+    }
+
+    /// 0 while the number of cases is being read.
+    pub(super) fn case_in_hand(&self) -> u64 {
+        let is_counting = matches!(self.input.cases, Cases::Counted(..)) && self.expected.is_none();
+        self.finished + u64::from(!is_counting)
+    }
+
     /// Names the case in a message, if the input has several.
     pub fn in_case(&self, mut error: Diagnostic, case: u64) -> Diagnostic {
-        if !matches!(self.input.cases, Cases::One) {
+        if case > 0 && !matches!(self.input.cases, Cases::One) {
             error.message = format!("case {case}: {}", error.message);
         }
         error
@@ -113,8 +140,9 @@ impl<'r> Reader<'r> {
     }
 
     fn count_of_cases(&mut self, span: Span) -> Reading<u64> {
+        let line = self.begin_line()?;
         let (count, bytes) = self.number("the number of cases", span)?;
-        self.source.finish_line()?;
+        self.end_line(&line, span)?;
         if let Cases::Counted(Some(domain), _) = &self.input.cases {
             self.calculator.set_int(domain.item, count);
             if !self.calculator.test(domain.holds)? {
@@ -127,26 +155,16 @@ impl<'r> Reader<'r> {
     }
 
     /// Whether a case comes before the closing line, or before the end of the input.
-    fn is_before(&mut self, closing: Option<&str>) -> Reading<bool> {
+    fn is_before(&mut self, closing: Option<&'r str>) -> Reading<bool> {
         if self.source.peek_word()?.is_none() {
-            if let Some(closing) = closing {
-                let message = format!("the input does not end with `{closing}`");
-                self.broken = Some(self.promise(
-                    message,
-                    self.source.end_of_words(),
-                    "it ends here",
-                    self.input.span,
-                ));
-            }
+            self.unclosed = closing;
             return Ok(false);
         }
         let Some(closing) = closing else { return Ok(true) };
         let start = self.source.at;
-        for wanted in closing.split_whitespace() {
+        for wanted in closing.split([' ', ',']).filter(|word| !word.is_empty()) {
             match self.source.peek_word()? {
-                Some((_, word)) if self.source.word(&word) == Some(wanted) => {
-                    self.source.at = word.end
-                }
+                Some((_, word)) if self.source.word(&word) == wanted => self.source.at = word.end,
                 _ => {
                     self.source.at = start;
                     return Ok(true);
@@ -156,8 +174,13 @@ impl<'r> Reader<'r> {
         Ok(false)
     }
 
-    /// The promise that data after the last case breaks, if there is any.
+    /// The promise that the end of the input breaks, if any.
     pub fn leftovers(&mut self) -> Reading<Option<Diagnostic>> {
+        if let Some(closing) = self.unclosed {
+            let (message, end) =
+                (format!("the input does not end with `{closing}`"), self.source.end_of_words());
+            return Ok(Some(self.promise(message, end, "it ends here", self.input.span)));
+        }
         let reads_nothing =
             self.input.steps.iter().all(|step| matches!(step.kind, InputKind::Start));
         if reads_nothing {

@@ -1,19 +1,26 @@
 //! A window on a stream of input. It holds the cases being read, and no more.
+//!
+//! Nothing here may depend on how the stream is cut into reads.
 
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::encoding::Transcoder;
+use encoding_rs::{Encoding, UTF_8};
+
+use super::encoding::{Transcoder, guessed, marked};
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::limits;
 
 const CHUNK: usize = 128 * 1024;
+/// Bytes kept on each side of the text in hand, which is more than a message shows.
+const CONTEXT: usize = 512;
 /// Bytes that may always be loaded past the end of the text.
 pub const SLACK: usize = 128;
 
 pub struct Source<'r> {
     name: String,
     stream: Box<dyn Read + 'r>,
+    /// `None` for as long as all that has been read is ASCII.
     transcoder: Option<Transcoder>,
     has_started: bool,
     has_ended: bool,
@@ -63,17 +70,8 @@ impl<'r> Source<'r> {
                 Diagnostic::error("io", format!("I cannot read {}: {error}", self.name))
                     .help("give a text file, or pipe the input in")
             })?;
-            let new = &self.buffer[start..self.filled];
-            if self.has_ended {
-                if self.buffer[..self.filled].last().is_some_and(|&last| last != b'\n') {
-                    self.append(b"\n");
-                }
-                self.whole = self.filled;
-            } else if let Some(last) =
-                memchr::memrchr(b'\n', new).or_else(|| memchr::memrchr(b' ', new))
-            {
-                self.whole = start + last + 1;
-            } else if self.filled - self.whole > 4 * limits::CELLS {
+            self.admit(start);
+            if self.filled - self.whole > limits::WORD_BYTES {
                 return Err(Diagnostic::error(
                     "limit",
                     "one word of the input is longer than any board",
@@ -85,38 +83,82 @@ impl<'r> Source<'r> {
         Ok(self.whole > before)
     }
 
+    /// Adds to the text the lines that end after `start`, or else the words of a very long line.
+    fn admit(&mut self, start: usize) {
+        if self.has_ended {
+            if self.buffer[..self.filled].last().is_some_and(|&last| last != b'\n') {
+                self.append(b"\n");
+            }
+            self.whole = self.filled;
+        } else if let Some(last) = memchr::memrchr(b'\n', &self.buffer[start..self.filled]) {
+            self.whole = start + last + 1;
+        } else if self.filled - self.whole > CHUNK {
+            let from = self.whole.max(start.saturating_sub(CONTEXT));
+            let words = &self.buffer[from..self.filled - CONTEXT];
+            let last = words.iter().rposition(|byte| b" \t,\r".contains(byte));
+            self.whole = last.map_or(self.whole, |last| from + last + 1);
+        }
+    }
+
     fn read_chunk(&mut self) -> io::Result<()> {
         // Small inputs should not pay for touching a large buffer.
         let chunk = CHUNK.min(8 * self.buffer.len().max(1024));
         self.reserve(chunk);
         let mut end = self.filled;
-        loop {
+        // A byte-order mark must be seen whole.
+        let is_unclear = |start: &[u8]| matches!(start, [_] | [0xef, _]);
+        while !self.has_ended
+            && (end == self.filled || !self.has_started && is_unclear(&self.buffer[..end]))
+        {
             match self.stream.read(&mut self.buffer[end..self.filled + chunk]) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                read => {
-                    let read = read?;
-                    end += read;
-                    // A byte-order mark must be seen whole.
-                    if read == 0
-                        || self.has_started
-                        || end >= 3
-                        || self.buffer[0].is_ascii_digit() && end > 1
-                    {
-                        break;
-                    }
-                }
+                Ok(0) => self.has_ended = true,
+                Ok(read) => end += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
             }
         }
-        let new = &self.buffer[self.filled..end];
-        self.has_ended = new.is_empty();
         if !std::mem::replace(&mut self.has_started, true) {
-            self.transcoder = Transcoder::for_start(new);
+            self.transcoder = marked(&self.buffer[..end]).map(Transcoder::new);
         }
-        match self.transcoder.as_mut().map(|transcoder| transcoder.convert(new)) {
-            Some(text) => self.append(&text),
+        self.take_in(end);
+        Ok(())
+    }
+
+    /// Accepts the raw bytes between `filled` and `end`.
+    fn take_in(&mut self, end: usize) {
+        match &mut self.transcoder {
+            Some(transcoder) => {
+                let text = transcoder.convert(&self.buffer[self.filled..end], self.has_ended);
+                self.append(text.as_bytes());
+            }
             None => self.filled = end,
         }
-        Ok(())
+    }
+
+    pub(super) fn is_decoded(&self) -> bool {
+        self.transcoder.is_some()
+    }
+
+    /// Decodes all from `start`, where the first word that is not ASCII begins. Waiting for that
+    /// word spares plain input a pass over every byte.
+    #[cold]
+    pub(super) fn decode_from(&mut self, start: usize) {
+        let rest = &self.buffer[start..self.filled.min(start + CONTEXT)];
+        let end = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        // The sample may stop in the middle of a character.
+        let samples =
+            (0..if end == CONTEXT { 4 } else { 1 }).map(|cut| guessed(&rest[..end - cut]));
+        let rank = |&encoding: &&'static Encoding| (encoding != UTF_8, encoding.is_single_byte());
+        self.transcoder = samples.min_by_key(rank).map(Transcoder::new);
+        let end = std::mem::replace(&mut self.filled, start);
+        self.whole = start;
+        self.take_in(end);
+        self.admit(start);
+    }
+
+    /// Makes a carriage return, which no line feed follows, a line end.
+    pub(super) fn settle_return(&mut self, at: usize) {
+        self.buffer[at] = b'\n';
     }
 
     fn reserve(&mut self, more: usize) {
@@ -129,25 +171,43 @@ impl<'r> Source<'r> {
         self.filled += text.len();
     }
 
-    /// Forgets what has been read, but for the last line or so. Offsets into the text go stale.
+    /// Forgets what has been read, but for the last few lines. Offsets into the text go stale.
     pub fn discard(&mut self) {
-        let near = self.at.saturating_sub(256);
-        let line_start =
-            memchr::memrchr(b'\n', &self.buffer[near..self.at.saturating_sub(1).max(near)]);
-        let cut = line_start.map_or(near, |end| near + end + 1);
+        let cut = self.end_of_words().start.saturating_sub(CONTEXT);
         self.first_line += memchr::memchr_iter(b'\n', &self.buffer[..cut]).count();
         self.buffer.copy_within(cut..self.filled, 0);
         (self.at, self.whole, self.filled) = (self.at - cut, self.whole - cut, self.filled - cut);
     }
 
     pub fn excerpt(&self, bytes: Range<usize>, label: impl Into<String>) -> Excerpt {
-        Excerpt::cut(&self.name, &self.buffer[..self.filled], self.first_line, bytes, label)
+        let text = &self.buffer[..self.line_end(bytes.start)];
+        Excerpt::cut(&self.name, text, self.first_line, bytes, label)
+    }
+
+    /// Where the line that holds `at` ends, or as much of it as a message could show.
+    fn line_end(&self, at: usize) -> usize {
+        let rest = &self.buffer[at.min(self.filled)..self.filled.min(at + CONTEXT)];
+        at.min(self.filled) + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
+    }
+
+    /// The words from `start` to the end of its line, for a message.
+    pub fn rest_of_line(&self, start: usize) -> Range<usize> {
+        let end = self.line_end(start);
+        let line = self.buffer[start.min(end)..end].trim_ascii_start();
+        end - line.len()..end - line.len() + line.trim_ascii_end().len()
+    }
+
+    /// Whether no word comes before the line that holds `at`.
+    pub fn is_in_first_line(&self, at: usize) -> bool {
+        self.first_line == 1 && !self.buffer[..at].trim_ascii_start().contains(&b'\n')
     }
 
     /// The text of a word, cut short if it is long.
     pub fn quote(&self, bytes: Range<usize>) -> String {
-        let word =
-            String::from_utf8_lossy(&self.buffer[bytes.start..bytes.end.min(bytes.start + 40)]);
-        format!("`{word}{}`", if bytes.len() > 40 { "..." } else { "" })
+        let word = self.word(&bytes);
+        match word.char_indices().nth(40) {
+            Some((cut, _)) => format!("`{}...`", &word[..cut]),
+            None => format!("`{word}`"),
+        }
     }
 }

@@ -10,15 +10,16 @@ use crate::diagnostic::Diagnostic;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false)]
-#[logos(skip r"[ \t\r\x0B\x0C\x1A\u{A0}\u{2000}-\u{200D}\u{202F}\u{2060}\u{3000}\u{FEFF}]+")]
+#[logos(skip r"[ \t\x0B\x0C\x1A]+")]
 pub enum Token {
-    #[token("\n")]
+    #[regex(r"\r?\n")]
     LineEnd,
+    /// Never given out: it is turned into a line end.
+    #[token("\r")]
+    Return,
     #[token(",")]
     Comma,
-    #[regex(r"[+-]?[0-9]+", priority = 3)]
-    Number,
-    #[regex(r"[^,\n \t\r\x0B\x0C\x1A\u{A0}\u{2000}-\u{200D}\u{202F}\u{2060}\u{3000}\u{FEFF}]+")]
+    #[regex(r"(?-u:[^,\n\r \t\x0B\x0C\x1A])+")]
     Word,
 }
 
@@ -30,15 +31,20 @@ impl Source<'_> {
         let mut from = self.at;
         loop {
             let mut lexer = Token::lexer(&self.text()[from..]);
-            if let Some(token) = lexer.next() {
-                return Ok(Some((
-                    token.unwrap_or(Token::Word),
-                    from + lexer.span().start..from + lexer.span().end,
-                )));
-            }
-            from = self.text().len();
-            if !self.refill()? {
-                return Ok(None);
+            let token = lexer.next().map(|token| token.unwrap_or(Token::Word));
+            let bytes = from + lexer.span().start..from + lexer.span().end;
+            match token {
+                Some(Token::Return) => self.settle_return(bytes.start),
+                Some(Token::Word) if !self.is_decoded() && !lexer.slice().is_ascii() => {
+                    self.decode_from(bytes.start);
+                }
+                Some(token) => return Ok(Some((token, bytes))),
+                None => {
+                    from = self.text().len();
+                    if !self.refill()? {
+                        return Ok(None);
+                    }
+                }
             }
         }
     }
@@ -74,9 +80,11 @@ impl Source<'_> {
         }
     }
 
-    /// Whether the next byte is plainly part of a word.
+    /// Whether the next byte goes on with a word that is partly read.
     pub fn is_inside_word(&self) -> bool {
-        self.text().get(self.at).is_some_and(|&byte| byte.is_ascii_graphic() && byte != b',')
+        let is_letter = |&byte: &u8| byte > b' ' && byte != b',';
+        let pair = self.text().get(self.at.wrapping_sub(1)..self.at + 1);
+        pair.is_some_and(|pair| pair.iter().all(is_letter))
     }
 
     pub fn is_at_line_start(&self) -> bool {
@@ -95,16 +103,9 @@ impl Source<'_> {
         Ok(true)
     }
 
-    /// `None` for a word that is not text.
-    pub fn word(&self, bytes: &Range<usize>) -> Option<&str> {
-        std::str::from_utf8(&self.text()[bytes.clone()]).ok()
-    }
-
-    /// From `start` to the end of its line.
-    pub fn rest_of_line(&self, start: usize) -> Range<usize> {
-        let rest = &self.text()[start.min(self.text().len())..];
-        let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
-        start..start + line.trim_ascii_end().len()
+    /// A word that has been peeked at, and so decoded.
+    pub fn word(&self, bytes: &Range<usize>) -> &str {
+        std::str::from_utf8(&self.text()[bytes.clone()]).unwrap_or_default()
     }
 
     /// Just after the last word that has been read.

@@ -1,0 +1,30 @@
+//! Files as people save them, bad input, the limits, and the library.
+
+mod bad_input;
+#[path = "../common/mod.rs"]
+mod common;
+mod forms;
+mod library;
+mod limits;
+mod saved_files;
+
+use gridrule::{EngineKind, Rules};
+
+/// The output and the message, which must not depend on the reader or on the length of a read.
+#[track_caller]
+fn read(rules: &str, input: impl AsRef<[u8]>) -> (String, String) {
+    let fast = Rules::compile("form.rules", rules).unwrap();
+    let logos = fast.clone().with_engine(EngineKind::Reference);
+    let expected = forms::answer(&logos, input.as_ref(), usize::MAX);
+    for step in [1, 2, 7, usize::MAX] {
+        for rules in [&fast, &logos] {
+            let text = String::from_utf8_lossy(input.as_ref());
+            assert_eq!(
+                forms::answer(rules, input.as_ref(), step),
+                expected,
+                "{step}: {text:.300?}"
+            );
+        }
+    }
+    expected
+}
