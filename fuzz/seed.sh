@@ -1,0 +1,23 @@
+#!/bin/sh
+# Fills corpus/ with the project's own rule files, inputs and games.
+set -eu
+cd "$(dirname "$0")"
+mkdir -p corpus/rules corpus/input corpus/records
+
+find ../rules ../examples -name '*.rules' -exec cp {} corpus/rules \;
+awk '/^```/ { name = /^```rules/ ? "corpus/rules/manual-" NR : ""; next } name { print > name }' ../docs/*.md
+
+form=0
+sed -n 's/^    input: "\(.*\)",$/\1/p' ../tests/robust/forms.rs | while IFS= read -r input; do
+    printf '%b' "\\0$form\\03$input" > "corpus/input/$form"
+    form=$((form + 1))
+done
+
+record() { printf '%b' "\\0$1$3" > "corpus/records/$2"; }
+record 0 packed 'e6f4e3f6g5d6e7f5c5\n# a comment\nF5, d6 pass c3\n'
+record 0 pgn '[Event "x"]\n[Result "13-0"]\n\n1. e6 f4 {note} 2. e3 ; rest\n1-0\n'
+record 1 psq 'Piskvorky 15x15, 11:11, 0\n8,8,10\n9,9,20\n7,8,5\nname.exe\n-1\n'
+record 2 columns '4453 d c\n'
+record 3 steps 'a2-a3 b7b6 a3a4\n'
+record 4 arrows 'd1-d7/g7 j7-h5/h4\n'
+record 5 mixed 'b2 a7-c5 g6\n'
