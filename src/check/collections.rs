@@ -43,7 +43,9 @@ impl Checker<'_> {
                     .help("an empty list is `[]`, and an empty set or region is `{}`; a bare `print` writes an empty line"),
             );
         } else if form == Form::Parens {
-            return Some(tuple(items, span));
+            let is_broken =
+                !self.errors.is_empty() && items.iter().any(|item| item.ty == Type::Unknown);
+            return (!is_broken).then(|| tuple(items, span));
         }
         if form == Form::Map {
             self.check_keys(&items);

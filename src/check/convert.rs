@@ -11,6 +11,9 @@ impl Checker<'_> {
         use Type::*;
         let (from, span) = (value.ty.clone(), value.span);
         if !converts(&from, to) {
+            if *to == Unknown && !self.errors.is_empty() {
+                return None;
+            }
             let error = self.mismatch(&value, to);
             return self.fail(error);
         }

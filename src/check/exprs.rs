@@ -192,6 +192,19 @@ impl Checker<'_> {
             Type::Map(own, value) if **own == Type::Unknown => Some((key, (**value).clone())),
             Type::Map(own, value) => Some((self.convert(key, own)?, (**value).clone())),
             Type::List(item) => Some((self.convert(key, &Type::Int)?, (**item).clone())),
+            Type::Tuple(parts) => self.fail(
+                Diagnostic::error(
+                    "type",
+                    "a tuple's parts are read by a fixed number, and cannot change",
+                )
+                .at(key.span, format!("this tuple has parts 0 to {}", parts.len() - 1))
+                .help("for items that are looked up or changed, use a list: `[a, b]`"),
+            ),
+            Type::Text => self.fail(
+                Diagnostic::error("type", "the characters of a text cannot change")
+                    .at(collection.span, "this is text")
+                    .help("`list(x)` gives a list of them, and `join(items, \"\")` joins it again"),
+            ),
             ty => self.fail(
                 Diagnostic::error("type", format!("{ty} cannot be indexed"))
                     .at(collection.span, format!("this is {ty}"))

@@ -92,6 +92,24 @@ impl Checker<'_> {
                 InputKind::Require(self.entry(condition, Context::Input))
             }
             ast::InputKind::Step(step) => {
+                if let ast::StepKind::Assign {
+                    target: ast::Expr { kind: ExprKind::Name(name), .. },
+                    op: None,
+                    ..
+                } = &step.kind
+                    && self.is_built_in(name)
+                    && name != "board"
+                {
+                    self.undeclared.insert(name.clone());
+                    let help = format!(
+                        "write just `{name}` to read a number; name other values with `def`"
+                    );
+                    return self.fail(misplaced(
+                        "`input` lists what is read, with no `=`",
+                        step.span,
+                        &help,
+                    ));
+                }
                 let step = self.step(step);
                 InputKind::Do(self.entry(step, Context::Input))
             }

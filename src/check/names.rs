@@ -76,6 +76,23 @@ impl Checker<'_> {
             let values = match binder {
                 [_] => vec![value],
                 _ => {
+                    if matches!(value.ty, Type::List(_))
+                        && value.op == Op::MakeList
+                        && value.args.len() != binder.len()
+                    {
+                        let message = format!(
+                            "a list of {} does not have {} parts",
+                            value.args.len(),
+                            binder.len()
+                        );
+                        let help =
+                            "write one name for each item, with `_` for any that is not needed";
+                        this.report(
+                            Diagnostic::error("type", message)
+                                .at(value.span, "this list")
+                                .help(help),
+                        );
+                    }
                     let whole = this.temporary(&value.ty, value.span);
                     let parts = this.take_apart(this.var(whole, value.span), binder);
                     lets.push((whole, value));

@@ -85,6 +85,9 @@ impl Checker<'_> {
             Some((text, None)) => return self.fail(refuse(text)),
             None => self.constant(&written)?,
         };
+        if set.is_none() {
+            self.usage.early_defaults.extend(Effects::of(&written, &self.code).reads.into_values());
+        }
         let literal = Expr::constant(value.clone(), ty.clone(), span);
         if let Some(allowed) = &option.allowed {
             let values = self.definite(allowed)?;
@@ -146,7 +149,11 @@ impl Checker<'_> {
             if self.constant(&condition) == Some(Value::Bool(false)) {
                 let values =
                     self.options.iter().map(|o| format!("{} = {}", o.name, o.value.setting()));
-                let help = format!("the options are {}", listed(values, "and"));
+                let help = match self.options.is_empty() {
+                    true => "this file has no options; a promise about the input goes in `input`"
+                        .to_owned(),
+                    false => format!("the options are {}", listed(values, "and")),
+                };
                 self.report(
                     Diagnostic::error("bad-option", "the options do not meet a requirement")
                         .at(condition.span, "this is false")

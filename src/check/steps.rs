@@ -327,6 +327,11 @@ impl<'a> Checker<'a> {
                             )),
                         );
                     }
+                    (None, Some((Declared::Piece, _))) => {
+                        format!(
+                            "change the board with an arrow: `cell -> {name}` or `{name} -> piece`"
+                        )
+                    }
                     (None, Some(_)) => {
                         format!("make a copy that can change: `var my_{name} = {name}`")
                     }

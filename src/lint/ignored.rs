@@ -45,6 +45,15 @@ fn no_effect(message: &str, span: Span, label: &str) -> Diagnostic {
     Diagnostic::error("no-effect", message).at(span, label)
 }
 
+pub fn early_default(span: Span) -> Diagnostic {
+    no_effect(
+        "an option does not follow the input",
+        span,
+        "this is its default, not what each case gives",
+    )
+    .help("name the result with `def`, which is worked out when it is used")
+}
+
 fn effects(program: &Program, entry: Entry) -> Effects {
     Effects::of(program.code.entry(entry), &program.code)
 }

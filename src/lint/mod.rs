@@ -2,6 +2,7 @@
 
 mod endings;
 mod ignored;
+mod input;
 mod known;
 mod patterns;
 mod unused;
@@ -27,6 +28,8 @@ pub struct Usage {
     pub hidden_vars: HashMap<Span, Span>,
     /// Where the name of a piece stands for its code in a sum or a comparison.
     pub pieces_as_numbers: Vec<Span>,
+    /// Where the value of one option uses another that the input supplies.
+    pub early_defaults: Vec<Span>,
     /// Steps that follow a jump, and the jump.
     pub dead_steps: Vec<(Span, Span)>,
 }
@@ -36,6 +39,8 @@ pub fn warnings(program: &Program, items: &[&Item], usage: &Usage) -> Vec<Diagno
     let known = Known::new(program);
     let mut all = unused::warnings(program, items, usage);
     all.extend(ignored::warnings(program, items));
+    all.extend(usage.early_defaults.iter().map(|&span| ignored::early_default(span)));
+    all.extend(input::warnings(&known));
     all.extend(endings::warnings(program));
     all.extend(usage.pieces_as_numbers.iter().map(|&span| values::piece_as_number(program, span)));
     known.walk_live(&mut |expr| {

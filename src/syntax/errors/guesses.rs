@@ -1,7 +1,7 @@
 //! Explanations that are tested by changing one word and parsing again.
 
 use super::layout::DECLARATIONS;
-use super::lexer::{KEYWORDS, Kind, RESERVED, Token};
+use super::lexer::{KEYWORDS, RESERVED, Token};
 use super::site::Site;
 use crate::diagnostic::Diagnostic;
 
@@ -45,7 +45,7 @@ fn other_word(site: &Site, token: &Token) -> Option<Diagnostic> {
                 )),
         );
     }
-    if token.kind != Kind::Word || !(2..=12).contains(&token.text.len()) {
+    if !token.is_name() || !(2..=12).contains(&token.text.len()) {
         return None;
     }
     let (lower, allowed) = (token.text.to_lowercase(), token.text.len().div_ceil(4).min(2));

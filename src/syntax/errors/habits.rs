@@ -151,8 +151,14 @@ fn construct(site: &Site) -> Option<Diagnostic> {
         "|" | "&" if site.expects(Rule::slash) && site.expects(Rule::atom) => habit(
             span,
             "a region in a pattern needs brackets",
-            "this is outside any",
+            "this cannot stand between atoms",
             "write `/(black | white){5}/ along E`",
+        ),
+        "if" if follows_value && site.keyword() == "for" && bracket.is_none() => habit(
+            span,
+            "a `for` step takes no condition",
+            "only a comprehension has one here",
+            "put it inside the block: `for c in cells { if c in black { ... } }`",
         ),
         "?" if follows_value && has(rest, ":") => {
             habit(span, "there is no `? :`", "this chooses as in C", CHOICE)

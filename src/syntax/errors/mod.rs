@@ -72,7 +72,9 @@ fn explain_part(root: Rule, mut text: String) -> Vec<Diagnostic> {
         let tokens = lex(&text);
         let open_text = tokens.iter().find(|token| token.kind == Kind::OpenText);
         // With a quote or a bracket astray, nothing after it can be trusted.
-        if let Some(error) = open_text.map(texts::unclosed).or_else(|| brackets::unclosed(&tokens))
+        if let Some(error) = open_text
+            .map(|token| texts::unclosed(token, &text))
+            .or_else(|| brackets::unclosed(&tokens))
         {
             errors.push(error);
             break;
@@ -139,6 +141,11 @@ pub fn not_rules(text: &str, file: FileId) -> Option<Diagnostic> {
         first.kind == Kind::Number || !has_rules && has(&|token| token.line != first.line);
     let (message, label) = if head.contains('\0') {
         ("this is not a rule file", "it is not text")
+    } else if head
+        .lines()
+        .any(|line| line.starts_with("#include") || line.starts_with("import sys"))
+    {
+        ("this looks like a solution in another language", "a rule file starts with a declaration")
     } else if is_data && !has_structure {
         (
             "this looks like a puzzle's input, not like rules",

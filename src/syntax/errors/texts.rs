@@ -9,10 +9,24 @@ use crate::syntax::Rule;
 const BRACES: &str =
     "`{x}` puts a value in the text; for the braces themselves write `{{` and `}}`";
 
-pub fn unclosed(token: &Token) -> Diagnostic {
+/// The error for `token`, which is open to the end of its line or of `text`.
+pub fn unclosed(token: &Token, text: &str) -> Diagnostic {
     let mark = |at: usize, length: usize| span(token.start + at..token.start + at + length);
     let error = |message| Diagnostic::error("unclosed", message);
     if token.text.starts_with("\"\"\"") {
+        // One quote too few pairs every later `"""` with the wrong partner.
+        let is_short = |line: &&str| line.trim_end().ends_with("\"\"") && !line.contains("\"\"\"");
+        let mut start = 0;
+        let mut lines = text.split_inclusive('\n').map(|line| {
+            start += line.len();
+            (start - line.len(), line)
+        });
+        if let Some((start, line)) = lines.find(|(_, line)| is_short(line)) {
+            let end = start + line.trim_end().len();
+            return error("a long text needs three quotes at each end")
+                .at(span(end - 2..end), "there are only two here")
+                .help("write `\"\"\"`");
+        }
         return error("this long text is never closed")
             .at(mark(0, 3), "it starts here")
             .help("end it with `\"\"\"`");

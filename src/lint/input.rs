@@ -1,0 +1,97 @@
+//! Parts of an `input` block that no input could satisfy.
+
+use super::known::Known;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Cases, InputKind, InputStep, Item, Read};
+
+pub fn warnings(known: &Known) -> Vec<Diagnostic> {
+    let Some(input) = &known.program.input else { return Vec::new() };
+    let mut all = Vec::new();
+    let problem = match &input.cases {
+        Cases::Exactly(0) => Some("`cases exactly` needs a count of 1 or more"),
+        Cases::Until(Some(words)) if words.trim().is_empty() => {
+            Some("blank lines are skipped; write `cases until end`, or the words of the last line")
+        }
+        _ => None,
+    };
+    all.extend(
+        problem
+            .map(|help| unreadable("no case is ever read", input.span, "in this block").help(help)),
+    );
+    let mut rest_taken = None;
+    walk(known, &input.steps, &mut rest_taken, &mut all);
+    if let Some(taken) =
+        rest_taken.filter(|_| !matches!(input.cases, Cases::One | Cases::Exactly(..=1)))
+    {
+        all.push(
+            unreadable(
+                "the first case leaves nothing for the others",
+                taken,
+                "this reads to the end of the whole input",
+            )
+            .help("read a count first, and write `repeat count { ... }`"),
+        );
+    }
+    all
+}
+
+fn unreadable(message: &str, span: Span, label: &str) -> Diagnostic {
+    Diagnostic::error("unreadable", message).at(span, label)
+}
+
+/// `rest_taken` becomes the `repeat until end` that has read everything.
+fn walk(
+    known: &Known,
+    steps: &[InputStep],
+    rest_taken: &mut Option<Span>,
+    all: &mut Vec<Diagnostic>,
+) {
+    for step in steps {
+        let reads =
+            !matches!(step.kind, InputKind::Start | InputKind::Require(_) | InputKind::Do(_));
+        if let Some(taken) = rest_taken.take_if(|_| reads) {
+            all.push(
+                unreadable("nothing is left for this to read", step.span, "this comes too late")
+                    .at(taken, "this reads to the end of the input")
+                    .help("read a count first, and write `repeat count { ... }`"),
+            );
+        }
+        match &step.kind {
+            InputKind::Line(reads) => all.extend(reads.iter().filter_map(impossible_word)),
+            InputKind::Grid(grid) => {
+                if let Some(((size, span), (board, declared))) =
+                    grid.size.and_then(|sides| known.size(sides)).zip(known.board)
+                    && size != board
+                {
+                    all.push(
+                        unreadable("this grid does not fit the board", span, &format!("this is {size}"))
+                            .at(declared, format!("the board is {board}"))
+                            .help("every grid has the size of the board; read other numbers with `repeat n { xs[m] }`"),
+                    );
+                }
+            }
+            InputKind::Repeat(repeat) => {
+                walk(known, &repeat.steps, rest_taken, all);
+                *rest_taken = rest_taken.or(repeat.count.is_none().then_some(step.span));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn impossible_word(read: &Read) -> Option<Diagnostic> {
+    let Item::Choice(choices) = &read.item else { return None };
+    let (word, _) = choices.iter().find(|(word, _)| {
+        word.is_empty()
+            || word.contains(char::is_whitespace)
+            || read.packed && word.chars().count() > 1
+    })?;
+    let help = match read.packed {
+        true => "`packed` reads one visible character at a time",
+        false => "each choice is one word; read the next word into another name",
+    };
+    Some(
+        unreadable(&format!("`\"{word}\"` can never be read"), read.span, "among these choices")
+            .help(help),
+    )
+}
