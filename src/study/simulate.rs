@@ -88,7 +88,7 @@ impl Simulation {
         tally: &mut Tally,
     ) -> Result<(), Diagnostic> {
         let (mut game, mut stream) = (start.game()?, Stream::new(self.seed, number));
-        let (mut computer, mut moves) = (Computer::new(self.playouts), Vec::new());
+        let (mut computer, mut moves) = (Computer::new(self.playouts, None), Vec::new());
         let players = &start.backend.program.code.pieces.players;
         for plies in 0.. {
             game.moves(&mut moves)?;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
 
 use super::layout::{board, cells};
 use super::position::GameArgs;
@@ -19,6 +20,8 @@ use crate::study::{Computer, never_ends};
 const COMMANDS: &str = "Type a move, or `moves`, `hint`, `undo`, `help` or `quit`.";
 /// The computer's moves in a row after which a game is taken to have no end.
 const MOST_UNWATCHED: usize = 1000;
+const PLAYOUTS: u32 = 5000;
+const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,10 +30,10 @@ pub struct Args {
     /// The players that the computer takes, or `none` or `all` [default: all but the one to move]
     #[arg(long, value_name = "PLAYER", value_delimiter = ',')]
     computer: Vec<String>,
-    /// The random games that the computer plays for each move
-    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = playouts())]
-    playouts: u32,
-    /// The same seed gives the same replies [default: any on a terminal, else 1]
+    /// The random games that the computer plays for each move [default: 5000, within 3 seconds]
+    #[arg(long, value_name = "N", value_parser = playouts())]
+    playouts: Option<u32>,
+    /// The same seed and `--playouts` give the same replies [default: any on a terminal, else 1]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 }
@@ -69,7 +72,7 @@ impl Args {
         let mut session = Session {
             computer_plays: self.computer_plays(&game).map_err(refuse)?,
             game,
-            computer: Computer::new(self.playouts),
+            computer: Computer::new(self.playouts.unwrap_or(PLAYOUTS), self.playouts.is_none().then_some(PATIENCE)),
             stream: Stream::new(self.seed.unwrap_or_else(any_seed), 0),
             history: Vec::new(),
             opening: opening.last().copied(),

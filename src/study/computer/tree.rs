@@ -2,7 +2,9 @@
 //! (RAVE), which is what makes a few hundred playouts useful among a few hundred moves.
 
 use std::ops::Range;
+use std::time::Instant;
 
+use super::is_late;
 use crate::bulk::Stream;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Game, Move};
@@ -75,6 +77,7 @@ impl Tree {
         &mut self,
         game: &mut Game,
         playouts: u32,
+        deadline: Option<Instant>,
         stream: &mut Stream,
         progress: Progress,
     ) -> Result<Vec<Move>, Diagnostic> {
@@ -83,7 +86,7 @@ impl Tree {
         self.edges.clear();
         self.is_played.resize(MOVE_SLOTS, false);
         self.expand(game, stream)?;
-        for _ in 0..playouts {
+        for _ in (0..playouts).take_while(|_| !is_late(deadline)) {
             game.restore(&root);
             self.descend(game, stream)?;
             let winner = self.play_out(game, stream)?;
