@@ -72,7 +72,10 @@ impl Args {
         let mut session = Session {
             computer_plays: self.computer_plays(&game).map_err(refuse)?,
             game,
-            computer: Computer::new(self.playouts.unwrap_or(PLAYOUTS), self.playouts.is_none().then_some(PATIENCE)),
+            computer: Computer::new(
+                self.playouts.unwrap_or(PLAYOUTS),
+                self.playouts.is_none().then_some(PATIENCE),
+            ),
             stream: Stream::new(self.seed.unwrap_or_else(any_seed), 0),
             history: Vec::new(),
             opening: opening.last().copied(),

@@ -43,7 +43,11 @@ impl Tactics {
     }
 
     /// A move of the side's with which it wins within `plies`, whatever the others do.
-    pub fn winning_move(&mut self, game: &mut Game, plies: usize) -> Result<Option<Move>, Diagnostic> {
+    pub fn winning_move(
+        &mut self,
+        game: &mut Game,
+        plies: usize,
+    ) -> Result<Option<Move>, Diagnostic> {
         Ok(if self.wins(game, plies)? { self.killers[plies][0] } else { None })
     }
 
@@ -59,7 +63,8 @@ impl Tactics {
             return Ok(false);
         }
         for (first, killer) in self.killers[plies].iter().enumerate() {
-            if let Some(at) = moves.iter().skip(first).position(|one| Some(one) == killer.as_ref()) {
+            if let Some(at) = moves.iter().skip(first).position(|one| Some(one) == killer.as_ref())
+            {
                 moves.swap(first, first + at);
             }
         }
