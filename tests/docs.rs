@@ -4,7 +4,7 @@
 //!   it. A line `...` matches any lines, and `[..]` any text within a line.
 //! - `file=NAME` in an info string: the block is written to that file.
 //! - `sh`: only `cargo` and `git` commands, which are not run.
-//! - `rules`, `input`, `output`: run on both engines.
+//! - `rules`, `input`, `output`: run on both engines, and under `--trace`.
 //! - `rules table` and `input table`: the board for each `| Expression | Prints |` table.
 
 #![cfg(unix)]
@@ -154,7 +154,9 @@ impl Page {
             (printed != output || ran.status != Some(0))
                 .then(|| format!("on the {engine} engine, expected\n{output}but got\n{printed}"))
         };
-        ENGINES.into_iter().filter_map(failure).collect()
+        let traced = self.folder.gridrule(&["run", "example.rules", "--trace"], input);
+        let trace_failure = (traced.status != Some(0)).then(|| format!("traced: {traced:?}"));
+        ENGINES.into_iter().filter_map(failure).chain(trace_failure).collect()
     }
 
     fn console(&self, body: &str) -> Vec<String> {

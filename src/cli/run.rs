@@ -29,7 +29,7 @@ impl Args {
         let backend = self.engine.backend(self.rules.program_for_input()?)?;
         let (source, sources) = (open_input(self.input.as_deref())?, &backend.program.sources);
         let options = Options { strict: self.strict, parallel: self.engine.is_parallel() };
-        self.pictures.around(&backend, source, |source| {
+        self.pictures.around(&backend, self.input.as_deref(), source, |source| {
             let mut out = io::stdout().lock();
             let result =
                 run(&backend, source, options, &mut out, &mut |warning| show(&warning, sources));

@@ -6,13 +6,14 @@ use unicode_width::UnicodeWidthStr;
 
 use super::value::cells_in_line;
 use super::{Picture, letters};
-use crate::ir::{Cell, Match, PieceId, Size, symbol};
+use crate::ir::{Cell, Match, PieceId, Pieces, Size, symbol};
 
 const CELL: usize = 30;
 const MARGIN: usize = 36;
 const LINE: usize = 22;
 /// About the width of a letter in a caption.
-const LETTER: usize = 9;
+const TITLE_LETTER: usize = 10;
+const NOTE_LETTER: usize = 7;
 const PANELS_IN_A_ROW: usize = 3;
 const CAPTION_LINES: usize = 6;
 const CAPTION_LETTERS: usize = 64;
@@ -26,8 +27,19 @@ const ACCENT: &str = "#e8590c";
 const TINT: &str = "#ffd8a8";
 const AREA: &str = "#a5d8ff";
 const AREA_EDGE: &str = "#1c7ed6";
-const STONES: [&str; 8] =
-    [INK, "#ffffff", "#c92a2a", "#2b8a3e", "#1864ab", "#862e9c", "#0b7285", "#7f5539"];
+const WHITE: &str = "#ffffff";
+const YELLOW: &str = "#fcc419";
+/// Handed out in this order, except that a piece named after a colour gets that one.
+const STONES: [(&str, &str); 8] = [
+    ("black", INK),
+    ("white", WHITE),
+    ("red", "#c92a2a"),
+    ("green", "#2b8a3e"),
+    ("blue", "#1864ab"),
+    ("purple", "#862e9c"),
+    ("yellow", YELLOW),
+    ("brown", "#7f5539"),
+];
 
 /// One board. Its `marked` cells are ringed, and its `offered` cells shaded as an area.
 pub struct Panel<'p> {
@@ -72,7 +84,8 @@ impl Panel<'_> {
     }
 
     fn width(&self) -> usize {
-        let text = self.caption().iter().map(|(line, _)| line.width() * LETTER).max();
+        let letter = |is_title| if is_title { TITLE_LETTER } else { NOTE_LETTER };
+        let text = self.caption().iter().map(|(line, title)| line.width() * letter(*title)).max();
         (self.picture.size.width * CELL).max(text.unwrap_or(0)) + 2 * MARGIN
     }
 
@@ -125,12 +138,12 @@ impl Panel<'_> {
     /// Players are plain stones. Other pieces bear their letters, unless there is only one kind.
     fn pieces(&self) -> String {
         let Picture { pieces, size, codes, .. } = self.picture;
-        let letters = letters(pieces);
+        let (letters, stones) = (letters(pieces), stones(pieces));
         let mut out = "<g font-size=\"13\" text-anchor=\"middle\">\n".to_owned();
         for (index, &code) in codes.iter().enumerate() {
             let (piece, (x, y)) = (pieces.with_code(code).unwrap_or(0), centre(size.cell(index)));
             let text = letters[piece].map_or_else(|| symbol::text(code), String::from);
-            let stone = self.stone(piece);
+            let stone = stones[piece];
             if let Some(fill) = stone {
                 out += &format!(
                     "<circle cx=\"{x}\" cy=\"{y}\" r=\"11\" fill=\"{fill}\" stroke=\"{INK}\"/>\n"
@@ -139,7 +152,7 @@ impl Panel<'_> {
             let is_alone = pieces.kinds.len() == 2 && !pieces.have_ranges();
             let is_plain = stone.is_some() && (is_alone || pieces.players.contains(&piece));
             if !is_plain && (piece != 0 || text != ".") {
-                let fill = if stone.is_some_and(|fill| fill != STONES[1]) { PAPER } else { INK };
+                let fill = if matches!(stone, None | Some(WHITE | YELLOW)) { INK } else { PAPER };
                 let font = (44 / text.width().max(1)).clamp(2, 13);
                 let font = if font < 13 { format!(" font-size=\"{font}\"") } else { String::new() };
                 out += &format!(
@@ -152,23 +165,15 @@ impl Panel<'_> {
         out + "</g>\n"
     }
 
-    /// The first piece is the ground, and a piece with several codes shows only its code.
-    fn stone(&self, piece: PieceId) -> Option<&'static str> {
-        let pieces = self.picture.pieces;
-        let is_stone = |id: &PieceId| *id != 0 && pieces.kinds[*id].code().is_some();
-        let others = (0..pieces.kinds.len()).filter(|id| !pieces.players.contains(id));
-        let mut order = pieces.players.iter().copied().chain(others.filter(is_stone));
-        order.position(|id| id == piece).map(|place| STONES[place % STONES.len()])
-    }
-
     fn marks(&self) -> String {
         let Picture { pieces, size, codes, marked, .. } = self.picture;
         let circle = |index: usize, style: &str| {
             let (x, y) = centre(size.cell(index));
             format!("<circle cx=\"{x}\" cy=\"{y}\" {style}/>\n")
         };
+        let stones = stones(pieces);
         let is_stone = |&&index: &&usize| {
-            pieces.with_code(codes[index]).is_some_and(|piece| self.stone(piece).is_some())
+            pieces.with_code(codes[index]).is_some_and(|id| stones[id].is_some())
         };
         let ring = format!("r=\"12\" fill=\"none\" stroke=\"{ACCENT}\" stroke-width=\"3\"");
         let mut out: String = marked.iter().filter(is_stone).map(|&i| circle(i, &ring)).collect();
@@ -185,6 +190,21 @@ impl Panel<'_> {
         out.extend(self.dotted.iter().map(|&index| circle(index, &dot)));
         out
     }
+}
+
+/// Each piece's colour. The first is the ground, and one with several codes shows only its code.
+fn stones(pieces: &Pieces) -> Vec<Option<&'static str>> {
+    let is_named = |colour: &str| pieces.kinds.iter().any(|piece| piece.name == colour);
+    let unclaimed = STONES.iter().filter(|(colour, _)| !is_named(colour));
+    let mut spare = unclaimed.chain(STONES.iter().cycle());
+    let is_stone = |id: &PieceId| *id != 0 && pieces.kinds[*id].code().is_some();
+    let others = (0..pieces.kinds.len()).filter(|id| !pieces.players.contains(id));
+    let mut stones = vec![None; pieces.kinds.len()];
+    for id in pieces.players.iter().copied().chain(others.filter(is_stone)) {
+        let own = STONES.iter().find(|(colour, _)| *colour == pieces.kinds[id].name);
+        stones[id] = own.or_else(|| spare.next()).map(|(_, fill)| *fill);
+    }
+    stones
 }
 
 fn centre(cell: Cell) -> (usize, usize) {

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use crate::backend::Backend;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Game, read_drawing};
-use crate::ir::{Effects, Engine, Entry, Passage, Program, Role, Size, Value, VarId};
+use crate::ir::{
+    Effects, Engine, Entry, InputKind, Passage, Program, Role, Size, Type, Value, VarId,
+};
 
 pub struct Stage {
     backend: Backend,
@@ -127,7 +129,10 @@ impl Stage {
                 return lacking(format!("`{name}` belongs to an earlier board"), span, help);
             }
         }
-        let span = effects.needs_board.filter(|_| !self.has_board)?;
+        // A piece is shown as the cells that hold it.
+        let expr = program.code.entry(entry);
+        let piece = (expr.ty == Type::Piece).then_some(expr.span);
+        let span = effects.needs_board.or(piece).filter(|_| !self.has_board)?;
         let help = "give an input first; in a test, that is `input \"...\"` or `grid \"...\"`";
         lacking("there is no board yet".to_owned(), span, help)
     }
@@ -140,7 +145,7 @@ fn is_read_from_input(program: &Program, var: VarId) -> bool {
 
 fn reads_grid(program: &Program) -> bool {
     let mut steps = program.input.iter().flat_map(|input| &input.steps);
-    steps.any(|step| matches!(step.kind, crate::ir::InputKind::Grid(_)))
+    steps.any(|step| matches!(step.kind, InputKind::Grid(_)))
 }
 
 /// The size that `board` gives, if that needs no input.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Change;
 use super::evidence::Evidence;
 use super::provenance::Provenance;
+use crate::diagnostic::FileId;
 use crate::ir::{Expr, MoveRule, Op, Program, Size, Value, VarId};
 use crate::reference::Observer;
 
@@ -68,7 +69,11 @@ impl Watcher {
     fn step_caption(&self, step: &Expr) -> String {
         let sources = &self.program.sources;
         let words: Vec<&str> = sources.slice(step.span).split_whitespace().collect();
-        format!("line {}: {}", sources.line(step.span), words.join(" "))
+        let file = match step.span.file {
+            FileId(0) => String::new(),
+            parent => format!(" of {}", sources.name(parent)),
+        };
+        format!("line {}{file}: {}", sources.line(step.span), words.join(" "))
     }
 }
 

@@ -10,8 +10,9 @@ use crate::check::{Request, RuleFile, compile};
 use crate::cli::files::{DiskLoader, find_rules};
 use crate::cli::report::{Outcome, refuse};
 use crate::diagnostic::Diagnostic;
-use crate::ir::Program;
-use crate::syntax::ast::{DefBody, ItemKind};
+use crate::draw::describe;
+use crate::ir::{Program, Type};
+use crate::syntax::ast::{DefBody, Item, ItemKind};
 use crate::syntax::parse_file;
 
 const STARTER: &str = include_str!("starter.rules");
@@ -63,8 +64,7 @@ fn variant(path: &Path, parent: RuleFile) -> Outcome<String> {
 
     let mut text = format!("## A variant of {target}.\n\n");
     if let Some(first) = program.options.first() {
-        let value =
-            crate::draw::describe(&first.value, &crate::ir::Type::Int, &program.code.pieces);
+        let value = describe(&first.value, &Type::Int, &program.code.pieces);
         text += &format!("# To change options, add `with {} = {value}` below.", first.name);
         text += " These are the options:\n";
         for option in &program.options {
@@ -90,7 +90,7 @@ fn definitions(program: &Program) -> Vec<String> {
     let files: BTreeSet<_> = functions.iter().map(|function| function.span.file).collect();
     let parsed = files.into_iter().filter_map(|file| parse_file(sources.text(file), file).ok());
     let mut seen = BTreeSet::new();
-    let overriding = |item: crate::syntax::ast::Item| match item.kind {
+    let overriding = |item: Item| match item.kind {
         ItemKind::Def(def) if seen.insert(def.name.text.clone()) => {
             let has_value = matches!(def.body, DefBody::Expr(_));
             has_value.then(|| format!("override {}", sources.slice(item.span)))

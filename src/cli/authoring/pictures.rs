@@ -12,7 +12,7 @@ use crate::cli::report::{Outcome, fail, refuse, say};
 use crate::diagnostic::Diagnostic;
 use crate::draw::{Panel, Picture, svg, terminal};
 use crate::input::Source;
-use crate::ir::{Cases, Program};
+use crate::ir::{Cases, Program, letters};
 use crate::trace::{Answer, Change, trace};
 
 /// The most cases in one picture.
@@ -26,8 +26,13 @@ pub struct PictureArgs {
     #[arg(long)]
     trace: bool,
     /// Save a picture of the final board and what gave the answer
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = picture_name)]
     svg: Option<PathBuf>,
+}
+
+fn picture_name(name: &str) -> Result<PathBuf, &'static str> {
+    let is_svg = Path::new(name).extension().is_some_and(|own| own.eq_ignore_ascii_case("svg"));
+    is_svg.then(|| name.into()).ok_or("a picture's name ends in `.svg`, as in `--svg board.svg`")
 }
 
 impl PictureArgs {
@@ -36,6 +41,7 @@ impl PictureArgs {
     pub fn around(
         &self,
         backend: &Backend,
+        input: Option<&Path>,
         mut source: Source<'static>,
         answer: impl FnOnce(Source<'static>) -> Outcome,
     ) -> Outcome {
@@ -43,7 +49,7 @@ impl PictureArgs {
             return answer(source);
         }
         let program = &backend.program;
-        self.svg.as_deref().map_or(Ok(()), check_destination)?;
+        self.svg.as_deref().map_or(Ok(()), |path| check_destination(path, input))?;
         while source.refill().map_err(|problem| fail(&problem, &program.sources))? {}
         let traced = self.follow(backend, source.text());
         answer(source)?;
@@ -102,20 +108,21 @@ fn answer_drawing(program: &Program, answer: &Answer) -> String {
     if !answer.choices.is_empty() {
         caption += &format!(", with {}", answer.choices.join(", "));
     }
-    // The mark for an area would hide the numbers on a board that has no empty cells.
-    let has_ground = program.code.pieces.are_declared();
+    // The mark for an area would hide the first piece, unless that is just a dot.
+    let has_ground = letters(&program.code.pieces)[0] == Some('.');
     let picture = picture(program, answer);
     let board = terminal(if has_ground { picture } else { Picture { offered: &[], ..picture } });
     format!("{}\n{board}", heading(program, answer.case, &caption))
 }
 
 /// Only a picture may be replaced, so a slip of the hand cannot cost an input or a rule file.
-fn check_destination(path: &Path) -> Outcome {
+fn check_destination(path: &Path, input: Option<&Path>) -> Outcome {
     if path.symlink_metadata().is_err() {
         return Ok(());
     }
     let mut start = Vec::new();
-    if path.is_file() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case("svg")) {
+    let is_input = input.is_some_and(|input| input.canonicalize().ok() == path.canonicalize().ok());
+    if path.is_file() && !is_input {
         let read = fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
         read.map_err(|error| cannot_write(path, &error))?;
     }
@@ -126,7 +133,7 @@ fn check_destination(path: &Path) -> Outcome {
     }
     let message = format!("{} already exists, and is not an SVG picture", path.display());
     let error = Diagnostic::error("file-exists", message);
-    Err(refuse(error.help("name the picture after `--svg`, as in `--svg board.svg`")))
+    Err(refuse(error.help("give `--svg` another name; nothing has been changed")))
 }
 
 fn save(path: &Path, program: &Program, answers: &[Answer]) -> Outcome {
