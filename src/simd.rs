@@ -36,6 +36,27 @@ fn with_avx512<T>(kernel: impl FnOnce(Isa) -> T) -> T {
     kernel(Isa(Level::Avx512))
 }
 
+/// A shift of a 512-bit number by less than 512 places either way, prepared for [`Isa::shift`].
+#[repr(C, align(64))]
+pub struct WideShift {
+    /// For each word of the result, the words that it comes from, modulo 16. Past 7 they are zero.
+    low: [u64; 8],
+    high: [u64; 8],
+    bits: u64,
+}
+
+impl WideShift {
+    /// Moves bit `i + by` to `i`.
+    pub fn down(by: isize) -> Self {
+        let from = |next: isize| {
+            std::array::from_fn(|word| {
+                (word as isize + by.div_euclid(64) + next).rem_euclid(16) as u64
+            })
+        };
+        Self { low: from(0), high: from(1), bits: by.rem_euclid(64) as u64 }
+    }
+}
+
 /// [`Isa::run`] on a closure that is inlined into each version.
 macro_rules! vectorised {
     ($isa:expr, |$constant:pat_param| $kernel:expr $(,)?) => {
@@ -127,24 +148,26 @@ impl Isa {
         }
     }
 
-    /// The low eight words of a nine-word number shifted right by `bits`, which is below 64.
     #[inline(always)]
-    pub fn shift_down(self, words: &[u64; 9], bits: u32) -> [u64; 8] {
+    pub fn shift(self, words: &[u64; 8], shift: &WideShift) -> [u64; 8] {
         #[cfg(target_arch = "x86_64")]
         if self.0 == Level::Avx512 {
-            // SAFETY: both loads stay within `words`; eight words and a vector are the same bytes.
+            // SAFETY: eight words and a 512-bit vector are the same plain bytes.
             return unsafe {
-                let [low, high] = [0, 1].map(|word| words[word..].as_ptr().cast());
-                let count = _mm512_set1_epi64(bits.into());
-                let shifted =
-                    _mm512_shrdv_epi64(_mm512_loadu_si512(low), _mm512_loadu_si512(high), count);
+                let vector = |words: [u64; 8]| std::mem::transmute::<[u64; 8], __m512i>(words);
+                let (own, zeros) = (vector(*words), _mm512_setzero_si512());
+                let low = _mm512_permutex2var_epi64(own, vector(shift.low), zeros);
+                let high = _mm512_permutex2var_epi64(own, vector(shift.high), zeros);
+                let shifted = _mm512_shrdv_epi64(low, high, _mm512_set1_epi64(shift.bits as i64));
                 std::mem::transmute::<__m512i, [u64; 8]>(shifted)
             };
         }
-        let mut shifted = [0; 8];
+        let (mut padded, mut shifted) = ([0; 24], [0; 8]);
+        padded[8..16].copy_from_slice(words);
+        let source = &padded[(shift.low[0] as usize + 8) % 16..];
         for word in 0..8 {
             shifted[word] =
-                words[word].wrapping_shr(bits) | (words[word + 1] << 1).wrapping_shl(!bits);
+                source[word] >> (shift.bits % 64) | source[word + 1] << 1 << (!shift.bits % 64);
         }
         shifted
     }
@@ -184,6 +207,17 @@ impl Isa {
             at += usize::from(kept >> index & 1);
         }
         packed
+    }
+
+    pub fn count_byte(self, text: &[u8], wanted: u8) -> usize {
+        let (blocks, rest) = text.as_chunks();
+        let mut count = rest.iter().filter(|&&byte| byte == wanted).count();
+        vectorised!(self, |isa| {
+            for block in blocks {
+                count += isa.equal_bytes(block, wanted).count_ones() as usize;
+            }
+            count
+        })
     }
 
     /// Bits 0, 2, 4 and so on, side by side.

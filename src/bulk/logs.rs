@@ -15,16 +15,16 @@ pub struct Replayer {
     passes_plainly: bool,
 }
 
-/// Whether a case's board is changed only by `setup` and then by one log of one-cell moves.
+/// Whether nothing reads or changes a case's board between `setup` and the end of its one log.
 fn is_one_log(steps: &[InputStep]) -> bool {
-    let is_neutral = |step: &&InputStep| {
-        matches!(step.kind, InputKind::Line(_) | InputKind::Start | InputKind::Require(_))
+    let is_neutral =
+        |step: &&InputStep| matches!(step.kind, InputKind::Line(_) | InputKind::Require(_));
+    let is_log = |step: &InputStep| matches!(&step.kind, InputKind::Repeat(log) if matches!(log.steps[..], [InputStep { kind: InputKind::Move(_), .. }]));
+    let Some(start) = steps.iter().position(|step| matches!(step.kind, InputKind::Start)) else {
+        return false;
     };
-    let mut others = steps.iter().filter(|step| !is_neutral(step)).map(|step| &step.kind);
-    matches!(
-        (others.next(), others.next()),
-        (Some(InputKind::Repeat(log)), None) if matches!(log.steps[..], [InputStep { kind: InputKind::Move(_), .. }])
-    )
+    steps.get(start + 1).is_some_and(is_log)
+        && steps.iter().filter(|step| !is_neutral(step)).count() == 2
 }
 
 impl Replayer {
@@ -127,38 +127,43 @@ impl Replayer {
 const ENDED: u64 = LoggedCell::ENDED.cell() as u64;
 const STRETCH: usize = 16;
 
-/// A stretch of every log, copied so that one ply can be read across them with no test.
-struct Script([[LoggedCell; STRETCH]; LANES]);
+/// A stretch of plies, each with the moves of all the logs side by side.
+struct Script([[LoggedCell; LANES]; STRETCH]);
 
 impl Default for Script {
     fn default() -> Self {
-        Script([[LoggedCell::ENDED; STRETCH]; LANES])
+        Script([[LoggedCell::ENDED; LANES]; STRETCH])
     }
 }
 
 impl Script {
+    /// Kept out of the vectorised code, where it would become slow scatters.
+    #[inline(never)]
+    fn load(&mut self, logs: &[&[LoggedCell]], first_ply: usize) {
+        for (lane, log) in logs.iter().enumerate().take(LANES) {
+            let rest = log.get(first_ply..).unwrap_or_default();
+            match rest.first_chunk::<STRETCH>() {
+                Some(whole) => {
+                    self.0.iter_mut().zip(whole).for_each(|(ply, logged)| ply[lane] = *logged)
+                }
+                None => (0..STRETCH).for_each(|ply| {
+                    self.0[ply][lane] = rest.get(ply).copied().unwrap_or(LoggedCell::ENDED)
+                }),
+            }
+        }
+    }
+
     /// Each lane's cell, and its mover plus one or else zero. Plies must be asked for in order.
     #[inline(always)]
     fn ply(&mut self, logs: &[&[LoggedCell]], ply: usize) -> (Row, Row) {
         if ply.is_multiple_of(STRETCH) {
-            for (stretch, log) in self.0.iter_mut().zip(logs) {
-                let rest = log.get(ply..).unwrap_or_default();
-                match rest.first_chunk() {
-                    Some(whole) => *stretch = *whole,
-                    None => {
-                        *stretch = std::array::from_fn(|i| {
-                            rest.get(i).copied().unwrap_or(LoggedCell::ENDED)
-                        })
-                    }
-                }
-            }
+            self.load(logs, ply);
         }
         let (mut cells, mut named) = (Row::ZERO, Row::ZERO);
-        for lane in 0..LANES {
-            cells.0[lane] = self.0[lane][ply % STRETCH].0.into();
+        for (lane, logged) in self.0[ply % STRETCH].iter().enumerate() {
+            (cells.0[lane], named.0[lane]) =
+                (logged.cell().into(), (logged.0 >> LoggedCell::MOVER_SHIFT).into());
         }
-        named.update(&cells, |_, logged| logged >> LoggedCell::MOVER_SHIFT);
-        cells.update(&named, |logged, named| logged ^ named << LoggedCell::MOVER_SHIFT);
         (cells, named)
     }
 }

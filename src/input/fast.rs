@@ -129,9 +129,9 @@ impl Rows {
         let text = source.padded()[source.at..].as_chunks::<64>().0.get(..2 * words)?;
         // Line ends are `line` bits apart, from the first in each block.
         let every_line = (0..64).step_by(line).fold(0u64, |bits, at| bits | 1 << at);
-        let (mut line_end, back, mut faults) = (line - 1, 64 % line, 0);
+        let (mut line_end, back, mut is_faulty) = (line - 1, 64 % line, false);
         for (word, halves) in text.as_chunks::<2>().0.iter().enumerate() {
-            let mut found = [0; N];
+            let (mut found, mut faults) = ([0; N], [0; 2]);
             for (half, bytes) in halves.iter().enumerate() {
                 let line_ends = every_line.unbounded_shl(line_end as u32);
                 line_end = if line_end < back { line_end + line - back } else { line_end - back };
@@ -143,14 +143,21 @@ impl Rows {
                 }
                 let gaps = isa.equal_bytes(bytes, b' ') & !line_ends
                     | isa.equal_bytes(bytes, b'\n') & line_ends;
-                let past_end =
-                    u64::MAX.unbounded_shl(length.saturating_sub(128 * word + 64 * half) as u32);
-                faults |= !(cells & EVEN | gaps & !EVEN | past_end);
+                faults[half] = !(cells & EVEN | gaps & !EVEN);
             }
-            let cells = !u64::MAX.unbounded_shl((length / 2 - 64 * word) as u32);
+            let mut cells = u64::MAX;
+            if word + 1 == words {
+                let left = (length - 128 * word) as u32;
+                faults = [
+                    faults[0] & !cells.unbounded_shl(left),
+                    faults[1] & !cells.unbounded_shl(left.saturating_sub(64)),
+                ];
+                cells = !cells.unbounded_shl(left / 2);
+            }
+            is_faulty |= faults[0] | faults[1] != 0;
             (0..pieces).for_each(|piece| planes[piece * words + word] = found[piece] & cells);
         }
-        (faults == 0).then_some(source.at + length)
+        (!is_faulty).then_some(source.at + length)
     }
 
     #[inline(always)]

@@ -174,7 +174,7 @@ impl<'r> Source<'r> {
     /// Forgets what has been read, but for the last few lines. Offsets into the text go stale.
     pub fn discard(&mut self) {
         let cut = self.end_of_words().start.saturating_sub(CONTEXT);
-        self.first_line += memchr::memchr_iter(b'\n', &self.buffer[..cut]).count();
+        self.first_line += crate::simd::Isa::best().count_byte(&self.buffer[..cut], b'\n');
         self.buffer.copy_within(cut..self.filled, 0);
         (self.at, self.whole, self.filled) = (self.at - cut, self.whole - cut, self.filled - cut);
     }

@@ -158,9 +158,12 @@ impl Program {
     pub fn options_suit_input(&self) -> Result<(), Diagnostic> {
         let is_idle = |option: &&OptionInfo| option.was_set && option.from_input.is_some();
         let Some(option) = self.options.iter().find(is_idle) else { return Ok(()) };
-        Err(Diagnostic::error("bad-option", format!("`--set {}` would have no effect", option.name))
-            .at(option.span, "each case of the input gives this its value")
-            .help("change it in the input; `--set` gives it a value for games"))
+        Err(Diagnostic::error(
+            "bad-option",
+            format!("`--set {}` would have no effect", option.name),
+        )
+        .at(option.span, "each case of the input gives this its value")
+        .help("change it in the input; `--set` gives it a value for games"))
     }
 }
 

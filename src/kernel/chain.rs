@@ -4,27 +4,12 @@
 use super::geometry::{Geometry, scaled, stride};
 use super::plane::Plane;
 use crate::ir::{Atom, Cell, Place};
-use crate::simd::vectorised;
+use crate::simd::{WideShift, vectorised};
 
 const WORDS: usize = 8;
 const MOST_CELLS: i64 = 12;
 
 type Words = [u64; WORDS];
-
-/// A region with empty words on both sides, so that a shift is two loads.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Padded([u64; 3 * WORDS]);
-
-impl Padded {
-    pub const EMPTY: Padded = Padded([0; 3 * WORDS]);
-
-    #[inline(always)]
-    pub fn set<P: Plane>(&mut self, region: &P) {
-        let words = region.words().1;
-        self.0[WORDS..][..words.len()].copy_from_slice(words);
-    }
-}
 
 /// One atom, or its complement, and how many cells in a row it takes.
 pub struct Link {
@@ -40,10 +25,10 @@ pub struct Link {
 struct Term {
     /// The starts from which that cell is beyond the edge, if it may be.
     excused: Words,
-    region: usize,
-    word: usize,
-    bits: u32,
+    /// Brings that cell's bit to the start.
+    shift: WideShift,
     flip: u64,
+    region: usize,
 }
 
 pub struct Chain {
@@ -51,8 +36,14 @@ pub struct Chain {
     pub length: i32,
     /// For each direction, the starts from which every cell that must be on the board is.
     possible: Vec<Words>,
-    /// The same number for each direction in turn.
+    /// For each direction in turn, one for each of the pattern's cells.
     terms: Vec<Term>,
+    cells: usize,
+}
+
+#[inline(always)]
+fn all_words<P: Plane>(region: &P) -> Words {
+    std::array::from_fn(|word| region.word(word))
 }
 
 impl Chain {
@@ -69,7 +60,6 @@ impl Chain {
         if P::IS_LARGE || !is_short || directions.len() > 16 {
             return None;
         }
-        let words = |region: &P| -> Words { std::array::from_fn(|word| region.word(word)) };
         let (mut possible, mut terms) = (Vec::new(), Vec::new());
         for &direction in &directions {
             let mut starts = geometry.all.clone();
@@ -86,16 +76,19 @@ impl Chain {
                     if link.atom.beyond { geometry.all.minus(&on_board) } else { P::empty() };
                 starts = starts.and(&on_board.or(&excused));
                 terms.push(Term {
-                    excused: words(&excused),
+                    excused: all_words(&excused),
                     region: link.region,
-                    word: WORDS.wrapping_add_signed(by.div_euclid(64)),
-                    bits: by.rem_euclid(64) as u32,
+                    shift: WideShift::down(by),
                     flip: u64::from(link.negated).wrapping_neg(),
                 });
             }
-            possible.push(words(&starts));
+            possible.push(all_words(&starts));
         }
-        Some(Chain { directions, length: counts(Place::Body).sum::<i64>() as i32, possible, terms })
+        let (length, cells) = (
+            counts(Place::Body).sum::<i64>() as i32,
+            links.iter().map(|link| link.count as usize).sum(),
+        );
+        Some(Chain { directions, length, possible, terms, cells })
     }
 
     /// Fills `starts` for each direction. Gives their union, and how many matches there are.
@@ -103,19 +96,19 @@ impl Chain {
     pub fn find<P: Plane>(
         &self,
         geometry: &Geometry<P>,
-        regions: &[Padded],
+        regions: &[P],
         starts: &mut [P],
     ) -> (P, usize) {
         vectorised!(geometry.isa, |isa| {
-            let mut terms =
-                self.terms.chunks_exact((self.terms.len() / self.possible.len().max(1)).max(1));
+            let mut terms = self.terms.chunks_exact(self.cells);
             let (mut any, mut counts) = ([0; WORDS], [0; WORDS]);
             for ((possible, terms), starts) in self.possible.iter().zip(&mut terms).zip(starts) {
                 let mut found = *possible;
                 for term in terms {
-                    let source = &regions[term.region].0[term.word % (2 * WORDS)..];
-                    let shifted =
-                        isa.shift_down(source.first_chunk().unwrap_or(&[0; WORDS + 1]), term.bits);
+                    let shifted = match regions[term.region].words().1.try_into() {
+                        Ok(words) => isa.shift(words, &term.shift),
+                        Err(_) => isa.shift(&all_words(&regions[term.region]), &term.shift),
+                    };
                     for word in 0..WORDS {
                         found[word] &= shifted[word] ^ term.flip | term.excused[word];
                     }

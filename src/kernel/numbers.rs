@@ -56,11 +56,15 @@ pub fn ordinal(code: i64) -> Option<i64> {
     }
 }
 
-/// A literal range, or a short literal list of numbers.
-fn is_few_numbers(collection: &Expr) -> bool {
-    let is_short =
-        |value: &ir::Value| collection.ty == Type::list(Type::Int) && value.as_list().len() <= 16;
-    collection.as_const().is_some_and(|value| collection.ty == Type::Range || is_short(value))
+/// The numbers of a literal range, or of a small literal set.
+fn few_numbers(collection: &Expr) -> Option<Vec<std::ops::RangeInclusive<i64>>> {
+    match collection.as_const()? {
+        ir::Value::Range(low, high) => Some(vec![*low..=*high]),
+        ir::Value::Set(items) if items.len() <= 16 && collection.ty.item() == Some(Type::Int) => {
+            Some(items.iter().map(|item| item.as_int()..=item.as_int()).collect())
+        }
+        _ => None,
+    }
 }
 
 /// Expands `$body` once for each listed variant, so that each is compiled with a constant.
@@ -143,14 +147,11 @@ impl<P: Plane> Compiler<P> {
                     [&args[0].args[0], &args[0].args[1], &args[1]].map(|arg| self.word(arg));
                 Node::new(move |m| Ok((low.get(m)?..=high.get(m)?).contains(&item.get(m)?).into()))
             }
-            Op::Contains if Kind::of(&args[1].ty) == Kind::Word && is_few_numbers(&args[0]) => {
-                let (item, collection) = (self.word(&args[1]), args[0].as_const()?.clone());
+            Op::Contains if few_numbers(&args[0]).is_some() => {
+                let (ranges, item) = (few_numbers(&args[0])?, self.word(&args[1]));
                 Node::new(move |m| {
                     let item = item.get(m)?;
-                    Ok(i64::from(match &collection {
-                        ir::Value::Range(low, high) => (*low..=*high).contains(&item),
-                        list => list.as_list().iter().any(|own| own.as_int() == item),
-                    }))
+                    Ok(ranges.iter().any(|range| range.contains(&item)).into())
                 })
             }
             Op::Index if first.is_field() => self.field_index(expr),

@@ -156,6 +156,14 @@ impl<const N: usize> Plane for Bits<N> {
         Self::each(|i| words.get(i.wrapping_sub(start)).copied().unwrap_or(0))
     }
 
+    /// Without a branch on where it is.
+    #[inline(always)]
+    fn first(&self) -> Option<usize> {
+        let occupied = (0..N).fold(0u32, |bits, i| bits | u32::from(self.0[i] != 0) << i);
+        let word = occupied.trailing_zeros() as usize;
+        Some(64 * word + self.0.get(word)?.trailing_zeros() as usize)
+    }
+
     #[inline(always)]
     fn words(&self) -> (usize, &[u64]) {
         (0, &self.0)

@@ -1,6 +1,5 @@
 //! A pattern's matches, kept as bitboards of their starts until a list is really needed.
 
-use super::chain::Padded;
 use super::compile::{Boxed, Compiler, Region, Word};
 use super::geometry::{Geometry, scaled, unpack};
 use super::lines::{self, Part};
@@ -22,15 +21,15 @@ pub struct Scan<P> {
     /// The starts in any direction, and how many matches there are.
     pub any: Option<P>,
     pub count: usize,
-    /// Of every match, if the pattern runs as a chain. Then it has `padded` regions, not `parts`.
+    /// Of every match, if the pattern runs as a chain. Then it has `regions`, not `parts`.
     pub length: Option<i32>,
-    pub padded: Vec<Padded>,
+    pub regions: Vec<P>,
 }
 
 impl<P> Default for Scan<P> {
     fn default() -> Self {
-        let (parts, directions, starts, padded) = Default::default();
-        Self { parts, directions, starts, any: None, count: 0, length: None, padded }
+        let (parts, directions, starts, regions) = Default::default();
+        Self { parts, directions, starts, any: None, count: 0, length: None, regions }
     }
 }
 
@@ -199,9 +198,11 @@ impl<P: Plane> Scans<P> {
             let scan = &mut m.scans[loader.scan];
             scan.find_starts(&m.geometry);
             if scan.count > 0 {
-                let own =
-                    scan.any.as_ref().and_then(|any| scan.at(&m.geometry, any.first()?).next());
-                first = first.into_iter().chain(own).min();
+                let cell = scan.any.as_ref().and_then(P::first).unwrap_or(0);
+                let own = scan.at(&m.geometry, cell).next();
+                if first.is_none() || own < first {
+                    first = own;
+                }
             }
         }
         Ok(first)

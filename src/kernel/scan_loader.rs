@@ -1,6 +1,6 @@
 //! Evaluates the arguments of a pattern into its scan.
 
-use super::chain::{Chain, Link, Padded};
+use super::chain::{Chain, Link};
 use super::compile::{Boxed, Compiler, Region, Word};
 use super::lines::{self, Part};
 use super::machine::{Machine, Node, Ran};
@@ -78,14 +78,14 @@ impl<P: Plane> Loader<P> {
             scan.length = Some(chain.length);
             scan.directions.clone_from(&chain.directions);
             scan.starts = vec![P::empty(); chain.directions.len()];
-            scan.padded = vec![Padded::EMPTY; regions.len()];
+            scan.regions = vec![P::empty(); regions.len()];
         }
         for (index, region) in regions.iter().enumerate() {
             let region = region.get(m)?;
-            m.scans[self.scan].padded[index].set(&region);
+            m.scans[self.scan].regions[index] = region;
         }
         let scan = &mut m.scans[self.scan];
-        let (any, count) = chain.find(&m.geometry, &scan.padded, &mut scan.starts);
+        let (any, count) = chain.find(&m.geometry, &scan.regions, &mut scan.starts);
         (scan.any, scan.count) = (Some(any), count);
         m.spend_at(2 * chain.directions.len(), self.span)
     }

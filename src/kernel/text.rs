@@ -22,18 +22,16 @@ enum Part<P> {
 /// Copies of a fixed size, cut back afterwards, need no call and no branch on the length.
 #[inline(always)]
 fn push_number(out: &mut Vec<u8>, number: i64) {
-    let (digits, length) = match u32::try_from(number) {
-        Ok(small @ 0..100) => {
-            let (tens, ones) = (u64::from(small / 10), u64::from(small % 10));
-            if tens == 0 { (ones, 1) } else { (tens | ones << 8, 2) }
-        }
-        Ok(mut rest @ 0..100_000_000) => {
-            let (mut digits, mut length) = (0, 0);
-            while rest > 0 {
-                (digits, length, rest) =
-                    (digits << 8 | u64::from(rest % 10), length + 1, rest / 10);
-            }
-            (digits, length)
+    let (digits, length) = match u64::try_from(number) {
+        Ok(small @ 0..100_000_000) => {
+            // Each step halves the lanes: four digits, then two, then one to a byte.
+            let fours = (small / 10_000) | (small % 10_000) << 32;
+            let high = (fours * 10_486) >> 20 & 0x7f_0000_007f;
+            let twos = high | (fours - 100 * high) << 16;
+            let high = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
+            let digits = high | (twos - 10 * high) << 8;
+            let zeros = (digits | 1 << 56).trailing_zeros() / 8;
+            (digits >> (8 * zeros), 8 - zeros as usize)
         }
         _ => return out.extend_from_slice(number.to_string().as_bytes()),
     };
@@ -96,29 +94,34 @@ impl<P: Plane> Machine<P> {
     #[inline(always)]
     fn write_parts(&mut self, parts: &[Part<P>]) -> Ran<usize> {
         let start = self.output.len();
-        let written = parts.iter().try_for_each(|part| {
-            match part {
-                Part::Literal(text) if text.len() == 1 => self.output.push(text[0]),
-                Part::Literal(text) => self.output.extend_from_slice(text),
-                Part::Number(number) => {
-                    let number = number.get(self)?;
-                    push_number(&mut self.output, number);
-                }
-                Part::Cell(cell) => {
-                    let cell = unpack(cell.get(self)?);
-                    push_number(&mut self.output, cell.row.into());
-                    self.output.push(b' ');
-                    push_number(&mut self.output, cell.col.into());
-                }
-                Part::Shown { value, ty, packed, span } => {
-                    let value = value.get(self)?;
-                    let shown = self.show(&value, ty, *packed);
-                    self.check(shown, *span)?;
-                }
+        for part in parts {
+            self.write_part(part).inspect_err(|_| self.output.truncate(start))?;
+        }
+        Ok(start)
+    }
+
+    #[inline(always)]
+    fn write_part(&mut self, part: &Part<P>) -> Ran<()> {
+        match part {
+            Part::Literal(text) if text.len() == 1 => self.output.push(text[0]),
+            Part::Literal(text) => self.output.extend_from_slice(text),
+            Part::Number(number) => {
+                let number = number.get(self)?;
+                push_number(&mut self.output, number);
             }
-            Ok(())
-        });
-        written.map(|()| start).inspect_err(|_| self.output.truncate(start))
+            Part::Cell(cell) => {
+                let cell = unpack(cell.get(self)?);
+                push_number(&mut self.output, cell.row.into());
+                self.output.push(b' ');
+                push_number(&mut self.output, cell.col.into());
+            }
+            Part::Shown { value, ty, packed, span } => {
+                let value = value.get(self)?;
+                let shown = self.show(&value, ty, *packed);
+                self.check(shown, *span)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,9 +1,16 @@
 //! Works out operations on literals, so that options become constants.
 
-use crate::ir::{Arithmetic, Cell, Comparison, Expr, Op, Type, Value};
+use std::collections::BTreeSet;
+
+use super::facts::as_yield;
+use crate::ir::{Arithmetic, Cell, Comparison, Expr, Op, Reducer, Type, Value};
 
 /// `None` for anything that is not folded, including whatever would be an error.
 pub fn folded(expr: &Expr) -> Option<Value> {
+    if expr.op == Op::Fold(Reducer::Set) && expr.args[0].op == Op::Seq {
+        let items = expr.args[0].args.iter().map(|step| as_yield(step)?.as_const().cloned());
+        return Some(Value::Set(items.collect::<Option<BTreeSet<_>>>()?.into()));
+    }
     let args: Vec<&Value> = expr.args.iter().map(Expr::as_const).collect::<Option<_>>()?;
     let is_shape = expr.ty == Type::Shape;
     let small = |value: &Value| i16::try_from(value.as_int()).ok().map(i32::from);

@@ -69,7 +69,14 @@ impl State {
     fn new(code: &Code, size: Size) -> Self {
         let board = vec![code.pieces.blank; size.cells()];
         let vars = vec![Value::Unit; code.vars.len()];
-        Self { observer: None, size, board, vars, output: Vec::new(), fuel: Fuel::new(limits::WORK) }
+        Self {
+            observer: None,
+            size,
+            board,
+            vars,
+            output: Vec::new(),
+            fuel: Fuel::new(limits::WORK),
+        }
     }
 
     fn eval(&mut self, code: &Code, expr: &Expr) -> Result<Value, Fault> {

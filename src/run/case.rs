@@ -115,10 +115,16 @@ impl<'c> CaseRun<'c> {
     }
 
     fn steps(&mut self, steps: &'c [InputStep]) -> Result<(), Fault> {
-        for step in steps {
+        for (index, step) in steps.iter().enumerate() {
             match &step.kind {
                 InputKind::Line(reads) => reads.iter().try_for_each(|read| self.read(read))?,
-                InputKind::Start => self.start()?,
+                InputKind::Start => {
+                    let next = steps.get(index + 1).map(|next| &next.kind);
+                    self.start(matches!(
+                        next,
+                        Some(InputKind::Grid(Grid { target: None, domain: None, .. }))
+                    ))?;
+                }
                 InputKind::Grid(grid) => self.grid(grid)?,
                 InputKind::Repeat(repeat) => self.repeat(repeat)?,
                 InputKind::Move(form) => self.moves(form, 1)?,
@@ -150,7 +156,12 @@ impl<'c> CaseRun<'c> {
             .or_else(|fault| if fault.kind.is_limit() { Err(fault) } else { Ok(false) })
     }
 
-    fn start(&mut self) -> Result<(), Fault> {
+    /// `is_covered` says that a grid is about to replace the board.
+    fn start(&mut self, is_covered: bool) -> Result<(), Fault> {
+        let has_setup = !self.program.code.entry(self.program.setup).args.is_empty();
+        if self.log_end.is_some() || is_covered && !has_setup {
+            return Ok(());
+        }
         self.engine.clear_board();
         self.engine.run(self.program.setup)
     }
@@ -207,7 +218,7 @@ impl<'c> CaseRun<'c> {
 
     fn grid(&mut self, grid: &Grid) -> Result<(), Fault> {
         if grid.starts_board {
-            self.start()?;
+            self.start(grid.target.is_none() && grid.domain.is_none())?;
         }
         let (codes, row_starts) = match &self.next().0 {
             Datum::Codes(read) => &**read,

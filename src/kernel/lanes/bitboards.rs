@@ -1,6 +1,6 @@
 //! Regions as words of a graph, and the operations on them.
 
-use super::graph::{Binary, Graph, Id, Kind, Step};
+use super::graph::{Binary, Graph, Id, Kind, Line, Step};
 use crate::ir::{Cell, Place, Size};
 use crate::kernel::geometry::{scaled, step_fits, stride};
 use crate::kernel::lines::{self, Algebra, Part};
@@ -62,10 +62,21 @@ impl Bitboards {
             .collect()
     }
 
-    fn flank_steps(&self, directions: &[Cell], times: i32) -> Option<Vec<Step>> {
+    fn flank_lines(&self, directions: &[Cell], times: i32) -> Option<Vec<Line>> {
         let is_small =
             self.size.cells() <= 64 && lines::longest_line(self.size) <= LONGEST_FLANK_LINE;
-        self.short_steps(directions, times, 16).filter(|_| is_small)
+        let (ahead, behind) =
+            (self.short_steps(directions, times, 16)?, self.short_steps(directions, -times, 16)?);
+        let line = |(Step { by, arrivals }, behind): (Step, Step)| {
+            let ray =
+                (0..64).step_by(by.unsigned_abs()).skip(1).fold(0u64, |ray, bit| ray | 1 << bit);
+            Line {
+                by,
+                inner: arrivals[0] & behind.arrivals[0],
+                ray: if by > 0 { ray } else { ray.reverse_bits() },
+            }
+        };
+        is_small.then(|| ahead.into_iter().zip(behind).map(line).collect())
     }
 
     fn each(&mut self, op: Binary, a: &Words, b: &Words) -> Words {
@@ -121,7 +132,7 @@ impl Bitboards {
 
     /// Right only where `run` and `stop` share no cell.
     pub fn flank(&mut self, cell: &Words, run: &Words, stop: &Words, directions: &[Cell]) -> Words {
-        if let Some(steps) = self.flank_steps(directions, 1) {
+        if let Some(steps) = self.flank_lines(directions, 1) {
             return vec![self.graph.add(
                 Kind::Flank(steps),
                 &[cell[0], run[0], stop[0]],
@@ -143,7 +154,7 @@ impl Bitboards {
         let is = |part: &Part<Words>, place, most| {
             (part.atom.place, part.atom.beyond, part.least, part.most) == (place, false, 1, most)
         };
-        if let ([origin, run, stop], Some(steps)) = (parts, self.flank_steps(directions, -1))
+        if let ([origin, run, stop], Some(steps)) = (parts, self.flank_lines(directions, -1))
             && is(origin, Place::Body, 1)
             && is(run, Place::After, i64::MAX)
             && is(stop, Place::After, 1)

@@ -46,6 +46,16 @@ pub struct Step {
     pub arrivals: Vec<u64>,
 }
 
+/// One direction on a one-word board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Line {
+    pub by: isize,
+    /// The cells with a neighbour both ways. A run kept to these never wraps round a row.
+    pub inner: u64,
+    /// Every multiple of the step, from the lowest bit if it rises or else from the highest.
+    pub ray: u64,
+}
+
 /// Each comment gives the operands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -64,9 +74,9 @@ pub enum Kind {
     /// `word`
     Count,
     /// `cell, run, stop` on a one-word board: the runs from the cell that end at a stop.
-    Flank(Vec<Step>),
+    Flank(Vec<Line>),
     /// `seeds, run`: the cells one step on from each run that starts next to a seed.
-    PastRuns(Vec<Step>),
+    PastRuns(Vec<Line>),
     /// The words of the seeds, then those of the region. Its result is read by `FloodWord`.
     Flood(Vec<Step>),
     /// `flood`

@@ -1,7 +1,8 @@
 //! Runs instructions over rows of lanes.
 
-use super::graph::{Binary, Step};
+use super::graph::{Binary, Line, Step};
 use super::row::{LANES, Row, truth};
+use crate::kernel::lines::{flank_earlier, flank_later};
 use crate::kernel::numbers::specialised;
 use crate::simd::{Isa, vectorised};
 
@@ -28,8 +29,8 @@ pub enum Work {
     },
     Select,
     Count,
-    Flank(Vec<Step>),
-    PastRuns(Vec<Step>),
+    Flank(Vec<Line>),
+    PastRuns(Vec<Line>),
     Flood(Vec<Step>),
     /// These directly follow their flood.
     FloodWord(usize),
@@ -84,55 +85,51 @@ fn funnel(high: u64, low: u64, bits: u32) -> u64 {
     high.wrapping_shl(bits) | low.wrapping_shr(64 - bits)
 }
 
-/// The runs of up to eight cells that start one step from a seed, and the cells one step on.
+/// The cells one step on from each run of up to eight `open` cells that starts next to a seed.
 #[inline(always)]
-fn follow(seeds: u64, run: u64, arrivals: u64, moved: impl Fn(u64, u32) -> u64) -> (u64, u64) {
-    let open = run & arrivals;
+fn past_runs(seeds: u64, open: u64, moved: impl Fn(u64, u32) -> u64) -> u64 {
     let mut reached = open & moved(seeds, 1);
     reached |= open & moved(reached, 1);
     let pairs = open & moved(open, 1);
     reached |= pairs & moved(reached, 2);
     reached |= pairs & moved(pairs, 2) & moved(reached, 4);
-    (reached, arrivals & moved(reached, 1))
+    moved(reached, 1)
 }
 
-/// The union over `steps` of what `found` makes of [`follow`] and the third operand.
 #[inline(always)]
-fn follow_all(
-    target: &mut Row,
-    operands: [&Row; 4],
-    steps: &[Step],
-    found: impl Fn((u64, u64), u64) -> u64,
-) {
+fn all_past_runs(target: &mut Row, operands: [&Row; 4], lines: &[Line]) {
     *target = Row::ZERO;
-    for step in steps {
-        let (by, arrivals) = (step.by.unsigned_abs() as u32, step.arrivals[0]);
-        if step.by > 0 {
-            each_lane(
-                target,
-                operands,
-                #[inline(always)]
-                |union, [seeds, run, stop, _]| {
-                    union
-                        | found(
-                            follow(seeds, run, arrivals, |word, n| word.wrapping_shl(n * by)),
-                            stop,
-                        )
-                },
-            );
+    for &Line { by, inner, .. } in lines {
+        let step = by.unsigned_abs() as u32;
+        if by > 0 {
+            each_lane(target, operands, |union, [seeds, run, ..]| {
+                union | past_runs(seeds, run & inner, |word, n| word.wrapping_shl(n * step))
+            });
         } else {
-            each_lane(
-                target,
-                operands,
-                #[inline(always)]
-                |union, [seeds, run, stop, _]| {
-                    union
-                        | found(
-                            follow(seeds, run, arrivals, |word, n| word.wrapping_shr(n * by)),
-                            stop,
-                        )
-                },
-            );
+            each_lane(target, operands, |union, [seeds, run, ..]| {
+                union | past_runs(seeds, run & inner, |word, n| word.wrapping_shr(n * step))
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn all_flanks(target: &mut Row, [cell, run, stop, _]: [&Row; 4], lines: &[Line]) {
+    let mut index = Row::ZERO;
+    each_lane(&mut index, [cell; 4], |_, [cell, ..]| cell.leading_zeros().into());
+    *target = Row::ZERO;
+    for &Line { by, inner, ray } in lines {
+        // With no cell the count is 64, and the ray is shifted away.
+        let shifted = |count: u64, ray: u64| ray & truth(count < 64);
+        if by > 0 {
+            each_lane(target, [&index, run, stop, stop], |union, [zeros, run, stop, _]| {
+                let count = 63u64.wrapping_sub(zeros);
+                union | flank_later(shifted(count, ray << (count % 64)), run & inner, stop)
+            });
+        } else {
+            each_lane(target, [&index, run, stop, stop], |union, [zeros, run, stop, _]| {
+                union | flank_earlier(shifted(zeros, ray >> (zeros % 64)), run & inner, stop)
+            });
         }
     }
 }
@@ -176,10 +173,8 @@ impl Vm {
                 then & test | otherwise & !test
             }),
             Work::Count => each_lane(target, operands, |_, [word, ..]| word.count_ones().into()),
-            Work::Flank(ref steps) => follow_all(target, operands, steps, |(run, past), stop| {
-                run & truth(past & stop != 0)
-            }),
-            Work::PastRuns(ref steps) => follow_all(target, operands, steps, |(_, past), _| past),
+            Work::Flank(ref lines) => all_flanks(target, operands, lines),
+            Work::PastRuns(ref lines) => all_past_runs(target, operands, lines),
             Work::Flood(ref steps) => self.flood(&own.operands, steps),
             Work::FloodWord(word) => *target = self.flooded[word + 1],
         }
