@@ -3,9 +3,15 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::backend::Backend;
+use crate::bulk::lanes_for;
 use crate::diagnostic::Span;
+use crate::game::Game;
 use crate::ir::{Effects, Entry, InputKind, InputStep, Moment, Outcome, Program, Size};
+use crate::kernel::lanes::LANES;
 use crate::plan::notes;
+
+const WHY_NOT_IN_LANES: &str = "the rules use more than regions, counts and\n  \
+                                number or truth `var`s, or the board has over 1,024 cells";
 
 pub struct Explanation<'e>(pub &'e Backend);
 
@@ -25,6 +31,15 @@ impl Display for Explanation<'_> {
             }
         }
         let Some(plan) = &self.0.plan else { return Ok(()) };
+        if let Ok(game) = Game::new(self.0) {
+            match lanes_for(self.0, game.size()) {
+                Some(_) => writeln!(f, "Playouts and perft: {LANES} positions at a time")?,
+                None => writeln!(
+                    f,
+                    "Playouts and perft: one position at a time, because {WHY_NOT_IN_LANES}"
+                )?,
+            }
+        }
         for (title, entries) in rules(program) {
             let notes: Vec<_> = entries
                 .iter()

@@ -172,6 +172,34 @@ impl Isa {
         shifted
     }
 
+    /// Whether any bit of a 512-bit number is left after `x &= x >> n` for each `n`, all below 64.
+    #[inline(always)]
+    pub fn survives_shifts(self, words: &[u64; 8], shifts: &[u32; 4]) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 == Level::Avx512 {
+            // SAFETY: the load is of `words` exactly.
+            return unsafe {
+                let mut own = _mm512_loadu_si512(words.as_ptr().cast());
+                for &bits in shifts {
+                    let next = _mm512_alignr_epi64::<1>(_mm512_setzero_si512(), own);
+                    own = _mm512_and_si512(
+                        own,
+                        _mm512_shrdv_epi64(own, next, _mm512_set1_epi64(bits.into())),
+                    );
+                }
+                _mm512_test_epi64_mask(own, own) != 0
+            };
+        }
+        let mut own = [0; 9];
+        own[..8].copy_from_slice(words);
+        for &bits in shifts.iter().filter(|&&bits| bits != 0) {
+            for word in 0..8 {
+                own[word] &= own[word].wrapping_shr(bits) | own[word + 1].wrapping_shl(64 - bits);
+            }
+        }
+        own.iter().fold(0, |any, word| any | word) != 0
+    }
+
     /// Spreads the low bits of `bits` over the set bits of `places`.
     #[inline(always)]
     pub fn deposit(self, bits: u64, places: u64) -> u64 {

@@ -89,6 +89,8 @@ struct Table<'t> {
     lanes: &'t mut LaneGame,
     /// A bit for each lane whose game goes on.
     live: u64,
+    /// Whether a player has been stuck in this round.
+    had_stuck: bool,
     numbers: [u64; LANES],
     streams: [Stream; LANES],
     movers: Row,
@@ -159,6 +161,7 @@ impl Table<'_> {
         }
         let stuck = due & !can_move;
         if stuck != 0 {
+            self.had_stuck = true;
             self.lanes.judge_stuck(mover);
             self.drop_doubted(stuck, 0);
             self.settle(isa, stuck & self.live);
@@ -217,6 +220,7 @@ impl Playouts {
         let mut table = Table {
             lanes,
             live: 0,
+            had_stuck: false,
             numbers,
             streams,
             movers: Row::ZERO,
@@ -226,9 +230,13 @@ impl Playouts {
         };
         let mut mover = from.mover;
         while table.live != 0 || !games.is_empty() {
-            // Games that start together tend to get stuck together, which costs a step of its own.
-            if mover == from.mover && table.live.count_ones() as usize <= 3 * LANES / 4 {
-                table.deal(from, seed, games);
+            if mover == from.mover {
+                // Being stuck costs a step of its own. Games that start together share those
+                // steps, so new games wait while others are getting stuck.
+                let is_calm = !std::mem::take(&mut table.had_stuck);
+                if table.live == 0 || is_calm && table.live.count_ones() as usize <= 7 * LANES / 8 {
+                    table.deal(from, seed, games);
+                }
             }
             let next = program.code.pieces.next_player(mover);
             vectorised!(isa, |isa| table.turn(isa, mover, next, rules, self.most_plies as u64),);

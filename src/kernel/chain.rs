@@ -31,7 +31,38 @@ struct Term {
     region: usize,
 }
 
+/// A quick test for a run of the pattern's longest atom anywhere, which most boards fail.
+struct Sieve {
+    region: usize,
+    flip: u64,
+    /// For each direction, the shifts that find a run by doubling; zeros stand for none.
+    shifts: Vec<[u32; 4]>,
+}
+
+impl Sieve {
+    fn new(links: &[Link], strides: impl Iterator<Item = usize>) -> Sieve {
+        let longest = links
+            .iter()
+            .max_by_key(|link| (!link.atom.beyond, link.count))
+            .expect("a pattern has a body");
+        let shifts = strides.map(|stride| {
+            let mut found = 1;
+            [(); 4].map(|()| {
+                let more = found.min(longest.count as usize - found).min(63 / stride.max(1));
+                found += more;
+                (more * stride) as u32
+            })
+        });
+        Sieve {
+            region: longest.region,
+            flip: u64::from(longest.negated).wrapping_neg(),
+            shifts: shifts.collect(),
+        }
+    }
+}
+
 pub struct Chain {
+    sieve: Sieve,
     pub directions: Vec<Cell>,
     pub length: i32,
     /// For each direction, the starts from which every cell that must be on the board is.
@@ -88,7 +119,11 @@ impl Chain {
             counts(Place::Body).sum::<i64>() as i32,
             links.iter().map(|link| link.count as usize).sum(),
         );
-        Some(Chain { directions, length, possible, terms, cells })
+        let sieve = Sieve::new(
+            links,
+            directions.iter().map(|&step| stride(geometry.size, step).unsigned_abs()),
+        );
+        Some(Chain { sieve, directions, length, possible, terms, cells })
     }
 
     /// Fills `starts` for each direction. Gives their union, and how many matches there are.
@@ -100,9 +135,15 @@ impl Chain {
         starts: &mut [P],
     ) -> (P, usize) {
         vectorised!(geometry.isa, |isa| {
-            let mut terms = self.terms.chunks_exact(self.cells);
-            let (mut any, mut counts) = ([0; WORDS], [0; WORDS]);
-            for ((possible, terms), starts) in self.possible.iter().zip(&mut terms).zip(starts) {
+            let sieved = all_words(&regions[self.sieve.region]).map(|word| word ^ self.sieve.flip);
+            let (mut any, mut count) = ([0; WORDS], 0);
+            for (index, (shifts, starts)) in self.sieve.shifts.iter().zip(starts).enumerate() {
+                if !isa.survives_shifts(&sieved, shifts) {
+                    *starts = P::empty();
+                    continue;
+                }
+                let (possible, terms) =
+                    (&self.possible[index], &self.terms[index * self.cells..][..self.cells]);
                 let mut found = *possible;
                 for term in terms {
                     let shifted = match regions[term.region].words().1.try_into() {
@@ -115,11 +156,11 @@ impl Chain {
                 }
                 for word in 0..WORDS {
                     any[word] |= found[word];
-                    counts[word] += u64::from(found[word].count_ones());
+                    count += found[word].count_ones() as usize;
                 }
                 *starts = P::from_words(0, &found);
             }
-            (P::from_words(0, &any), counts.iter().sum::<u64>() as usize)
+            (P::from_words(0, &any), count)
         })
     }
 }

@@ -230,7 +230,7 @@ pub fn covered<A: Algebra>(
 pub fn flank_later(ray: u64, run: u64, stop: u64) -> u64 {
     let blockers = ray & !run;
     let closing = blockers & blockers.wrapping_neg() & stop;
-    ray & closing.saturating_sub(1)
+    if closing == 0 { 0 } else { ray & (closing - 1) }
 }
 
 /// The same for a ray of falling bits.

@@ -184,10 +184,14 @@ impl<P: Plane> Scans<P> {
     }
 
     fn count(&self, m: &mut Machine<P>) -> Ran<usize> {
-        match self.starts(m)? {
-            (_, true) => Ok(self.list(m)?.len()),
-            _ => Ok(self.0.iter().map(|loader| m.scans[loader.scan].count).sum()),
+        let (mut count, mut matching) = (0, 0);
+        for loader in &self.0 {
+            loader.load(m)?;
+            let scan = &mut m.scans[loader.scan];
+            scan.find_starts(&m.geometry);
+            (count, matching) = (count + scan.count, matching + usize::from(scan.count > 0));
         }
+        if matching > 1 && self.starts(m)?.1 { Ok(self.list(m)?.len()) } else { Ok(count) }
     }
 
     #[inline(always)]

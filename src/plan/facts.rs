@@ -47,25 +47,27 @@ pub fn is_total(expr: &Expr) -> bool {
     own && expr.args.iter().all(is_total)
 }
 
-/// A bound on a number's absolute value, if it is sure not to overflow or divide by zero.
-fn magnitude(expr: &Expr) -> Option<i64> {
+/// A bound on a number's absolute value, or `None` if working it out could overflow or divide by
+/// zero. Other faults are for [`is_total`] to find.
+fn magnitude(expr: &Expr) -> Option<u64> {
     match expr.op {
-        Op::Const(Value::Int(number)) => number.checked_abs(),
-        Op::Height | Op::Width | Op::RowOf | Op::ColOf => Some(crate::limits::COORDINATE),
-        Op::Len if expr.args[0].ty == Type::Region => Some(crate::limits::CELLS as i64),
+        Op::Const(Value::Int(number)) => Some(number.unsigned_abs()),
+        Op::Height | Op::Width | Op::RowOf | Op::ColOf => Some(crate::limits::COORDINATE as u64),
+        Op::Len if expr.args[0].ty == Type::Region => Some(crate::limits::CELLS as u64),
         Op::Arithmetic(op) => {
             let (left, right) = (magnitude(&expr.args[0])?, magnitude(&expr.args[1])?);
+            let fitting = |bound: Option<u64>| bound.filter(|&bound| i64::try_from(bound).is_ok());
+            let is_divisor = expr.args[1].as_int().is_some_and(|divisor| divisor > 0);
             match op {
-                Arithmetic::Add | Arithmetic::Subtract => left.checked_add(right),
-                Arithmetic::Multiply => left.checked_mul(right),
+                Arithmetic::Add | Arithmetic::Subtract => fitting(left.checked_add(right)),
+                Arithmetic::Multiply => fitting(left.checked_mul(right)),
                 Arithmetic::Least | Arithmetic::Greatest => Some(left.max(right)),
-                Arithmetic::Divide | Arithmetic::Modulo => {
-                    expr.args[1].as_int().filter(|&divisor| divisor != 0).map(|_| left.max(right))
-                }
+                Arithmetic::Divide => is_divisor.then_some(left),
+                Arithmetic::Modulo => is_divisor.then_some(right),
                 Arithmetic::Power => None,
             }
         }
-        _ => None,
+        _ => Some(i64::MIN.unsigned_abs()),
     }
 }
 

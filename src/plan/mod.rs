@@ -11,6 +11,8 @@ mod fold;
 mod fuse;
 mod inline;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod windows;
 
 pub use caches::{CacheSet, Caches};

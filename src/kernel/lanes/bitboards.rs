@@ -67,16 +67,21 @@ impl Bitboards {
             self.size.cells() <= 64 && lines::longest_line(self.size) <= LONGEST_FLANK_LINE;
         let (ahead, behind) =
             (self.short_steps(directions, times, 16)?, self.short_steps(directions, -times, 16)?);
-        let line = |(Step { by, arrivals }, behind): (Step, Step)| {
-            let ray =
-                (0..64).step_by(by.unsigned_abs()).skip(1).fold(0u64, |ray, bit| ray | 1 << bit);
-            Line {
-                by,
-                inner: arrivals[0] & behind.arrivals[0],
-                ray: if by > 0 { ray } else { ray.reverse_bits() },
+        let mut lines: Vec<Line> = Vec::new();
+        for (Step { by, arrivals }, behind) in ahead.into_iter().zip(behind) {
+            let (step, inner) = (by.unsigned_abs() as u32, arrivals[0] & behind.arrivals[0]);
+            let ray = (0..64).step_by(step as usize).skip(1).fold(0, |ray, bit| ray | 1 << bit);
+            match lines
+                .iter_mut()
+                .find(|line| (line.step, line.inner, line.rises) == (step, inner, by < 0))
+            {
+                Some(opposite) if !(opposite.rises && opposite.falls) => {
+                    (opposite.rises, opposite.falls) = (true, true)
+                }
+                _ => lines.push(Line { step, rises: by > 0, falls: by < 0, inner, ray }),
             }
-        };
-        is_small.then(|| ahead.into_iter().zip(behind).map(line).collect())
+        }
+        is_small.then_some(lines)
     }
 
     fn each(&mut self, op: Binary, a: &Words, b: &Words) -> Words {

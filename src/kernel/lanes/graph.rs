@@ -46,13 +46,16 @@ pub struct Step {
     pub arrivals: Vec<u64>,
 }
 
-/// One direction on a one-word board.
+/// One direction on a one-word board, or two opposite ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Line {
-    pub by: isize,
+    pub step: u32,
+    /// Whether it runs towards higher bits, and towards lower ones.
+    pub rises: bool,
+    pub falls: bool,
     /// The cells with a neighbour both ways. A run kept to these never wraps round a row.
     pub inner: u64,
-    /// Every multiple of the step, from the lowest bit if it rises or else from the highest.
+    /// Every multiple of the step, counted from the lowest bit.
     pub ray: u64,
 }
 

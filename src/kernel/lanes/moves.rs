@@ -24,7 +24,10 @@ impl LaneGame {
     fn offer(&mut self, choices: &[Program], choice: usize) {
         self.vm.run(&choices[choice]);
         vectorised!(self.isa(), |isa| {
-            self.doubted |= self.verdicts().lanes_where(isa, |code| code != 0);
+            let verdicts = self.verdicts();
+            if verdicts.0.iter().fold(0, |any, code| any | code) != 0 {
+                self.doubted |= verdicts.lanes_where(isa, |code| code != 0);
+            }
             let offered = &self.vm.rows[self.ports.region..][..self.ports.words];
             for (untried, offered) in
                 self.untried[choice * self.ports.words..].iter_mut().zip(offered)

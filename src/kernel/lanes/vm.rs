@@ -96,42 +96,54 @@ fn past_runs(seeds: u64, open: u64, moved: impl Fn(u64, u32) -> u64) -> u64 {
     moved(reached, 1)
 }
 
+/// Adds to `target` what `rising` and `falling` find along one line, in a single pass.
+#[inline(always)]
+fn along(
+    line: Line,
+    target: &mut Row,
+    operands: [&Row; 4],
+    rising: impl Fn([u64; 4]) -> u64,
+    falling: impl Fn([u64; 4]) -> u64,
+) {
+    match (line.rises, line.falls) {
+        (true, true) => {
+            each_lane(target, operands, |union, words| union | rising(words) | falling(words))
+        }
+        (true, false) => each_lane(target, operands, |union, words| union | rising(words)),
+        _ => each_lane(target, operands, |union, words| union | falling(words)),
+    }
+}
+
 #[inline(always)]
 fn all_past_runs(target: &mut Row, operands: [&Row; 4], lines: &[Line]) {
     *target = Row::ZERO;
-    for &Line { by, inner, .. } in lines {
-        let step = by.unsigned_abs() as u32;
-        if by > 0 {
-            each_lane(target, operands, |union, [seeds, run, ..]| {
-                union | past_runs(seeds, run & inner, |word, n| word.wrapping_shl(n * step))
-            });
-        } else {
-            each_lane(target, operands, |union, [seeds, run, ..]| {
-                union | past_runs(seeds, run & inner, |word, n| word.wrapping_shr(n * step))
-            });
-        }
+    for &line in lines {
+        let Line { step, inner, .. } = line;
+        let rising = |[seeds, run, ..]: [u64; 4]| {
+            past_runs(seeds, run & inner, |word, n| word.wrapping_shl(n * step))
+        };
+        let falling = |[seeds, run, ..]: [u64; 4]| {
+            past_runs(seeds, run & inner, |word, n| word.wrapping_shr(n * step))
+        };
+        along(line, target, operands, rising, falling);
     }
 }
 
 #[inline(always)]
 fn all_flanks(target: &mut Row, [cell, run, stop, _]: [&Row; 4], lines: &[Line]) {
     let mut index = Row::ZERO;
-    each_lane(&mut index, [cell; 4], |_, [cell, ..]| cell.leading_zeros().into());
+    each_lane(&mut index, [cell; 4], |_, [cell, ..]| u64::from(cell.leading_zeros() % 64));
     *target = Row::ZERO;
-    for &Line { by, inner, ray } in lines {
-        // With no cell the count is 64, and the ray is shifted away.
-        let shifted = |count: u64, ray: u64| ray & truth(count < 64);
-        if by > 0 {
-            each_lane(target, [&index, run, stop, stop], |union, [zeros, run, stop, _]| {
-                let count = 63u64.wrapping_sub(zeros);
-                union | flank_later(shifted(count, ray << (count % 64)), run & inner, stop)
-            });
-        } else {
-            each_lane(target, [&index, run, stop, stop], |union, [zeros, run, stop, _]| {
-                union | flank_earlier(shifted(zeros, ray >> (zeros % 64)), run & inner, stop)
-            });
-        }
+    for &line in lines {
+        let (inner, up, down) = (line.inner, line.ray, line.ray.reverse_bits());
+        let rising =
+            |[zeros, run, stop, _]: [u64; 4]| flank_later(up << (!zeros % 64), run & inner, stop);
+        let falling = |[zeros, run, stop, _]: [u64; 4]| {
+            flank_earlier(down >> (zeros % 64), run & inner, stop)
+        };
+        along(line, target, [&index, run, stop, stop], rising, falling);
     }
+    target.update(cell, |flanked, cell| flanked & truth(cell != 0));
 }
 
 impl Vm {
