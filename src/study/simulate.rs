@@ -1,10 +1,13 @@
 //! Many games between agents. Each game's moves follow from the seed and its number alone.
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use super::{Computer, Progress, Start, never_ends, share};
 use crate::bulk::{Playouts, Stream, Tally};
 use crate::diagnostic::Diagnostic;
+
+const SLOW_TRIAL: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Agent {
@@ -33,7 +36,8 @@ impl Simulation {
     /// It is an error if none of the first few games ends, as the rest would take very long.
     pub fn run(&self, start: &Start, progress: Progress) -> Result<Tally, Diagnostic> {
         let trial = self.games.min(if self.is_random() { 64 } else { 4 });
-        let mut tally = self.play(start, 0..trial, progress)?;
+        let (few, began) = (if self.is_random() { 8 } else { 1 }, Instant::now());
+        let mut tally = self.play(start, 0..trial, few, progress)?;
         if tally.unfinished == trial {
             let message = format!(
                 "these games seem never to end: none of the first {trial} did within {} moves",
@@ -43,7 +47,12 @@ impl Simulation {
                         if games are just long, raise `--max-plies`";
             return Err(never_ends(&start.backend, message, help));
         }
-        tally.merge(&self.play(start, trial..self.games, progress)?);
+        // Quick games are played in bulk; slow ones in small jobs, so that progress shows.
+        let each = match self.is_random() && began.elapsed() < SLOW_TRIAL {
+            true => (self.games / (32 * rayon::current_num_threads() as u64)).clamp(64, 1 << 14),
+            false => few,
+        };
+        tally.merge(&self.play(start, trial..self.games, each, progress)?);
         Ok(tally)
     }
 
@@ -51,14 +60,10 @@ impl Simulation {
         &self,
         start: &Start,
         games: Range<u64>,
+        each: u64,
         progress: Progress,
     ) -> Result<Tally, Diagnostic> {
-        let count = games.end - games.start;
-        let each = match self.is_random() {
-            true => (count / (32 * rayon::current_num_threads() as u64)).clamp(64, 1 << 14),
-            false => 1,
-        };
-        let tallies = share(count.div_ceil(each), |jobs| {
+        let tallies = share((games.end - games.start).div_ceil(each), |jobs| {
             let (mut tally, mut playouts) = (Tally::default(), None);
             for job in jobs {
                 let first = games.start + job * each;
