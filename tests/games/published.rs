@@ -152,7 +152,7 @@ fn deeper_counts() {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = "slow"]
 fn the_computer_beats_random_play_on_large_boards() {
     assert!(wins_against_random("othello", ["black", "white"], "--playouts 100") >= 95);
     assert!(wins_against_random("gomoku", ["black", "white"], "--playouts 50") >= 95);

@@ -34,7 +34,11 @@ fn every_way_of_writing_a_game_reads_alike() {
             text.replace('\n', "\r").replace(' ', "\u{3000}\u{a0}\t\u{200b}"),
         ];
         for bytes in saved.map(String::into_bytes).into_iter().chain([utf16]) {
-            assert_eq!(objects(run("replay othello --json", &bytes)), [expected.clone()], "{text}");
+            assert_eq!(
+                objects(run("replay othello --json", &bytes)),
+                std::slice::from_ref(&expected),
+                "{text}"
+            );
         }
     }
 }
