@@ -1,12 +1,55 @@
 //! The commands that look for an input on which a program fails.
 
+mod generate;
+mod process;
+mod save;
+mod stress;
+mod verdict;
+
+use std::hash::{BuildHasher, RandomState};
+
 use super::report::Outcome;
+use super::rules::{RulesArgs, instruction_set};
+use crate::backend::{Backend, EngineKind};
+use crate::limits;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Print a random input in the judge's format
+    Gen(generate::Args),
+    /// Find a small input on which your program fails
+    Stress(stress::Args),
+}
 
 impl Command {
     pub fn execute(self) -> Outcome {
-        match self {}
+        match self {
+            Command::Gen(args) => args.execute(),
+            Command::Stress(args) => args.execute(),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+struct GeneratorArgs {
+    #[command(flatten)]
+    rules: RulesArgs,
+    /// The same seed gives the same inputs [default: a new one each time]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// The work allowed for answering one case
+    #[arg(long, value_name = "UNITS", default_value_t = limits::WORK)]
+    budget: u64,
+}
+
+impl GeneratorArgs {
+    fn backend(&self) -> Outcome<Backend> {
+        let backend = Backend::new(self.rules.program_for_input()?, EngineKind::Kernel);
+        Ok(Backend { isa: instruction_set()?, budget: self.budget, ..backend })
+    }
+
+    /// A new one is short enough to type.
+    fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000)
     }
 }

@@ -1,0 +1,148 @@
+//! How a failure is shown.
+
+use std::ops::Range;
+use std::path::Path;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+
+use super::process::{End, Ran};
+use crate::draw::{Picture, terminal};
+use crate::generate::{Generator, Sample, lines};
+use crate::ir::Pieces;
+
+/// The most that is shown: lines of input, lines of output, characters of a line, and boards.
+const INPUT_LINES: usize = 80;
+const OUTPUT_LINES: usize = 24;
+const LINE_WIDTH: usize = 200;
+const BOARDS: usize = 3;
+const BOARD_SIDE: usize = 40;
+
+const HEADING: Style = Style::new().bold();
+const ALARM: Style = AnsiColor::Red.on_default().bold();
+
+pub struct Failure<'f> {
+    pub sample: &'f Sample,
+    pub ran: &'f Ran,
+    pub seed: u64,
+    /// Which of the inputs failed first, from 1.
+    pub input: u64,
+    pub timeout: Duration,
+    pub shrink_runs: u64,
+    pub is_cut_short: bool,
+    pub saved: Option<&'f Path>,
+}
+
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Failure<'_> {
+    pub fn describe(&self, generator: &mut Generator, pieces: &Pieces) -> String {
+        let Failure { sample, ran, seed, input, .. } = self;
+        let (kind, detail) = match ran.end {
+            End::Exited(status) if status.success() => ("Wrong answer", String::new()),
+            End::Exited(status) => ("Crash", format!(" {}", ending(status))),
+            End::Flooded => ("Too much output", String::new()),
+            _ => ("Time-out", format!(" It ran for more than {} s.", self.timeout.as_secs_f64())),
+        };
+        let runs = counted(self.shrink_runs, "run");
+        let mut out = format!(
+            "{ALARM}{kind}{ALARM:#} on input {input} (seed {seed}), shrunk in {runs}.{detail}\n"
+        );
+        let mut section =
+            |title: &str, body: String| out += &format!("\n{HEADING}{title}:{HEADING:#}\n{body}");
+
+        let input = lines(sample.text.as_bytes());
+        section("Input", excerpt(&input, 0..INPUT_LINES));
+        let difference = sample.difference(&ran.stdout);
+        let last = difference
+            .map_or(0, |wrong| wrong.case)
+            .max(sample.cases.len().min(BOARDS).saturating_sub(1));
+        for (index, case) in
+            sample.cases.iter().enumerate().take(last + 1).skip((last + 1).saturating_sub(BOARDS))
+        {
+            let Some((size, codes)) = generator.board(case) else { continue };
+            if size.height.max(size.width) <= BOARD_SIDE {
+                let title = if sample.cases.len() > 1 {
+                    format!("Board of case {}", index + 1)
+                } else {
+                    "Board".to_owned()
+                };
+                section(
+                    &title,
+                    terminal(Picture { pieces, size, codes: &codes, marked: &[], offered: &[] }),
+                );
+            }
+        }
+        let (right, given) = (lines(&sample.answer), lines(&ran.stdout));
+        let wrong = difference.map_or(0, |wrong| wrong.line);
+        let first = if wrong < OUTPUT_LINES { 0 } else { wrong - OUTPUT_LINES / 2 };
+        section("Right answer", excerpt(&right, first..first + OUTPUT_LINES));
+        let place = match difference {
+            Some(_) if right.len() > 2 && !given.is_empty() => {
+                format!(", wrong from line {}", wrong + 1)
+            }
+            _ => String::new(),
+        };
+        section(&format!("Your answer{place}"), excerpt(&given, first..first + OUTPUT_LINES));
+        let errors = lines(&ran.stderr);
+        if !errors.is_empty() {
+            // Java names the error first, and Python last.
+            let (head, tail) = errors.split_at(errors.len().saturating_sub(OUTPUT_LINES / 2));
+            let head =
+                if head.is_empty() { String::new() } else { excerpt(head, 0..OUTPUT_LINES / 2) };
+            section("Standard error", head + &excerpt(tail, 0..OUTPUT_LINES));
+        }
+
+        if self.is_cut_short {
+            out += "\nShrinking stopped early, so a smaller input may fail too.\n";
+        }
+        let is_clipped =
+            input.len() > INPUT_LINES || input.iter().any(|line| line.len() > LINE_WIDTH);
+        match self.saved {
+            Some(path) => out + &format!("\nSaved the input to {}.\n", path.display()),
+            None if is_clipped => {
+                out + &format!("\nFor the whole input, add `--seed {seed} --save FILE`.\n")
+            }
+            None => out,
+        }
+    }
+}
+
+fn ending(status: ExitStatus) -> String {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        let name = signal_hook::low_level::signal_name(signal);
+        return format!(
+            "It was ended by {}.",
+            name.map_or(format!("signal {signal}"), String::from)
+        );
+    }
+    format!("Its exit status was {}.", status.code().unwrap_or(-1))
+}
+
+/// Some of the lines, made safe for a terminal.
+fn excerpt(lines: &[&[u8]], shown: Range<usize>) -> String {
+    if lines.is_empty() {
+        return "(nothing)\n".to_owned();
+    }
+    let shown = shown.start.min(lines.len())..shown.end.min(lines.len());
+    let left_out = |count: usize| match count {
+        0 => String::new(),
+        _ => format!("({} not shown)\n", counted(count as u64, "line")),
+    };
+    let mut out = left_out(shown.start);
+    for line in &lines[shown.clone()] {
+        let line = String::from_utf8_lossy(line);
+        for character in line.chars().take(LINE_WIDTH) {
+            match character != '\t' && character.is_control() || character == '\u{feff}' {
+                true => out.extend(character.escape_default()),
+                false => out.push(character),
+            }
+        }
+        out += if line.chars().nth(LINE_WIDTH).is_some() { "…\n" } else { "\n" };
+    }
+    out + &left_out(lines.len() - shown.end)
+}

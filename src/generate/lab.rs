@@ -1,0 +1,53 @@
+//! What every stage of making a case works with.
+
+use std::rc::Rc;
+
+use super::dice::Dice;
+use super::fit::Fitted;
+use super::script::Engines;
+use super::style::Style;
+use super::survey::Survey;
+use crate::ir::{Engine, Fault};
+
+/// What any trial costs, however small the case.
+const OVERHEAD: u64 = 100;
+
+pub struct Lab<'s> {
+    pub survey: Rc<Survey<'s>>,
+    pub engines: Engines,
+    pub dice: Dice,
+    pub style: Style,
+    /// The number of the case being made.
+    pub case: u64,
+    /// Work so far, in about the time that one cell takes. Searches are bounded by this and never
+    /// by the clock, so that a seed always gives the same input.
+    pub spent: u64,
+}
+
+impl<'s> Lab<'s> {
+    pub fn new(survey: Rc<Survey<'s>>, seed: u64) -> Self {
+        let engines = Engines::new(survey.probes.clone());
+        Self { survey, engines, dice: Dice::new(seed), style: Style::default(), case: 1, spent: 0 }
+    }
+
+    pub fn spend(&mut self, work: usize) {
+        self.spent += OVERHEAD + work as u64;
+    }
+
+    /// An engine in the state that `run` starts from.
+    pub fn load(&mut self, case: &Fitted) -> Result<&mut dyn Engine, Fault> {
+        self.engines.load(&case.script, case.draft.size, self.survey.probes.budget)
+    }
+
+    /// The answer, unless it takes more than `work`.
+    pub fn answer(&mut self, case: &Fitted, work: u64) -> Result<Vec<u8>, Fault> {
+        self.spend(work as usize / 32);
+        self.engines.answer(&case.script, case.draft.size, work)
+    }
+
+    /// About how much work the answer takes, if it is little enough to work out again and again.
+    pub fn light_work(&mut self, case: &Fitted) -> Option<u64> {
+        let mut amounts = [10_000, 100_000, 1_000_000].into_iter();
+        amounts.find(|&work| !self.answer(case, work).is_err_and(|fault| fault.kind.is_limit()))
+    }
+}

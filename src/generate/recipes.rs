@@ -1,0 +1,38 @@
+//! `generate` blocks.
+
+use super::draft::Draft;
+use super::fit::Fitted;
+use super::lab::Lab;
+use super::repair::Pins;
+use crate::ir::{Fault, Recipe, RecipeStep};
+
+impl Lab<'_> {
+    /// The case with the board that the recipe leaves. `None` if a `some` had nothing to choose
+    /// from, or if the result breaks a promise that no other cell can mend.
+    pub fn cook(&mut self, recipe: &Recipe, case: &Fitted) -> Result<Option<Fitted>, Fault> {
+        let Some(sheet) = case.draft.board().filter(|_| case.is_whole) else { return Ok(None) };
+        let budget = self.survey.probes.budget;
+        let engine = self.engines.load(&case.script, case.draft.size, budget)?;
+        // Steps after the grid may have changed the board, and they will run again.
+        engine.load_codes(&sheet.codes);
+        for step in &recipe.steps {
+            match *step {
+                RecipeStep::Do(entry) => engine.run(entry)?,
+                RecipeStep::Some(var, items) => match self.dice.pick(engine.eval(items)?.as_list())
+                {
+                    Some(item) => engine.set(var, item),
+                    None => return Ok(None),
+                },
+            }
+        }
+        let mut changes: Pins = engine.board().into_iter().enumerate().collect();
+        changes.retain(|&place, code| sheet.codes[place] != *code);
+        if !changes.values().all(|&code| sheet.allowed.contains(code)) {
+            return Ok(None);
+        }
+        let mut draft: Draft = case.draft.clone();
+        draft.pin(&changes);
+        let cooked = self.fit(&draft);
+        Ok(Some(self.mend_around(cooked, &changes)).filter(|cooked| cooked.flaw.is_none()))
+    }
+}

@@ -1,0 +1,185 @@
+//! Random edits, and the local search that uses them to make a case keep its promises.
+
+use std::collections::BTreeMap;
+
+use super::dice::Dice;
+use super::draft::{Draft, Length, Meaning, Part, Sheet};
+use super::fit::{Fitted, Flaw};
+use super::lab::Lab;
+use super::paint::{self, COMPASS};
+use super::style::distinct;
+use crate::ir::Size;
+
+/// Cells of the board that must keep these codes.
+pub type Pins = BTreeMap<usize, i64>;
+
+/// Edits without progress before sizes and counts may change too.
+const PATIENCE: usize = 60;
+
+/// What a repair may do.
+#[derive(Clone, Copy)]
+pub struct Leave {
+    pub edits: usize,
+    pub may_resize: bool,
+}
+
+impl Draft {
+    pub fn pin(&mut self, pins: &Pins) {
+        if let Some(sheet) = self.board_mut().filter(|_| !pins.is_empty()) {
+            let codes = sheet.codes_mut();
+            pins.range(..codes.len()).for_each(|(&place, &code)| codes[place] = code);
+        }
+    }
+}
+
+impl Lab<'_> {
+    pub fn mend(&mut self, case: Fitted, leave: Leave) -> Fitted {
+        self.descend(case, leave, &Pins::new())
+    }
+
+    pub fn mend_around(&mut self, case: Fitted, pins: &Pins) -> Fitted {
+        self.descend(case, Leave { edits: 40, may_resize: false }, pins)
+    }
+
+    /// Keeps each edit that takes the case no further from its promises.
+    fn descend(&mut self, mut case: Fitted, leave: Leave, pins: &Pins) -> Fitted {
+        let (limit, mut stalled) = (self.spent + 50_000 * leave.edits as u64, 0);
+        let mut suspects = None;
+        for edit in 0..leave.edits {
+            if case.flaw.is_none() || self.spent > limit && edit > 30 {
+                break;
+            }
+            let is_hopeless = !case.is_whole || stalled > PATIENCE;
+            let may_resize = leave.may_resize && is_hopeless;
+            let suspected = suspects.get_or_insert_with(|| self.suspects(&case));
+            let mut draft = self.edited(&case.draft, may_resize, suspected);
+            draft.pin(pins);
+            let next = self.fit(&draft);
+            let is_resized = next.draft.volume() != case.draft.volume();
+            stalled = if next.distance < case.distance && !is_resized { 0 } else { stalled + 1 };
+            let is_level = next.distance == case.distance;
+            // A level step would often just wear the case down to a small or empty one.
+            let may_drift = if is_resized { self.dice.chance(20) } else { stalled > 8 };
+            if next.distance < case.distance || is_level && may_drift {
+                (case, suspects) = (next, None);
+            }
+        }
+        case
+    }
+
+    /// Cells that the broken promise counts.
+    fn suspects(&mut self, case: &Fitted) -> Vec<u32> {
+        let (mut cells, survey) = (Vec::new(), self.survey.clone());
+        if let Some(Flaw::Promise(promise)) = case.flaw
+            && case.is_whole
+            && let Some(&region) = self.dice.pick(&survey.promises[&promise].suspects)
+        {
+            // These only guide the search, which goes on without them.
+            let _ = self.load(case).and_then(|engine| engine.cells(region, &mut cells));
+        }
+        cells
+    }
+
+    /// The draft with one random change.
+    pub fn edited(&mut self, draft: &Draft, may_resize: bool, suspects: &[u32]) -> Draft {
+        let (parts, dice) = (draft.all_parts(), &mut self.dice);
+        let weight = |part: &Part| match part {
+            Part::Single(single) if single.is_size() => 3 * usize::from(may_resize),
+            Part::Grid(_) => 8,
+            Part::List(list) => list.values.len().min(4),
+            _ => 1,
+        };
+        let places = parts.iter().enumerate().flat_map(|(place, part)| vec![place; weight(part)]);
+        let places: Vec<usize> = places.collect();
+        let Some(&place) = dice.pick(&places) else { return draft.clone() };
+        match parts[place] {
+            Part::Single(one) if dice.chance(30) => {
+                let other = dice.one_of(&places);
+                if let Part::Single(two) = parts[other]
+                    && (two.meaning, two.allowed.greatest())
+                        == (one.meaning, one.allowed.greatest())
+                    && other != place
+                {
+                    return draft.with_value(place, 0, two.value).with_value(other, 0, one.value);
+                }
+            }
+            part if may_resize && dice.chance(50) => {
+                if let Some((count @ 1.., Length::Free | Length::Follows(_))) = part.length() {
+                    let first = dice.below(count);
+                    let more = dice.any_magnitude((count - first - 1) as u64) as usize;
+                    return draft.without(place, first..first + 1 + more);
+                }
+            }
+            _ => {}
+        }
+        let mut edited = draft.clone();
+        edited.edit_all(|at, part| {
+            if at == place {
+                edit(part, draft.size, suspects, dice);
+            }
+        });
+        edited
+    }
+}
+
+fn edit(part: &mut Part, size: Size, suspects: &[u32], dice: &mut Dice) {
+    match part {
+        Part::Single(single) if single.meaning != Meaning::Word && dice.chance(65) => {
+            single.value = single.allowed.near(single.value, dice);
+        }
+        Part::List(list) => {
+            let count = list.values.len();
+            let (one, other) = (dice.below(count), dice.below(count));
+            match dice.below(16) {
+                0 => list.values.sort_unstable(),
+                1 => list.values = distinct(&list.allowed, count, dice),
+                2 => *part = Part::Blank,
+                3..6 => list.values.swap(one, other),
+                6 => list.values[one] = list.values[other],
+                7..11 => list.values[one] = list.allowed.near(list.values[one], dice),
+                _ => list.values[one] = list.allowed.uniform(dice),
+            }
+        }
+        Part::Grid(sheet) if dice.chance(97) => edit_grid(sheet, size, suspects, dice),
+        Part::Turns(turns) if dice.chance(80) => {
+            let count = turns.turns.len();
+            match dice.chance(50) && count > 0 {
+                true => turns.turns.swap(dice.below(count), dice.below(count)),
+                false => turns.turns.truncate(dice.below(count)),
+            }
+        }
+        _ => *part = Part::Blank,
+    }
+}
+
+fn edit_grid(sheet: &mut Sheet, size: Size, suspects: &[u32], dice: &mut Dice) {
+    let suspect = dice.pick(suspects).filter(|_| dice.chance(70));
+    let place = suspect.map_or_else(|| dice.below(size.cells()), |&place| place as usize);
+    let (old, anywhere) = (sheet.codes[place], dice.below(size.cells()));
+    let new = match dice.below(5) {
+        0 | 1 if old != sheet.plain => sheet.plain,
+        2 => sheet.allowed.near(old, dice),
+        _ => paint::other(sheet, old, dice),
+    };
+    let beside =
+        size.index(paint::step(size.cell(place), dice.one_of(&COMPASS), 1)).unwrap_or(place);
+    match dice.below(23) {
+        20 => suspects.iter().for_each(|&at| sheet.codes_mut()[at as usize] = new),
+        21 | 22 => paint::flood(sheet, size, place, new),
+        0 => paint::figure(sheet, size, dice),
+        1 => paint::rearrange(sheet, size, dice),
+        2 | 3 => {
+            // Thins one code out, by any amount, so that a large board needs few steps.
+            let codes = sheet.codes_mut();
+            let mut places: Vec<usize> = (0..codes.len()).filter(|&at| codes[at] == old).collect();
+            dice.shuffle(&mut places);
+            let some = dice.any_magnitude(places.len() as u64) as usize;
+            let changed = if dice.chance(50) { &places[..some] } else { &places[some..] };
+            changed.iter().for_each(|&at| codes[at] = new);
+        }
+        4 | 5 => sheet.codes_mut().swap(place, anywhere),
+        6 | 7 => sheet.codes_mut().swap(place, beside),
+        8 | 9 => sheet.codes_mut()[beside] = old,
+        _ => sheet.codes_mut()[place] = new,
+    }
+}

@@ -1,0 +1,56 @@
+//! A whole input with its right answer, and how a judge compares another answer with it.
+
+use std::rc::Rc;
+
+use super::fit::Fitted;
+use super::judge::Frame;
+
+#[derive(Clone)]
+pub struct Case {
+    pub(super) fitted: Rc<Fitted>,
+    pub(super) text: String,
+    pub(super) answer: Vec<u8>,
+}
+
+#[derive(Clone)]
+pub struct Sample {
+    pub cases: Vec<Case>,
+    pub text: String,
+    pub answer: Vec<u8>,
+}
+
+/// Where an output first goes wrong. Both count from 0.
+#[derive(Clone, Copy)]
+pub struct Difference {
+    pub line: usize,
+    pub case: usize,
+}
+
+/// Without the blanks at the end of each line, and the blank lines at the end.
+pub fn lines(output: &[u8]) -> Vec<&[u8]> {
+    match output.trim_ascii_end() {
+        [] => Vec::new(),
+        output => output.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect(),
+    }
+}
+
+impl Sample {
+    pub(super) fn new(cases: Vec<Case>, frame: &Frame) -> Self {
+        let mut text = frame.opening(cases.len() as u64);
+        text.extend(cases.iter().map(|case| &*case.text));
+        text += &frame.closing();
+        let answer = cases.iter().flat_map(|case| &case.answer).copied().collect();
+        Self { cases, text, answer }
+    }
+
+    pub fn difference(&self, output: &[u8]) -> Option<Difference> {
+        let (right, given) = (lines(&self.answer), lines(output));
+        let line = (0..right.len().max(given.len())).find(|&at| right.get(at) != given.get(at))?;
+        let mut end = 0;
+        let case = self.cases.iter().position(|case| {
+            end += memchr::memchr_iter(b'\n', &case.answer).count();
+            line < end
+        });
+        Some(Difference { line, case: case.unwrap_or(self.cases.len().saturating_sub(1)) })
+    }
+}

@@ -1,0 +1,49 @@
+//! In one process, since thousands of inputs through the command line would be slow.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::{Generator, Order};
+use crate::backend::{Backend, EngineKind};
+use crate::built_in::{self, BuiltInLoader};
+use crate::check::{Request, compile};
+use crate::diagnostic::Diagnostic;
+use crate::input::Source;
+use crate::run::{Options, run};
+
+/// Keeps out the few cases that take seconds to answer.
+const BUDGET: u64 = 3_000_000;
+
+#[test]
+fn every_puzzle_gets_200_valid_inputs_with_several_answers() {
+    let puzzles: Vec<_> = built_in::all().filter(|file| !file.path.contains("/games/")).collect();
+    assert!(puzzles.len() >= 23);
+    for puzzle in puzzles {
+        let program =
+            compile(puzzle.file(), &BuiltInLoader, Request { settings: &[], query: None });
+        let backend = Backend::new(Arc::new(program.ok().unwrap()), EngineKind::Kernel);
+        let thrifty = Backend { budget: BUDGET, ..backend.clone() };
+        let mut generator = Generator::new(&thrifty, 1).unwrap();
+        let mut answers = BTreeMap::new();
+        for _ in 0..200 {
+            let mut text = String::new();
+            let order = Order { cases: None, is_largest: false };
+            let written = generator.write(order, |piece| {
+                text += piece;
+                Ok::<_, Diagnostic>(())
+            });
+            written.unwrap_or_else(|error| panic!("{}: {error:?}", puzzle.path));
+            answers.entry(text).or_insert_with_key(|text| {
+                let (mut answer, strict) =
+                    (Vec::new(), Options { strict: true, ..Options::default() });
+                let source = Source::new(puzzle.path, text.as_bytes());
+                run(&backend, source, strict, &mut answer, &mut |_| {}).unwrap();
+                answer
+            });
+        }
+        assert!(answers.values().collect::<BTreeSet<_>>().len() > 2, "{}", puzzle.path);
+        // A case that the judge turned down would otherwise be replaced unnoticed.
+        let warnings = generator.warnings();
+        assert!(warnings.iter().all(|warning| warning.code == "limit"), "{warnings:?}");
+    }
+}
