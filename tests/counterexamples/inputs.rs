@@ -1,0 +1,118 @@
+//! What `gen` prints.
+
+use std::collections::BTreeSet;
+
+use crate::common::{Folder, files_in, gridrule, project};
+use crate::numbers;
+
+fn generated(rules: &str, flags: &[&str]) -> String {
+    gridrule(&[&["gen", rules], flags].concat(), "").clean()
+}
+
+fn strict_answer(rules: &str, input: &str) -> String {
+    gridrule(&["run", rules, "--strict"], input).clean()
+}
+
+fn generated_from(rules: &str, flags: &[&str]) -> crate::common::Ran {
+    Folder::with(&[("own.rules", rules)])
+        .gridrule(&[&["gen", "own.rules", "--seed", "1"], flags].concat(), "")
+}
+
+#[test]
+fn every_form_of_input_is_valid_and_varied() {
+    let forms = files_in(&project().join("tests/counterexamples/forms"), "rules");
+    assert!(forms.len() >= 8);
+    for rules in forms.iter().map(|path| path.to_str().unwrap()) {
+        let answer =
+            |seed: u32| strict_answer(rules, &generated(rules, &["--seed", &seed.to_string()]));
+        assert!((0..10).map(answer).collect::<BTreeSet<_>>().len() > 2, "{rules}");
+        strict_answer(rules, &generated(rules, &["--seed", "1", "--max"]));
+    }
+}
+
+#[test]
+fn a_seed_decides_the_input() {
+    let input = |seed| generated("othello", &["--seed", seed]);
+    assert_eq!(input("7"), input("7"));
+    assert_ne!(input("7"), input("8"));
+    assert_ne!(generated("othello", &["--max"]), generated("othello", &["--max"]));
+}
+
+#[test]
+fn max_reaches_the_limits_of_the_statement() {
+    let largest = |rules| generated(rules, &["--max", "--seed", "1"]);
+    assert_eq!(numbers(&largest("home-security")).len(), 1 + 50 * (2 + 20 * 20));
+    assert_eq!(numbers(&largest("othello")).len(), 1 + 50 * (2 + 60 * 3));
+    assert_eq!(numbers(&largest("boj-1986-safe-squares")).len(), 2 + 3 * (1 + 100 * 2));
+    let maze = numbers(&largest("tests/counterexamples/forms/maze.rules"));
+    assert!((1800..=2000).contains(&(maze[0] * maze[1])), "{maze:?}");
+    let odd = generated_from("input { n in 1..1000; require n % 2 == 1; xs[n] }", &["--max"]);
+    assert_eq!(numbers(&odd.clean())[0], 999);
+}
+
+#[test]
+fn cases_may_exceed_the_statement_but_not_the_format() {
+    let ran =
+        gridrule(&["run", "othello"], generated("othello", &["--cases", "300", "--seed", "1"]));
+    assert_eq!(ran.stdout.lines().count(), 300);
+    assert!(ran.stderr.contains("does not allow 300 cases"), "{ran:?}");
+    let error = gridrule(&["gen", "omok", "--cases", "2"], "").error();
+    assert!(error.contains("this input always has one case"), "{error}");
+    assert_eq!(gridrule(&["gen", "othello", "--cases", "0"], "").status, Some(2));
+}
+
+#[test]
+fn rules_that_allow_no_input_are_told_why() {
+    let cases = [
+        ("input {\n n in 1..5\n require n > 1\n require n > 9\n}", "own.rules:4:10"),
+        ("pieces a = 0, b = 1\ninput {\n grid 2 by 2\n require count(b) == 5\n}", "own.rules:4:10"),
+        ("input { n in 1..3, m in 5..n }", "there is nothing to choose from"),
+        ("input { n in 1..3 }\nrun { print n // 0 }", "division by zero"),
+        ("run { print 1 }", "no `input` block"),
+        (
+            "extends \"othello\" with size = 4\noverride input { repeat 13 { place as \"{spot}\" } }",
+            "no game that lasts long enough",
+        ),
+    ];
+    for (rules, expected) in cases {
+        let ran = generated_from(rules, &[]);
+        assert_eq!(ran.stdout, "");
+        let error = ran.error();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn cases_on_which_the_rules_fail_are_left_out_with_a_warning() {
+    let ran =
+        generated_from("input { cases; n in 0..1 }\nrun { print 6 // n }", &["--cases", "30"]);
+    assert_eq!((ran.status, &numbers(&ran.stdout)[1..]), (Some(0), &[1; 30][..]));
+    assert!(ran.stderr.contains("I left out cases on which the rules fail: division by zero"));
+}
+
+#[test]
+fn a_recipe_makes_about_half_of_the_cases() {
+    let rules = "input { cases; grid 3 by 3 in 0..9999 }
+        generate \"marked\" { some spot in border; some n in 1..2; spot -> 7770 + n }";
+    let cells = numbers(&generated_from(rules, &["--cases", "200"]).clean());
+    let places =
+        cells[1..].chunks(9).filter_map(|grid| grid.iter().position(|n| (7771..=7772).contains(n)));
+    let places: Vec<usize> = places.collect();
+    assert!((70..=130).contains(&places.len()), "{}", places.len());
+    assert_eq!(BTreeSet::from_iter(places), BTreeSet::from([0, 1, 2, 3, 5, 6, 7, 8]));
+}
+
+#[test]
+fn a_recipe_keeps_a_promise_that_search_cannot() {
+    let rules = "input { grid 4 by 4 in 0..99999; require board[1, 1] * 7919 % 99991 in {7919} }
+        generate \"key\" { @a1 -> 1 }";
+    assert_eq!(numbers(&generated_from(rules, &[]).clean())[0] % 99991, 1);
+}
+
+#[test]
+fn a_recipe_that_never_works_is_reported() {
+    let rules = "input { cases; grid 2 by 2 in 0..1 }\ngenerate \"too big\" { cells -> 5 }";
+    let ran = generated_from(rules, &["--cases", "20"]);
+    assert_eq!(ran.status, Some(0));
+    assert!(ran.stderr.contains("this recipe gave no valid case"), "{ran:?}");
+}

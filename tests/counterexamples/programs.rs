@@ -1,0 +1,158 @@
+//! `stress` with programs that misbehave, and with `--save`.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::common::{BINARY, Folder, Ran};
+use crate::section;
+
+const ECHO: &str = "input { n in 1..50 }\nrun { print n; print \"end\" }";
+/// Never ends, and says what it has started.
+const SPAWNER: &str = "sleep 600 & echo $! >> pids; echo $$ >> pids; : > ready; wait";
+
+fn folder() -> Folder {
+    Folder::with(&[("echo.rules", ECHO), ("notes.txt", "buy milk\n"), ("7", "7\n")])
+}
+
+fn stress(folder: &Folder, flags: &[&str], script: &str) -> Ran {
+    let start = ["stress", "echo.rules", "--seed", "1"];
+    folder.gridrule(&[&start, flags, &["--", "sh", "-c", script]].concat(), "")
+}
+
+fn read(folder: &Folder, name: &str) -> String {
+    std::fs::read_to_string(folder.path().join(name)).unwrap_or_default()
+}
+
+fn wait_until(what: &str, is_so: impl Fn() -> bool) {
+    for _ in 0..3000 {
+        if is_so() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    panic!("{what} never came about");
+}
+
+fn assert_all_ended(folder: &Folder) {
+    let pids = read(folder, "pids");
+    assert!(!pids.is_empty());
+    for pid in pids.lines() {
+        // A zombie has ended; it is only waiting for an `init` that may never collect it.
+        wait_until("the end of the process", || {
+            let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap();
+            state.stdout.trim_ascii().first().is_none_or(|&state| state == b'Z')
+        });
+    }
+}
+
+#[test]
+fn trailing_blanks_and_line_ends_are_ignored_but_nothing_else() {
+    let status = |form: &str| {
+        stress(&folder(), &["--runs", "3"], &format!("read n; printf '{form}' $n")).status
+    };
+    for right in ["%s\\nend", "%s \\t\\r\\nend\\r\\n\\n\\n"] {
+        assert_eq!(status(right), Some(0), "{right}");
+    }
+    for wrong in [" %s\\nend", "%s end", "%s\\n\\nend", "%s\\n", "%s\\nend\\nend", "%s\\n\\377"] {
+        assert_eq!(status(wrong), Some(1), "{wrong}");
+    }
+}
+
+#[test]
+fn a_crash_is_shrunk_and_shown_with_its_message() {
+    let script = "read n; [ $n -ge 8 ] && { echo too large >&2; exit 3; }; echo $n; echo end";
+    let report = stress(&folder(), &[], script).stdout;
+    assert!(report.starts_with("Crash on") && report.contains("exit status was 3"), "{report}");
+    assert_eq!((section(&report, "Input"), section(&report, "Standard error")), ("8", "too large"));
+    assert!(stress(&folder(), &[], "kill -SEGV $$").stdout.contains("ended by SIGSEGV"));
+}
+
+#[test]
+fn a_program_need_not_read_a_large_input() {
+    let folder = Folder::with(&[("echo.rules", "input { grid 400 by 400 }\nrun { print 1 }")]);
+    assert_eq!(stress(&folder, &["--runs", "2"], "echo 1").stdout, "Passed 2 inputs (seed 1).\n");
+}
+
+#[test]
+fn a_flood_is_cut_off() {
+    let report = stress(&folder(), &[], "yes").stdout;
+    assert!(report.starts_with("Too much output") && report.len() < 1000, "{report}");
+    let report = stress(&folder(), &["--timeout", "0.2"], "yes >&2").stdout;
+    assert!(report.starts_with("Time-out") && report.len() < 1000, "{report}");
+}
+
+#[test]
+fn a_time_out_leaves_no_process() {
+    let folder = folder();
+    let ran = stress(&folder, &["--timeout", "1"], SPAWNER);
+    assert_eq!((ran.status, section(&ran.stdout, "Input")), (Some(1), "1"));
+    assert!(ran.stdout.starts_with("Time-out"), "{ran:?}");
+    assert_all_ended(&folder);
+}
+
+#[test]
+fn a_program_that_passes_leaves_no_process() {
+    let folder = folder();
+    let ran = stress(&folder, &["--runs", "2"], "sleep 600 & echo $! >> pids; cat; echo end");
+    assert_eq!(ran.status, Some(0), "{ran:?}");
+    assert_all_ended(&folder);
+}
+
+#[test]
+fn a_signal_ends_the_program_too() {
+    for (name, number) in [("HUP", 1), ("INT", 2), ("TERM", 15)] {
+        let folder = folder();
+        let mut command = Command::new(BINARY);
+        command.args(["stress", "echo.rules", "--timeout", "600", "--", "sh", "-c", SPAWNER]);
+        let mut child = command.current_dir(folder.path()).stdout(Stdio::null()).spawn().unwrap();
+        wait_until("the start of the program", || folder.path().join("ready").exists());
+        let kill = format!("kill -s {name} {}", child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        assert_all_ended(&folder);
+    }
+}
+
+#[test]
+fn a_program_that_cannot_start_is_explained() {
+    let cases = [
+        ("./no-such-program", "check its name"),
+        ("python3 solve.py", "leave out the quotes"),
+        ("notes.txt", "write `./notes.txt`"),
+        ("./notes.txt", "put its interpreter first"),
+    ];
+    for (command, help) in cases {
+        let error = folder().gridrule(&["stress", "echo.rules", "--", command], "").error();
+        assert!(error.contains("I cannot run") && error.contains(help), "{error}");
+    }
+    for usage in [&["stress", "omok"][..], &["stress", "omok", "--timeout", "0", "--", "cat"]] {
+        assert_eq!(folder().gridrule(usage, "").status, Some(2));
+    }
+}
+
+#[test]
+fn save_writes_a_failure_over_an_earlier_one() {
+    let folder = folder();
+    let save = ["--save", "failing.in", "--runs", "30"];
+    stress(&folder, &save, "cat; echo end");
+    assert!(!folder.path().join("failing.in").exists());
+    for least in [5, 2] {
+        stress(&folder, &save, &format!("read n; echo $n; [ $n -ge {least} ] || echo end"));
+        assert_eq!(read(&folder, "failing.in"), format!("{least}\n"));
+    }
+}
+
+#[test]
+fn save_replaces_nothing_else() {
+    let folder = folder();
+    std::os::unix::fs::symlink("7", folder.path().join("link")).unwrap();
+    for name in ["echo.rules", "notes.txt", "7", "./link", ".", "missing/failing.in"] {
+        let before = read(&folder, name);
+        let error = folder
+            .gridrule(&["stress", "echo.rules", "--save", name, "--", "cat", "7"], "")
+            .error();
+        assert!(error.contains("I will not save"), "{error}");
+        assert_eq!(read(&folder, name), before);
+    }
+}
