@@ -94,12 +94,16 @@ impl Panel<'_> {
     }
 
     fn draw(&self) -> String {
-        let Picture { size, marked, offered, .. } = self.picture;
+        let Picture { pieces, size, codes, marked, offered } = self.picture;
         let (width, height) = (size.width * CELL, size.height * CELL);
         let mut out = format!("<rect width=\"{width}\" height=\"{height}\" fill=\"{BOARD}\"/>\n");
         out += &path(&squares(size, offered), &format!("fill=\"{AREA}\""));
-        let outside_area = marked.iter().copied().filter(|cell| !offered.contains(cell));
-        let tinted: Vec<usize> = outside_area.collect();
+        // Within an area, a stone's ring is enough.
+        let (stones, area) = (stones(pieces), BTreeSet::from_iter(offered));
+        let is_bare =
+            |cell: usize| pieces.with_code(codes[cell]).and_then(|id| stones[id]).is_none();
+        let needs_tint = |&cell: &usize| is_bare(cell) || !area.contains(&cell);
+        let tinted: Vec<usize> = marked.iter().copied().filter(needs_tint).collect();
         out += &path(&squares(size, &tinted), &format!("fill=\"{TINT}\""));
         let across = (0..=size.height).map(|row| format!("M0 {}h{width}", row * CELL));
         let down = (0..=size.width).map(|col| format!("M{} 0v{height}", col * CELL));

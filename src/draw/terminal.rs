@@ -1,6 +1,8 @@
 //! A board as text. It always has colour codes: write it through `anstream`, which drops them
 //! for a pipe or `NO_COLOR`. Marks do not rely on colour.
 
+use std::collections::BTreeSet;
+
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
@@ -12,7 +14,7 @@ const COLOURS: [AnsiColor; 5] =
 
 pub fn terminal(picture: Picture) -> String {
     let Picture { pieces, size, codes, marked, offered } = picture;
-    let letters = letters(pieces);
+    let (letters, offered) = (letters(pieces), BTreeSet::from_iter(offered));
     let face = |index: usize| {
         let piece = pieces.with_code(codes[index]).unwrap_or(0);
         let text = letters[piece]

@@ -20,8 +20,16 @@ pub fn format(text: &str, file: FileId) -> Result<String, Vec<Diagnostic>> {
     Err(vec![error])
 }
 
-/// All that formatting must keep: the tree, and each token with the comments before it.
-fn meaning(text: &str, file: FileId) -> Option<(Vec<(Rule, usize)>, Vec<String>)> {
+/// All that formatting must keep.
+#[derive(PartialEq)]
+struct Meaning {
+    /// Each node, parents first, with its number of children.
+    tree: Vec<(Rule, usize)>,
+    /// The tokens and comments in order.
+    words: Vec<String>,
+}
+
+fn meaning(text: &str, file: FileId) -> Option<Meaning> {
     let root = parse_pairs(text, file).ok()?;
     let tree = root.clone().into_inner().flatten();
     let tree = tree.map(|pair| (pair.as_rule(), pair.into_inner().len())).collect();
@@ -33,5 +41,5 @@ fn meaning(text: &str, file: FileId) -> Option<(Vec<(Rule, usize)>, Vec<String>)
             None => token.text.to_owned(),
         });
     }
-    Some((tree, words))
+    Some(Meaning { tree, words })
 }

@@ -47,7 +47,7 @@ impl<'t> Walk<'t> {
             let rule = child.as_rule();
             if rule == Rule::line_end {
                 self.starts_statement = true;
-            } else if rule != Rule::text && child.clone().into_inner().len() > 0 {
+            } else if rule != Rule::text && child.clone().into_inner().next().is_some() {
                 self.visit(child);
             } else {
                 let (text, span) = (child.as_str(), child.as_span());

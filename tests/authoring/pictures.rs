@@ -63,6 +63,14 @@ fn the_best_window_is_shaded() {
 }
 
 #[test]
+fn a_bare_cell_that_was_counted_is_tinted_within_its_area() {
+    let rules = format!("{STONES}run {{ print count(empty & rect(1, 2) at @a1) }}");
+    let folder = Folder::with(&[("t.rules", &rules)]);
+    folder.gridrule(&["run", "t", "--svg", "t.svg"], "1 0 0").clean();
+    assert_has(&read(&folder, "t.svg"), "<path d=\"M30 0h30v30h-30z\" fill=");
+}
+
+#[test]
 fn only_changes_that_last_are_drawn() {
     let steps =
         "let n = after { cells -> stone } 1\n@a1 -> stone\nslide stone toward E through empty";
