@@ -63,7 +63,8 @@ fn overwritten(program: &Program) -> Vec<Diagnostic> {
     let steps: &[InputStep] = program.input.as_ref().map_or(&[], |input| &input.steps);
     let mut all = Vec::new();
     // A game starts from its `setup`, whatever the input holds.
-    let setup = program.game.is_none().then(|| effects(program, program.setup)).unwrap_or_default();
+    let setup =
+        if program.game.is_none() { effects(program, program.setup) } else { Effects::default() };
     let mut pending = setup.writes.get(&VarId::BOARD).copied();
     let mut early_look = setup.reads.get(&VarId::BOARD).copied().filter(|_| pending.is_none());
     for step in steps {

@@ -59,8 +59,7 @@ pub fn block_round(tokens: &[Token], index: usize) -> Option<usize> {
 pub fn statement(tokens: &[Token], index: usize) -> Range<usize> {
     let mut start = block_round(tokens, index).map_or(0, |open| open + 1);
     let mut depth = 0usize;
-    for at in start..tokens.len() {
-        let token = &tokens[at];
+    for (at, token) in tokens.iter().enumerate().skip(start) {
         if depth == 0 && at > start {
             let is_indented = at > index && token.indent > tokens[start].indent;
             let is_next = tokens[at - 1].text == ";"
