@@ -17,7 +17,7 @@ use crate::ir::{
 };
 use crate::limits;
 
-/// The distance of a walk that could not go on, less `STEP` for each part that it did make.
+/// The distance of a walk that could not go on, less `STEP` for each part made and promise kept.
 const STOPPED: u64 = 1 << 60;
 const STEP: u64 = 1 << 32;
 /// How often a turn of a `repeat` is drawn again for breaking a promise of its own.
@@ -64,6 +64,8 @@ pub struct Walk<'w, 's> {
     flaw: Option<Flaw>,
     distance: u64,
     depth: usize,
+    /// The promises kept so far, outside any `repeat`.
+    promises_kept: usize,
     /// The count of a log that ended early, and the turns that it lacks.
     shortfall: Option<(Length, usize)>,
 }
@@ -95,15 +97,17 @@ impl Lab<'_> {
             flaw: None,
             distance: 0,
             depth: 0,
+            promises_kept: 0,
             shortfall: None,
         };
         walk.engine().refuel(survey.probes.budget);
         walk.set(VarId::CASE, case);
         let mut parts = Vec::new();
         let stop = walk.steps(&survey.input.steps, &mut old.parts.iter(), &mut parts).err();
-        let Walk { size, script, flaw, mut distance, shortfall, .. } = walk;
+        let Walk { size, script, flaw, mut distance, shortfall, promises_kept, .. } = walk;
         if stop.is_some() {
-            distance = STOPPED - STEP * parts.len() as u64 + distance.min(STEP - 1);
+            let progress = (parts.len() + promises_kept) as u64;
+            distance = STOPPED - STEP * progress + distance.min(STEP - 1);
         }
         let draft = Draft::new(parts, size);
         self.spend(draft.volume() + 8 * script.len());
@@ -164,7 +168,10 @@ impl Walk<'_, '_> {
 
     fn require(&mut self, entry: Entry) -> Result<(), Flaw> {
         match self.engine().test(entry) {
-            Ok(true) => return Ok(()),
+            Ok(true) => {
+                self.promises_kept += usize::from(self.depth == 0);
+                return Ok(());
+            }
             Err(fault) if fault.kind.is_limit() => return Err(fault.into()),
             _ => {}
         }
