@@ -115,6 +115,14 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// A line that could not be read is suspect if its reading ran on into the next.
+    #[cold]
+    pub(super) fn abandon_line(&mut self, start: &Start, rule: Span) {
+        if start.at_line_start && self.source.text()[start.at..self.source.at].contains(&b'\n') {
+            self.habits.note_odd(self.oddity(start.at, Trouble::TooFew, rule));
+        }
+    }
+
     pub(super) fn odd_line(&self, start: &Start, is_short: bool, rule: Span) -> Diagnostic {
         let trouble = if is_short { Trouble::TooFew } else { Trouble::TooMany };
         self.explain(&self.oddity(start.at, trouble, rule))

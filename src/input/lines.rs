@@ -111,6 +111,18 @@ impl Reader<'_> {
 
     pub(super) fn line(&mut self, reads: &[Read], rule: Span, batch: &mut Batch) -> Reading<()> {
         let start = self.begin_line()?;
+        self.items(reads, start.at, batch).inspect_err(|_| self.abandon_line(&start, rule))?;
+        // A list of no items takes no line.
+        if self.source.at == start.at {
+            return Ok(());
+        } else if self.source.is_inside_word() {
+            return Err(self.odd_line(&start, false, rule));
+        }
+        self.end_line(&start, rule)
+    }
+
+    #[inline]
+    fn items(&mut self, reads: &[Read], start: usize, batch: &mut Batch) -> Reading<()> {
         for read in reads {
             let count = match read.many {
                 Many::One => {
@@ -121,7 +133,7 @@ impl Reader<'_> {
                 Many::RestOfLine => None,
             };
             let slot = batch.data.len();
-            batch.data.push((Datum::Count(0), start.at..start.at));
+            batch.data.push((Datum::Count(0), start..start));
             while match count {
                 Some(count) => batch.data.len() - slot <= count,
                 None => self.source.is_inside_word() || self.source.peek_in_line()?.is_some(),
@@ -131,13 +143,7 @@ impl Reader<'_> {
             }
             batch.data[slot].0 = Datum::Count(batch.data.len() - slot - 1);
         }
-        // A list of no items takes no line.
-        if self.source.at == start.at {
-            return Ok(());
-        } else if self.source.is_inside_word() {
-            return Err(self.odd_line(&start, false, rule));
-        }
-        self.end_line(&start, rule)
+        Ok(())
     }
 
     fn item(&mut self, read: &Read, batch: &mut Batch) -> Reading<()> {

@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Datum, LoggedCell};
 use super::reader::{Reader, Reading};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Cell, Hole, LoggedMove, PieceId, symbol};
 use crate::limits::MOVE_CELLS;
 
@@ -48,7 +48,7 @@ impl Reader<'_> {
         let line = self.begin_line()?;
         let start = self.source.peek_word()?.map_or(self.source.at, |(_, word)| word.start);
         let (mut places, mut mover) = ([(1, 1); MOVE_CELLS], None);
-        for hole in &form.holes {
+        let read = form.holes.iter().try_for_each(|hole| {
             match *hole {
                 Hole::Literal(ref word) => self.literal(word, rule)?,
                 Hole::Row(choice) => places[choice].0 = self.number("a move's row", rule)?.0,
@@ -56,7 +56,9 @@ impl Reader<'_> {
                 Hole::Name(choice) => places[choice] = self.cell_name(rule)?,
                 Hole::Mover => mover = Some(self.word("a move's player", rule)?),
             }
-        }
+            Ok(())
+        });
+        read.inspect_err(|_: &Diagnostic| self.abandon_line(&line, rule))?;
         let (bytes, first) = (start..self.source.at, batch.moves.len());
         self.end_line(&line, rule)?;
         let mover = mover.map(|word| self.player(word, rule)).transpose()?;

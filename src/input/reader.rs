@@ -157,6 +157,9 @@ impl<'r> Reader<'r> {
     /// Whether a case comes before the closing line, or before the end of the input.
     fn is_before(&mut self, closing: Option<&'r str>) -> Reading<bool> {
         if self.source.peek_word()?.is_none() {
+            if self.finished == 0 {
+                return Err(self.ended("the first case", self.input.span));
+            }
             self.unclosed = closing;
             return Ok(false);
         }

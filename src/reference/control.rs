@@ -46,7 +46,12 @@ impl Machine<'_> {
             Op::Or => Ok(Value::Bool(self.holds(&args[0])? || self.holds(&args[1])?)),
             Op::Otherwise => self.unless_missing(&args[0])?.map_or_else(|| self.eval(&args[1]), Ok),
             Op::For(var) => self.for_loop(*var, expr),
-            Op::While => self.while_loop(expr),
+            Op::While => {
+                let was_looping = std::mem::replace(&mut self.is_looping, true);
+                let result = self.while_loop(expr);
+                self.is_looping = was_looping;
+                result
+            }
             Op::Break => Err(Exit::Break),
             Op::Continue => Err(Exit::Continue),
             Op::Return => Err(Exit::Return(self.eval(&args[0])?)),
@@ -74,8 +79,21 @@ impl Machine<'_> {
         if stored > limits::ITEMS {
             return Err(FaultKind::TooManyItems.at(expr.span).into());
         }
-        self.spend_at(stored / 16, expr.span)?;
+        // A long job that is sure to end is undercharged, so that this slow engine can finish it.
+        let work = if self.is_looping { self.full_cost(expr, &values, stored) } else { stored / 16 };
+        self.spend_at(work, expr.span)?;
         Ok(value)
+    }
+
+    fn full_cost(&self, expr: &Expr, args: &[Value], stored: usize) -> usize {
+        let cells = |arg: &Value| if let Value::Cells(cells) = arg { cells.len() } else { 0 };
+        let visited = match expr.op {
+            Op::Holding | Op::Rivals | Op::Border | Op::FieldCompare(_) => self.state.size.cells(),
+            Op::Pattern(_) | Op::Flood | Op::Distance | Op::Groups => 16 * self.state.size.cells(),
+            Op::Len | Op::NonEmpty | Op::First => 0,
+            _ => args.iter().map(cells).sum(),
+        };
+        16 + 2 * (visited + stored)
     }
 
     fn unless_missing(&mut self, expr: &Expr) -> Flow<Option<Value>> {
@@ -129,7 +147,7 @@ impl Machine<'_> {
 
     fn while_loop(&mut self, expr: &Expr) -> Flow {
         while self.holds(&expr.args[0])? {
-            self.spend_at(4, expr.args[0].span)?;
+            self.spend_at(16, expr.args[0].span)?;
             match self.eval(&expr.args[1]) {
                 Err(Exit::Break) => break,
                 Ok(_) | Err(Exit::Continue) => {}

@@ -63,6 +63,8 @@ struct Machine<'m> {
     folds: Vec<(crate::ir::Reducer, Vec<Value>)>,
     /// Calls in progress.
     depth: usize,
+    /// Whether a `while` is in progress.
+    is_looping: bool,
 }
 
 impl State {
@@ -80,7 +82,7 @@ impl State {
     }
 
     fn eval(&mut self, code: &Code, expr: &Expr) -> Result<Value, Fault> {
-        let mut machine = Machine { code, state: self, folds: Vec::new(), depth: 0 };
+        let mut machine = Machine { code, state: self, folds: Vec::new(), depth: 0, is_looping: false };
         match crate::stack::deeper(|| machine.eval(expr)) {
             Ok(value) => Ok(value),
             Err(Exit::Fault(fault)) => Err(fault),

@@ -172,3 +172,16 @@ fn the_trials_reach_the_fused_kernels() {
         }
     }
 }
+
+/// The loops fuse only once the lists are streamed and the `let` is written out.
+#[test]
+fn lists_and_lets_do_not_hide_a_kernel() {
+    let rules = "pieces empty = 0, wall = 1\ninput { grid }\nrun {
+        print count(c for c in cells let next = c + E if next in wall)
+        print max(count(wall & square(1) at c) for c in [d for d in cells])
+    }";
+    let trial = Trial { rules: rules.to_owned(), input: "0 1 1\n1 0 0\n".to_owned() };
+    let plan = trial.command(&["explain"], "portable").clean();
+    assert!(plan.contains("window counts") && !plan.contains("loop over cells"), "{plan}");
+    assert_eq!(trial.agreed().unwrap().stdout, "2\n3\n");
+}

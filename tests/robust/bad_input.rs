@@ -123,7 +123,7 @@ fn a_title_line_is_named() {
 #[test]
 fn an_empty_input_is_named() {
     for input in ["", "\r\n \n", "\u{FEFF}", "\x1a"] {
-        for form in [&SPACED, &UNSIZED, &WORDS, &LISTS] {
+        for form in [&SPACED, &UNSIZED, &FLAT, &WORDS, &LISTS] {
             let (output, error) = read(form.rules, input);
             assert!(output.is_empty() && error.contains("the input is empty"), "{error}");
         }

@@ -1,1 +1,166 @@
+//! Each row of the table in `docs/limits.md`, and what a hostile file or a failing stream can do.
 
+use std::process::{Command, Stdio};
+
+use gridrule::Rules;
+
+use crate::common::{BINARY, ENGINES, Folder, execute, gridrule, run_both};
+
+#[track_caller]
+fn is_spanned_limit(error: &str, words: &str) {
+    let is_limit = error.starts_with("error[limit]") && error.contains(words);
+    assert!(is_limit && error.contains(".rules:"), "{error:.2000}");
+}
+
+fn joined(count: usize, separator: &str, part: impl Fn(usize) -> String) -> String {
+    (0..count).map(part).collect::<Vec<_>>().join(separator)
+}
+
+/// Rules of the size `within` compile, and those of the size `beyond` do not.
+#[track_caller]
+fn has_limit(within: usize, beyond: usize, words: &str, rules: impl Fn(usize) -> String) {
+    Rules::compile("large.rules", rules(within)).unwrap();
+    is_spanned_limit(&Rules::compile("large.rules", rules(beyond)).unwrap_err().to_string(), words);
+}
+
+#[test]
+fn the_size_of_rules() {
+    has_limit(256 << 10, (256 << 10) + 1, "256", |n| "#".repeat(n));
+    has_limit(47, 48, "48", |n| format!("run {{ print {}1{} }}", "(".repeat(n), ")".repeat(n)));
+    has_limit(190, 202, "200", |n| format!("run {{ print {} }}", joined(n, " + ", |_| "case".into())));
+    has_limit(190, 202, "200", |n| {
+        let defs = joined(n, "\n", |i| format!("def d{i} = d{}", i + 1));
+        format!("{defs}\ndef d{n} = 1\nrun {{ print d0 }}")
+    });
+    has_limit(4000, 4100, "4096", |n| {
+        let defs = joined(n, "\n", |i| format!("def d{i} = 1"));
+        format!("{defs}\nrun {{\n{}\n}}", joined(n, "\n", |i| format!("print d{i}")))
+    });
+    has_limit(64, 65, "64", |n| format!("pieces {}", joined(n, ", ", |i| format!("p{i} = {i}"))));
+    has_limit(60, 70, "", |n| format!("run {{ print ({}) }}", joined(n, ", ", |_| "1".into())));
+    has_limit(4, 5, "", |n| {
+        let choices = joined(n, ", ", |i| format!("c{i} in empty"));
+        let game = "board 2 by 2; pieces empty = 0, a = 1, b = 2; players a, b; when stuck: draw";
+        format!("{game}\nmove put({choices}) {{ c0 -> mover }}")
+    });
+}
+
+#[test]
+fn extends_ends() {
+    let folder = Folder::with(&[("0.rules", "run { print 7 }")]);
+    let write = |name: &str, parent: &str| {
+        std::fs::write(folder.path().join(name), format!("extends \"{parent}\"")).unwrap();
+    };
+    (1..=16).for_each(|n| write(&format!("{n}.rules"), &(n - 1).to_string()));
+    assert_eq!(folder.gridrule(&["run", "15"], "").clean(), "7\n");
+    is_spanned_limit(&folder.gridrule(&["run", "16"], "").error(), "16");
+
+    std::fs::create_dir(folder.path().join("in")).unwrap();
+    write("a.rules", "in/b");
+    write("in/b.rules", "./../a");
+    assert!(folder.gridrule(&["run", "a"], "").error().starts_with("error[extends-cycle]"));
+
+    std::fs::write(folder.path().join("notes.txt"), "private words").unwrap();
+    write("nosy.rules", "notes.txt");
+    assert!(!folder.gridrule(&["run", "nosy"], "").error().contains("private"));
+}
+
+#[test]
+fn boards() {
+    for side in ["2000000000", "9223372036854775807", "4097", "0", "-3"] {
+        let error = gridrule(&["run", "home-security"], format!("1\n{side} 3\n0 1\n")).error();
+        assert!(error.contains(&format!("a board cannot be {side} by {side}")), "{error}");
+    }
+    let error = gridrule(&["run", "othello"], "1\n4 2000000000\n1 2 1\n").error();
+    assert!(error.contains("the input ends before"), "{error}");
+    let largest = Folder::with(&[("a.rules", "board 4096 by 4096\nrun { print count(border) }")]);
+    assert_eq!(largest.gridrule(&["run", "a"], "").clean(), "16380\n");
+}
+
+#[test]
+fn any_count_in_a_pattern_is_cheap() {
+    let rules = "board 2 by 3\nrun { print count(/cells{1..10 ** 18}/ along E), any(/cells{10 ** 18}/ along E) }";
+    assert_eq!(run_both(rules, "").clean(), "6 false\n");
+}
+
+#[test]
+fn work_that_does_not_end() {
+    for (side, steps, words) in [
+        (3, "while case > 0 { }", "budget"),
+        (3, "while case > 0 { print case }", "budget"),
+        (1000, "while any(cells) { empty -> stone, stone -> empty }", "budget"),
+        (1000, "while case > 0 { print board }", "budget"),
+        (3, "print sum(i % 3 for i in 1..10 ** 15)", "budget"),
+        (3, "print deeper(1)", "25000"),
+        (3, "print count(explore([0], onward))", "budget"),
+        (9, "print count(c for c in choose(30, cells) if @a1 in c)", ""),
+        (3, "print count(diamond(case * 2 ** 21))", "too far"),
+        (3, "print @a1 + case * 2 ** 30 * E", "too far"),
+    ] {
+        let rules = format!(
+            "board {side} by {side}; pieces empty = 0, stone = 1
+            def deeper(n) = if n == 0 then 0 else deeper(n + 1)
+            def onward(n) = [n + 1]
+            run {{ {steps} }}"
+        );
+        let folder = Folder::with(&[("endless.rules", &rules)]);
+        for engine in ENGINES {
+            let ran = folder.gridrule(&["run", "endless", "--budget=1000000", "--engine", engine], "");
+            assert_eq!(ran.stdout, "");
+            is_spanned_limit(&ran.error(), words);
+        }
+    }
+}
+
+#[test]
+fn the_deepest_recursion_and_the_longest_text() {
+    let rules = "def down(n) = if n == 1 then 1 else 1 + down(n - 1)\nrun { print down(25000) }";
+    assert_eq!(run_both(rules, "").clean(), "25000\n");
+    let doubled = |times| format!("run {{ var t = \"a\"; repeat {times} {{ t += t }}; print count(t) }}");
+    assert_eq!(run_both(&doubled(24), "").clean(), "16777216\n");
+    is_spanned_limit(&run_both(&doubled(25), "").error(), "16777216");
+}
+
+#[test]
+fn hoarding_memory() {
+    let rules = "board 1000 by 1000\nrun { print count([row + n for n in 1..600][0] > 0) }";
+    let folder = Folder::with(&[("hoard.rules", rules)]);
+    is_spanned_limit(&folder.gridrule(&["run", "hoard"], "").error(), "2 GiB");
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
+    let folder = Folder::with(&[("long.rules", "run { for i in 1..99999 { print i } }")]);
+    for args in [&["run", "long"][..], &["list"], &["explain", "omok"]] {
+        let run = |stdout: Stdio| {
+            let mut command = Command::new(BINARY);
+            command.args(args).current_dir(folder.path()).stdin(Stdio::null()).stdout(stdout);
+            let ran = command.output().unwrap();
+            (ran.status.code(), String::from_utf8(ran.stderr).unwrap())
+        };
+        let (_, closed) = std::io::pipe().unwrap();
+        assert_eq!(run(closed.into()), (Some(0), String::new()));
+        if cfg!(target_os = "linux") {
+            let (status, error) = run(std::fs::File::create("/dev/full").unwrap().into());
+            assert!(status == Some(1) && error.contains("cannot write"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal() {
+    let evil = "\x1b]0;x\x07\u{9b}\u{202E}";
+    let folder = Folder::with(&[
+        ("bad.rules", &format!("run {{ print nothing }} # {evil}")),
+        ("lost.rules", &format!("extends \"{evil}\"")),
+        ("good.rules", &format!("## {evil}\noption t = \"{evil}\"  ## {evil}\ninput {{ n }}\nrun {{ print count(t + \"{evil}\") }}")),
+    ]);
+    let set = format!("--set=n{evil}=1");
+    for args in [&["check", "bad"][..], &["check", "lost"], &["run", "good"], &["run", "good", &set], &["explain", "good"], &["run", evil]] {
+        let mut command = Command::new(BINARY);
+        command.args(args).current_dir(folder.path()).env("CLICOLOR_FORCE", "1");
+        let ran = execute(&mut command, evil);
+        let shown = ran.stdout + &ran.stderr;
+        assert!(!shown.is_empty() && !shown.contains(['\x07', '\u{9b}', '\u{202E}']), "{shown:?}");
+    }
+}
