@@ -18,6 +18,7 @@ impl Args {
             isa: instruction_set()?,
             ..Backend::new(self.rules.program()?, EngineKind::Kernel)
         };
-        Ok(write!(io::stdout(), "{}", crate::explain::Explanation(&backend))?)
+        let text = crate::explain::Explanation(&backend).to_string();
+        Ok(write!(io::stdout(), "{}", crate::diagnostic::harmless(&text))?)
     }
 }

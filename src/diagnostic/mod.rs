@@ -7,7 +7,7 @@ mod suggest;
 mod window;
 
 pub use json::to_json;
-pub use render::{Style, render};
+pub use render::{Style, harmless, render};
 pub use source::{Excerpt, FileId, Sources, Span};
 pub use suggest::{listed, nearest};
 

@@ -68,7 +68,7 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> Strin
 }
 
 /// Replaces what could move the cursor or reorder text, keeping every byte offset.
-fn harmless(text: &str) -> String {
+pub fn harmless(text: &str) -> String {
     let dangerous = |c: char| {
         (c.is_control() && c != '\n' && c != '\t')
             || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
