@@ -80,7 +80,8 @@ impl Machine<'_> {
             return Err(FaultKind::TooManyItems.at(expr.span).into());
         }
         // A long job that is sure to end is undercharged, so that this slow engine can finish it.
-        let work = if self.is_looping { self.full_cost(expr, &values, stored) } else { stored / 16 };
+        let work =
+            if self.is_looping { self.full_cost(expr, &values, stored) } else { stored / 16 };
         self.spend_at(work, expr.span)?;
         Ok(value)
     }

@@ -82,7 +82,8 @@ impl State {
     }
 
     fn eval(&mut self, code: &Code, expr: &Expr) -> Result<Value, Fault> {
-        let mut machine = Machine { code, state: self, folds: Vec::new(), depth: 0, is_looping: false };
+        let mut machine =
+            Machine { code, state: self, folds: Vec::new(), depth: 0, is_looping: false };
         match crate::stack::deeper(|| machine.eval(expr)) {
             Ok(value) => Ok(value),
             Err(Exit::Fault(fault)) => Err(fault),

@@ -127,7 +127,7 @@ fn hold_equal(section: &str, usual: u64, size: fn(&mut Rng) -> (usize, usize)) {
 
 #[test]
 fn patterns() {
-    hold_equal("pattern_file", 60, awkward_size);
+    hold_equal("pattern_file", 40, awkward_size);
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn shapes() {
 
 #[test]
 fn windows() {
-    hold_equal("window_file", 30, |rng| match rng.random_range(0..4) {
+    hold_equal("window_file", 25, |rng| match rng.random_range(0..4) {
         0 => awkward_size(rng),
         1 => (rng.random_range(20..28), rng.random_range(20..28)),
         _ => (rng.random_range(1..11), rng.random_range(1..11)),

@@ -26,19 +26,25 @@ fn has_limit(within: usize, beyond: usize, words: &str, rules: impl Fn(usize) ->
 #[test]
 fn the_size_of_rules() {
     has_limit(256 << 10, (256 << 10) + 1, "256", |n| "#".repeat(n));
-    has_limit(47, 48, "48", |n| format!("run {{ print {}1{} }}", "(".repeat(n), ")".repeat(n)));
-    has_limit(190, 202, "200", |n| format!("run {{ print {} }}", joined(n, " + ", |_| "case".into())));
+    has_limit(47, 48, "nested too deeply", |n| {
+        format!("run {{ print {}1{} }}", "(".repeat(n), ")".repeat(n))
+    });
     has_limit(190, 202, "200", |n| {
+        format!("run {{ print {} }}", joined(n, " + ", |_| "case".into()))
+    });
+    has_limit(190, 202, "too many `def`s", |n| {
         let defs = joined(n, "\n", |i| format!("def d{i} = d{}", i + 1));
         format!("{defs}\ndef d{n} = 1\nrun {{ print d0 }}")
     });
-    has_limit(4000, 4100, "4096", |n| {
+    has_limit(4000, 4100, "too many `def`s", |n| {
         let defs = joined(n, "\n", |i| format!("def d{i} = 1"));
         format!("{defs}\nrun {{\n{}\n}}", joined(n, "\n", |i| format!("print d{i}")))
     });
     has_limit(64, 65, "64", |n| format!("pieces {}", joined(n, ", ", |i| format!("p{i} = {i}"))));
-    has_limit(60, 70, "", |n| format!("run {{ print ({}) }}", joined(n, ", ", |_| "1".into())));
-    has_limit(4, 5, "", |n| {
+    has_limit(60, 70, "levels and parts", |n| {
+        format!("run {{ print ({}) }}", joined(n, ", ", |_| "1".into()))
+    });
+    has_limit(4, 5, "at most 4", |n| {
         let choices = joined(n, ", ", |i| format!("c{i} in empty"));
         let game = "board 2 by 2; pieces empty = 0, a = 1, b = 2; players a, b; when stuck: draw";
         format!("{game}\nmove put({choices}) {{ c0 -> mover }}")
@@ -105,7 +111,8 @@ fn work_that_does_not_end() {
         );
         let folder = Folder::with(&[("endless.rules", &rules)]);
         for engine in ENGINES {
-            let ran = folder.gridrule(&["run", "endless", "--budget=1000000", "--engine", engine], "");
+            let ran =
+                folder.gridrule(&["run", "endless", "--budget=1000000", "--engine", engine], "");
             assert_eq!(ran.stdout, "");
             is_spanned_limit(&ran.error(), words);
         }
@@ -116,7 +123,8 @@ fn work_that_does_not_end() {
 fn the_deepest_recursion_and_the_longest_text() {
     let rules = "def down(n) = if n == 1 then 1 else 1 + down(n - 1)\nrun { print down(25000) }";
     assert_eq!(run_both(rules, "").clean(), "25000\n");
-    let doubled = |times| format!("run {{ var t = \"a\"; repeat {times} {{ t += t }}; print count(t) }}");
+    let doubled =
+        |times| format!("run {{ var t = \"a\"; repeat {times} {{ t += t }}; print count(t) }}");
     assert_eq!(run_both(&doubled(24), "").clean(), "16777216\n");
     is_spanned_limit(&run_both(&doubled(25), "").error(), "16777216");
 }
@@ -153,10 +161,22 @@ fn control_characters_do_not_reach_the_terminal() {
     let folder = Folder::with(&[
         ("bad.rules", &format!("run {{ print nothing }} # {evil}")),
         ("lost.rules", &format!("extends \"{evil}\"")),
-        ("good.rules", &format!("## {evil}\noption t = \"{evil}\"  ## {evil}\ninput {{ n }}\nrun {{ print count(t + \"{evil}\") }}")),
+        (
+            "good.rules",
+            &format!(
+                "## {evil}\noption t = \"{evil}\"  ## {evil}\ninput {{ n }}\nrun {{ print count(t + \"{evil}\") }}"
+            ),
+        ),
     ]);
     let set = format!("--set=n{evil}=1");
-    for args in [&["check", "bad"][..], &["check", "lost"], &["run", "good"], &["run", "good", &set], &["explain", "good"], &["run", evil]] {
+    for args in [
+        &["check", "bad"][..],
+        &["check", "lost"],
+        &["run", "good"],
+        &["run", "good", &set],
+        &["explain", "good"],
+        &["run", evil],
+    ] {
         let mut command = Command::new(BINARY);
         command.args(args).current_dir(folder.path()).env("CLICOLOR_FORCE", "1");
         let ran = execute(&mut command, evil);
