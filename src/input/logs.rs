@@ -1,6 +1,7 @@
 //! Logged moves.
 
 use super::batch::{Batch, Datum, LoggedCell};
+use super::fast_log::Log;
 use super::reader::{Reader, Reading};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Cell, Hole, LoggedMove, PieceId, symbol};
@@ -25,13 +26,9 @@ impl Reader<'_> {
             return 0;
         };
         let (first, start) = (batch.moves.len(), self.source.at);
-        let log = super::fast::Log {
-            holes: &form.holes,
-            size: self.size,
-            pieces: &self.program.code.pieces,
-            isa,
-        };
-        self.source.at = log.read(&self.source, most, &mut batch.moves);
+        if let Some(log) = Log::new(&form.holes, self.size, &self.program.code.pieces) {
+            self.source.at = log.read(isa, &self.source, most, &mut batch.moves);
+        }
         if self.source.at > start {
             batch.data.push((Datum::Moves(first..batch.moves.len()), start..self.source.at));
             self.habits.note_exact(rule);

@@ -4,6 +4,7 @@
 mod batch;
 mod encoding;
 mod fast;
+mod fast_log;
 mod grids;
 mod layout;
 mod lines;
