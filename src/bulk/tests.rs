@@ -37,6 +37,7 @@ fn built_in_games() {
         ("othello\" with size = 4, misere = true, empties_to_winner = true", 3, 200),
         ("othello\" with size = 8", 4, 70),
         ("othello\" with size = 10", 3, 8),
+        ("othello\" with size = 12", 3, 4),
         ("gomoku\" with size = 9", 1, 70),
         ("gomoku\" with size = 3, length = 2", 6, 70),
         ("caro\" with size = 9, length = 3", 1, 70),

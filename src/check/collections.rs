@@ -155,6 +155,9 @@ impl Checker<'_> {
         Some(match reducer {
             Reducer::Count => collection.then(Op::Len, Type::Int),
             Reducer::Any if item != Type::Bool => collection.then(Op::NonEmpty, Type::Bool),
+            Reducer::All if collection.ty == Type::Region => super::build::complement(collection)
+                .then(Op::NonEmpty, Type::Bool)
+                .then(Op::Not, Type::Bool),
             Reducer::First => collection.then(Op::First, item),
             Reducer::Union if item == Type::Match => {
                 self.convert(collection, &Type::matches())?.then(Op::Covered, Type::Region)

@@ -89,6 +89,12 @@ impl Checker<'_> {
             (a, b) if !a.is_field() && b.is_field() => {
                 self.compare(op.mirrored(), right, left, span)?
             }
+            // Against a character, a digit is a character too.
+            (Symbol | SymbolField, Text) | (Text, Symbol) if !op.is_equality() => {
+                let [left, right] =
+                    [left, right].map(|side| self.collection_call("ord", vec![side], span));
+                self.compare(op, left?, right?, span)?
+            }
             (a, b) if a.is_field() => {
                 // Only numbers are larger or smaller than a number.
                 let by_number = !op.is_equality() && matches!(b, Int | Field);

@@ -172,6 +172,9 @@ impl Checker<'_> {
         let written = self.source(value.span);
         let x = if written.len() <= 30 && !written.contains('\n') { written } else { "..." };
         let help = match (&value.ty, wanted) {
+            (Region, Bool) if matches!(value.op, Op::FieldCompare(_)) => {
+                format!("this is the cells where it holds; ask `any({x})` or `all({x})`")
+            }
             (Region | Piece | List(_) | Set(_), Bool) => {
                 format!("ask whether it has any: `any({x})`")
             }

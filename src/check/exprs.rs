@@ -219,6 +219,10 @@ impl Checker<'_> {
                 let ty = parts[i as usize].clone();
                 Some(collection.then(Op::Item(i as usize), ty))
             }
+            (Type::Text, _) if key.ty == Type::Range => {
+                let (span, list) = (key.span, self.listed(collection)?);
+                Some(self.index(list, key)?.with(Op::Join, Expr::text("", span), Type::Text))
+            }
             (Type::Text | Type::Range, _) => {
                 let list = self.listed(collection)?;
                 self.index(list, key)

@@ -5,7 +5,7 @@ use super::build::{tuple, yielded};
 use super::declarations::Declared;
 use super::typing::{converts, join};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Cell, Expr, Op, Reducer, Type, Value};
+use crate::ir::{Cell, Comparison, Expr, Op, Reducer, Type, Value};
 use crate::syntax::ast::{self, ExprKind};
 
 impl Checker<'_> {
@@ -36,6 +36,7 @@ impl Checker<'_> {
             }
             "flood" => self.apply(Op::Flood, args, &[Region, Region, Shape], Region),
             "distance" => self.apply(Op::Distance, args, &[Region, Region, Shape], Field),
+            "groups" if first.is_field() => self.groups_by_value(args.remove(0), args.remove(0)),
             "groups" => self.apply(Op::Groups, args, &[Region, Shape], Type::list(Region)),
             "neighbours" => {
                 let counted = if first.is_field() { Field } else { Region };
@@ -103,6 +104,26 @@ impl Checker<'_> {
         Some(nest.then(Op::Fold(Reducer::Set), Type::Set(Type::Shape.into())))
     }
 
+    /// The groups of each value in turn, put back into reading order.
+    fn groups_by_value(&mut self, field: Expr, directions: Expr) -> Option<Expr> {
+        let (directions, groups) =
+            (self.convert(directions, &Type::Shape)?, Type::list(Type::Region));
+        self.share(field, |this, field| {
+            let compared =
+                |op, other| field.clone().with(Op::FieldCompare(op), other, Type::Region);
+            let (content, valued) =
+                (field.ty.content(), compared(Comparison::Equal, field.clone()));
+            let values = field.clone().with(Op::Over, valued, Type::list(content.clone()));
+            let values = this.convert(values, &Type::Set(content.into()))?;
+            let nest = this.each(values, |this, value| {
+                let own =
+                    compared(Comparison::Equal, value).with(Op::Groups, directions, groups.clone());
+                this.each(own, |_, group| Some(yielded(group)))
+            })?;
+            Some(nest.then(Op::Fold(Reducer::List), groups.clone()).then(Op::Sorted, groups))
+        })
+    }
+
     fn placements(&mut self, value: Expr) -> Option<Expr> {
         let shapes = self.shapes(value)?;
         let distinct = (Reducer::Set, &Type::Set(Type::Shape.into()));
@@ -148,7 +169,11 @@ impl Checker<'_> {
         let starts = self.convert(starts, &Type::list(ty.clone()))?;
 
         let state = self.temporary(&ty, next.span);
-        let reached = self.call_def(def, Some(vec![self.var(state, next.span)]), next.span)?;
+        let args = match def.params.as_deref() {
+            Some(params @ [_, _, ..]) => self.take_apart(self.var(state, next.span), params),
+            _ => vec![self.var(state, next.span)],
+        };
+        let reached = self.call_def(def, Some(args), next.span)?;
         let reached = self.walkable(reached)?;
         let edges = Type::list(Type::Tuple([ty.clone(), Type::Int].into()));
         let edges = self.share(reached, |this, reached| {

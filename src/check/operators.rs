@@ -3,7 +3,7 @@
 use super::Checker;
 use super::typing::{converts, is_number, is_pair, join};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Arithmetic, Expr, Op, Type};
+use crate::ir::{Arithmetic, Expr, Op, Reducer, Type, Value};
 use crate::syntax::ast::{self, BinaryOp};
 
 impl Checker<'_> {
@@ -55,6 +55,9 @@ impl Checker<'_> {
         if value.ty.is_field() {
             let (value, fallback) = self.field_operands(value, fallback)?;
             let ty = value.ty.clone();
+            // A field that is missing as a whole is all gaps.
+            let gaps = Expr::steps([], span).then(Op::Fold(Reducer::Field), ty.clone());
+            let value = value.with(Op::Otherwise, gaps, ty.clone());
             return Some(Expr::new(Op::FillMissing, [value, fallback], ty, span));
         }
         let (sides, ty) = self.unify_branches(value, fallback)?;
@@ -76,6 +79,7 @@ impl Checker<'_> {
             BinaryOp::NotIn => {
                 self.membership(left, right, span).map(super::comparisons::negated)?
             }
+            BinaryOp::Range if left.ty == Type::Text => self.characters(&left, &right)?,
             BinaryOp::Range => {
                 self.apply(Op::Range, [left, right], &[Type::Int, Type::Int], Type::Range)?
             }
@@ -95,6 +99,22 @@ impl Checker<'_> {
             _ => unreachable!("`binary` takes the operators that may skip an operand"),
         };
         Some(Expr { span, ..value })
+    }
+
+    /// `"a".."z"` is the list of those characters.
+    fn characters(&mut self, low: &Expr, high: &Expr) -> Option<Expr> {
+        let character = |end: &Expr| {
+            end.as_const().filter(|_| end.ty == Type::Text)?.as_text().parse::<char>().ok()
+        };
+        let Some((first, last)) = character(low).zip(character(high)) else {
+            return self.fail(
+                Diagnostic::error("type", "a range of text runs from one character to another")
+                    .at(low.span.to(high.span), "these are not two characters in quotes")
+                    .help("for example `\"a\"..\"z\"`"),
+            );
+        };
+        let characters = (first..=last).map(|c| Value::Text(c.to_string().into()));
+        Some(Expr::constant(Value::list(characters), Type::list(Type::Text), low.span))
     }
 
     /// Converts `args` to `types`, reporting each that does not fit, and applies `op`.
@@ -187,6 +207,12 @@ impl Checker<'_> {
             }
             (Multiply, a, Direction) if is_number(a) => {
                 self.by_coordinates(op, left, right, span)?
+            }
+            (Multiply, a, b) if is_pair(a) && is_number(b) || is_number(a) && is_pair(b) => {
+                let [left, right] = [left, right].map(|side| {
+                    if is_pair(&side.ty) { self.convert(side, &Direction) } else { Some(side) }
+                });
+                self.by_coordinates(op, left?, right?, span)?
             }
             (Add, Text, _) | (Add, Symbol, Text) => {
                 self.apply(Op::Concat, [left, right], &[Text, Text], Text)?

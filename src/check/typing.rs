@@ -22,6 +22,7 @@ pub fn converts(from: &Type, to: &Type) -> bool {
         (Int | Text, Symbol) | (Symbol, Int | Text) => true,
         (Field, SymbolField) | (SymbolField, Field) => true,
         (Tuple(_), Cell | Direction | Region | Shape) => is_pair(from),
+        (Map(key, _), Region) => converts(key, &Cell),
         (List(item) | Set(item), Region) => **item == Piece || converts(item, &Cell),
         (List(item) | Set(item), Shape) => converts(item, &Direction),
         (Map(key, value), Field | SymbolField) => {

@@ -67,6 +67,23 @@ pub fn room(size: Size, from: Cell, direction: Cell) -> usize {
     }
 }
 
+/// For each of up to 128 cells, the rays that run to later cells and those that run to earlier
+/// ones. `None` if there are more than four of either.
+pub fn rays(size: Size, directions: impl Iterator<Item = Cell>) -> Option<Vec<[[u128; 4]; 2]>> {
+    let mut rays = vec![[[0; 4]; 2]; size.cells()];
+    let mut used = [0; 2];
+    for direction in directions {
+        let (side, step) = (usize::from(direction < Cell::default()), stride(size, direction));
+        for (index, rays) in rays.iter_mut().enumerate() {
+            let ahead = 1..room(size, size.cell(index), direction) as isize;
+            *rays[side].get_mut(used[side])? =
+                ahead.fold(0, |ray, n| ray | 1 << (index as isize + n * step));
+        }
+        used[side] += 1;
+    }
+    Some(rays)
+}
+
 impl<P: Plane> Geometry<P> {
     pub fn new(size: Size, isa: Isa) -> Self {
         let all = P::from_spans(std::iter::once(0..size.cells()));

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::Applied;
 use super::compile::{Compiler, Region, Word};
-use super::geometry::{Geometry, room, stride, unpack};
+use super::geometry::{Geometry, rays, room, stride, unpack};
 use super::machine::{Machine, Node};
 use super::plane::Plane;
 use super::shape::Shape;
@@ -182,19 +182,10 @@ struct Rays(Vec<[[u64; 4]; 2]>);
 
 impl Rays {
     fn new<P: Plane>(geometry: &Geometry<P>, directions: &Shape) -> Option<Rays> {
-        let mut rays = vec![[[0; 4]; 2]; geometry.size.cells()];
-        let mut used = [0; 2];
-        for direction in directions.directions() {
-            let (side, step) =
-                (usize::from(direction < Cell::default()), stride(geometry.size, direction));
-            for (index, rays) in rays.iter_mut().enumerate() {
-                let ahead = 1..room(geometry.size, geometry.size.cell(index), direction) as isize;
-                *rays[side].get_mut(used[side])? =
-                    ahead.fold(0, |ray, n| ray | 1 << (index as isize + n * step));
-            }
-            used[side] += 1;
-        }
-        Some(Rays(rays))
+        let narrowed = |rays: [[u128; 4]; 2]| rays.map(|side| side.map(|ray| ray as u64));
+        Some(Rays(
+            rays(geometry.size, directions.directions())?.into_iter().map(narrowed).collect(),
+        ))
     }
 
     /// On each ray, the cells before the first that is not in `run`, if that one is in `stop`.

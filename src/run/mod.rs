@@ -14,7 +14,6 @@ use rayon::prelude::*;
 use crate::backend::Backend;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::{Batch, Case, Reader, Source};
-pub use case::Problem;
 pub use each::each_case;
 pub use worker::{Answers, Worker};
 

@@ -2,7 +2,7 @@
 
 use super::graph::{Binary, Graph, Id, Kind, Line, Step};
 use crate::ir::{Cell, Place, Size};
-use crate::kernel::geometry::{scaled, step_fits, stride};
+use crate::kernel::geometry::{rays, scaled, step_fits, stride};
 use crate::kernel::lines::{self, Algebra, Part};
 
 /// A region: one node for each word of the board.
@@ -130,7 +130,7 @@ impl Bitboards {
         };
         Some(
             (0..seeds.len())
-                .map(|word| self.graph.add(Kind::FloodWord(word), &[flood], possible(self, word)))
+                .map(|word| self.graph.add(Kind::ResultWord(word), &[flood], possible(self, word)))
                 .collect(),
         )
     }
@@ -143,6 +143,17 @@ impl Bitboards {
                 &[cell[0], run[0], stop[0]],
                 self.graph.possible(run[0]),
             )];
+        }
+        if let Some(rays) =
+            (cell.len() == 2).then(|| rays(self.size, directions.iter().copied())).flatten()
+        {
+            let flank =
+                self.graph.add(Kind::WideFlank(rays.into()), &[&cell[..], run, stop].concat(), !0);
+            return (0..2)
+                .map(|word| {
+                    self.graph.add(Kind::ResultWord(word), &[flank], self.graph.possible(run[word]))
+                })
+                .collect();
         }
         self.union(directions, |this, direction| {
             let next = this.shift(cell, direction);

@@ -59,6 +59,9 @@ pub struct Line {
     pub ray: u64,
 }
 
+/// For each cell of a two-word board, its rays to later cells and its rays to earlier ones.
+pub type Rays = std::rc::Rc<[[[u128; 4]; 2]]>;
+
 /// Each comment gives the operands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -80,10 +83,12 @@ pub enum Kind {
     Flank(Vec<Line>),
     /// `seeds, run`: the cells one step on from each run that starts next to a seed.
     PastRuns(Vec<Line>),
-    /// The words of the seeds, then those of the region. Its result is read by `FloodWord`.
+    /// The words of the seeds, then those of the region. Its result is read by `ResultWord`.
     Flood(Vec<Step>),
-    /// `flood`
-    FloodWord(usize),
+    /// The two words each of `cell, run, stop`: as `Flank`, and read by `ResultWord`.
+    WideFlank(Rays),
+    /// `flood or wide flank`
+    ResultWord(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

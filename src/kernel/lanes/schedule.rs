@@ -70,7 +70,8 @@ fn work(graph: &Graph, id: Id, uses: &[usize]) -> (Work, Vec<Id>) {
             Kind::Flank(steps) => Work::Flank(steps.clone()),
             Kind::PastRuns(steps) => Work::PastRuns(steps.clone()),
             Kind::Flood(steps) => Work::Flood(steps.clone()),
-            Kind::FloodWord(word) => Work::FloodWord(*word),
+            Kind::WideFlank(rays) => Work::WideFlank(rays.clone()),
+            Kind::ResultWord(word) => Work::ResultWord(*word),
             Kind::Const(_) | Kind::Input(_) => Work::Copy,
         };
         (work, operands.clone())

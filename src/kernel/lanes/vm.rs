@@ -1,6 +1,6 @@
 //! Runs instructions over rows of lanes.
 
-use super::graph::{Binary, Line, Step};
+use super::graph::{Binary, Line, Rays, Step};
 use super::row::{LANES, Row, truth};
 use crate::kernel::lines::{flank_earlier, flank_later};
 use crate::kernel::numbers::specialised;
@@ -32,8 +32,9 @@ pub enum Work {
     Flank(Vec<Line>),
     PastRuns(Vec<Line>),
     Flood(Vec<Step>),
-    /// These directly follow their flood.
-    FloodWord(usize),
+    WideFlank(Rays),
+    /// These directly follow the instruction whose result they read.
+    ResultWord(usize),
 }
 
 pub struct Instruction {
@@ -76,8 +77,8 @@ fn each_lane(target: &mut Row, [a, b, c, d]: [&Row; 4], op: impl Fn(u64, [u64; 4
 pub struct Vm {
     pub isa: Isa,
     pub rows: Vec<Row>,
-    /// The last flood's words, with an empty one on each side.
-    flooded: Vec<Row>,
+    /// The last result of several words, with an empty one on each side.
+    result: Vec<Row>,
 }
 
 #[inline(always)]
@@ -148,7 +149,7 @@ fn all_flanks(target: &mut Row, [cell, run, stop, _]: [&Row; 4], lines: &[Line])
 
 impl Vm {
     pub fn new(isa: Isa, rows: Vec<Row>) -> Self {
-        Self { isa, rows, flooded: Vec::new() }
+        Self { isa, rows, result: Vec::new() }
     }
 
     pub fn run(&mut self, program: &[Instruction]) {
@@ -188,7 +189,38 @@ impl Vm {
             Work::Flank(ref lines) => all_flanks(target, operands, lines),
             Work::PastRuns(ref lines) => all_past_runs(target, operands, lines),
             Work::Flood(ref steps) => self.flood(&own.operands, steps),
-            Work::FloodWord(word) => *target = self.flooded[word + 1],
+            Work::WideFlank(ref rays) => self.wide_flank(&own.operands, rays),
+            Work::ResultWord(word) => *target = self.result[word + 1],
+        }
+    }
+
+    /// A lane at a time: two words have no vector form, but one pass still beats many shifts.
+    #[inline(always)]
+    fn wide_flank(&mut self, operands: &[usize], rays: &Rays) {
+        let [cell, run, stop] =
+            [0, 2, 4].map(|at| [&self.rows[operands[at]], &self.rows[operands[at + 1]]]);
+        self.result.resize(4, Row::ZERO);
+        for lane in 0..LANES {
+            let wide =
+                |[low, high]: [&Row; 2]| u128::from(high.0[lane]) << 64 | u128::from(low.0[lane]);
+            let (run, stop, mut flanked) = (wide(run), wide(stop), 0);
+            if let Some([later, earlier]) = rays.get(wide(cell).trailing_zeros() as usize) {
+                for (&up, &down) in later.iter().zip(earlier) {
+                    let blockers = up & !run;
+                    let before = blockers.wrapping_sub(1);
+                    flanked |= std::hint::select_unpredictable(
+                        blockers & !before & stop != 0,
+                        up & run & before,
+                        0,
+                    );
+                    let closing = (1u128 << 127).wrapping_shr((down & !run | 1).leading_zeros())
+                        & down
+                        & stop;
+                    flanked |= down & closing.wrapping_neg() & run;
+                }
+            }
+            (self.result[1].0[lane], self.result[2].0[lane]) =
+                (flanked as u64, (flanked >> 64) as u64);
         }
     }
 
@@ -196,16 +228,16 @@ impl Vm {
     #[inline(always)]
     fn flood(&mut self, operands: &[usize], steps: &[Step]) {
         let (seeds, through) = operands.split_at(operands.len() / 2);
-        let flooded = &mut self.flooded;
-        flooded.clear();
-        flooded.push(Row::ZERO);
-        flooded.extend(seeds.iter().map(|&row| self.rows[row]));
-        flooded.push(Row::ZERO);
+        let result = &mut self.result;
+        result.clear();
+        result.push(Row::ZERO);
+        result.extend(seeds.iter().map(|&row| self.rows[row]));
+        result.push(Row::ZERO);
         let mut changes = 1;
         while changes != 0 {
             changes = 0;
             for (word, &through) in through.iter().enumerate() {
-                let [below, own, above] = &mut flooded[word..word + 3] else { continue };
+                let [below, own, above] = &mut result[word..word + 3] else { continue };
                 let (before, through) = (*own, &self.rows[through]);
                 for step in steps {
                     let (bits, arrivals) = (step.by.rem_euclid(64) as u32, step.arrivals[word]);
