@@ -86,7 +86,7 @@ fn parts(text: &str) -> Vec<(usize, Part<'_>)> {
 }
 
 fn check_page(path: &str) {
-    let Ok(text) = fs::read_to_string(project().join(path)) else { return };
+    let text = fs::read_to_string(project().join(path)).unwrap();
     let folder = Folder::with(&[]);
     for name in ["examples", "rules"] {
         copy(&project().join(name), &folder.path().join(name));

@@ -114,7 +114,10 @@ impl Checker<'_> {
             let (content, valued) =
                 (field.ty.content(), compared(Comparison::Equal, field.clone()));
             let values = field.clone().with(Op::Over, valued, Type::list(content.clone()));
-            let values = this.convert(values, &Type::Set(content.into()))?;
+            let values =
+                this.fold_each(values, (Reducer::Set, &Type::Set(content.into())), |_, value| {
+                    Some(value)
+                })?;
             let nest = this.each(values, |this, value| {
                 let own =
                     compared(Comparison::Equal, value).with(Op::Groups, directions, groups.clone());
