@@ -93,8 +93,7 @@ impl Log {
         while let Some(block) = lines[done..].first_chunk::<BLOCK>().filter(|_| done < most) {
             let (mut read, mut faults) = ([LoggedCell(self.base); BLOCK], [0u8; BLOCK]);
             for line in 0..BLOCK {
-                for at in 0..LINE {
-                    let byte = block[line][at];
+                for (at, &byte) in block[line].iter().enumerate() {
                     if at % 2 == 0 && at < 2 * N {
                         let digit = byte.wrapping_sub(b'0' + self.least[at / 2]);
                         faults[line] |= u8::from(digit >= self.choices[at / 2]);

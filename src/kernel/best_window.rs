@@ -38,6 +38,8 @@ struct Ladder {
     is_nested: bool,
 }
 
+type Kept<Key, Found> = RefCell<Vec<(Key, Found)>>;
+
 struct Search<P> {
     size: Target,
     count: Target,
@@ -49,8 +51,8 @@ struct Search<P> {
     /// The word slots that the shape, filter and score read.
     inputs: Vec<usize>,
     /// By the values of the inputs and the range of sizes; `None` where only loops will do.
-    ladders: RefCell<Vec<(Vec<i64>, Option<Rc<Ladder>>)>>,
-    masks: RefCell<Vec<(Rc<Shape>, Rc<OnceCell<Masks>>)>>,
+    ladders: Kept<Vec<i64>, Option<Rc<Ladder>>>,
+    masks: Kept<Rc<Shape>, Rc<OnceCell<Masks>>>,
     span: Span,
 }
 

@@ -1,10 +1,4 @@
-//! Steps, loops and calls.
-
-use std::cell::RefCell;
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashMap};
-use std::ops::Range;
-use std::rc::Rc;
+//! Steps and loops.
 
 use super::compile::{Boxed, Compiler, Word, by_class};
 use super::machine::{Class, Kind, Machine, Node, Ran, Stop, Target};
@@ -12,33 +6,7 @@ use super::plane::Plane;
 use super::selections::Selections;
 use super::value::Value;
 use crate::diagnostic::Span;
-use crate::ir::{Expr, FaultKind, Op, Role, Type, VarId};
-use crate::limits;
-use crate::plan::CacheSet;
-
-/// Results that one function remembers before it starts afresh.
-const REMEMBERED: usize = 1 << 22;
-
-pub struct Callee<P> {
-    params: Vec<Target>,
-    body: Body<P>,
-    /// Its slots of each kind, which a call saves and restores.
-    slots: [Range<usize>; 3],
-    /// The caches that read its locals.
-    readers: CacheSet,
-    memory: Option<(CacheSet, RefCell<HashMap<[i64; 4], i64>>)>,
-}
-
-enum Body<P> {
-    Word(Word<P>),
-    Other(Boxed<P>),
-}
-
-enum Argument<P> {
-    Word(Word<P>),
-    Region(Node<P, P>),
-    Value(Boxed<P>),
-}
+use crate::ir::{Expr, Op, Role, Type, VarId};
 
 /// Runs one turn of a loop, and says whether to go on.
 #[inline(always)]
@@ -156,47 +124,6 @@ impl<P: Plane> Compiler<P> {
         })
     }
 
-    /// Functions are compiled one after another, so that each has slots of its own in a row.
-    pub fn callee(&mut self, index: usize) -> Callee<P> {
-        let (plan, before) = (self.plan.clone(), self.taken);
-        let function = &plan.code.functions[index];
-        let params: Vec<Target> = function.params.iter().map(|&param| self.target(param)).collect();
-        let body = match Kind::of(&function.body.ty) {
-            Kind::Word => Body::Word(self.word(&function.body)),
-            _ => Body::Other(self.value(&function.body)),
-        };
-        let mut locals = function.params.clone();
-        function.body.walk(&mut |expr| locals.extend(expr.binder()));
-        Callee {
-            params,
-            body,
-            slots: [0, 1, 2].map(|kind| before[kind]..self.taken[kind]),
-            readers: locals.iter().fold(0, |readers, var| readers | plan.caches.emptied_by[var.0]),
-            memory: plan.caches.of_function[index].map(|cache| (1 << cache, RefCell::default())),
-        }
-    }
-
-    pub fn call<T: Class<P>>(&mut self, function: usize, expr: &Expr) -> Node<P, T> {
-        let argument = |arg: &Expr| match Kind::of(&arg.ty) {
-            Kind::Word => Argument::Word(self.word(arg)),
-            Kind::Region => Argument::Region(self.region(arg)),
-            Kind::Value => Argument::Value(self.value(arg)),
-        };
-        let (args, span): (Vec<Argument<P>>, _) =
-            (expr.args.iter().map(argument).collect(), expr.span);
-        Node::new(move |m| {
-            // Arguments, and then the callee's saved slots, are stacked above all the other slots.
-            let base = [m.words.len(), m.regions.len(), m.values.len()];
-            let functions = m.functions.clone();
-            let result =
-                push_arguments(m, &args).and_then(|()| functions[function].call(m, base, span));
-            m.words.truncate(base[0]);
-            m.regions.truncate(base[1]);
-            m.values.truncate(base[2]);
-            result.map(T::from_value)
-        })
-    }
-
     pub fn after<T: Class<P>>(&mut self, body: &Expr) -> Node<P, T> {
         let (plan, body, span) = (self.plan.clone(), self.compile::<T>(body), body.span);
         let state: Vec<Target> =
@@ -213,111 +140,5 @@ impl<P: Plane> Compiler<P> {
             state.iter().zip(vars).for_each(|(target, value)| target.write_value(m, value));
             result
         })
-    }
-
-    pub fn explore<T: Class<P>>(&mut self, var: VarId, expr: &Expr) -> Node<P, T> {
-        let (starts, next) = (self.value(&expr.args[0]), self.value(&expr.args[1]));
-        let (target, span) = (self.target(var), expr.span);
-        Node::new(move |m| {
-            let mut costs: BTreeMap<Value<P>, Value<P>> = BTreeMap::new();
-            let mut waiting = BinaryHeap::new();
-            let mut offer =
-                |waiting: &mut BinaryHeap<_>, state: &Value<P>, cost: i64, is_settling: bool| {
-                    let known = costs.get(state).map(Value::word);
-                    if known.is_none_or(|known| cost < known) {
-                        costs.insert(state.clone(), Value::Word(cost));
-                        waiting.push(Reverse((cost, state.clone())));
-                    }
-                    is_settling && known == Some(cost)
-                };
-            for start in starts.get(m)?.list() {
-                offer(&mut waiting, start, 0, false);
-            }
-            while let Some(Reverse((cost, state))) = waiting.pop() {
-                if !offer(&mut waiting, &state, cost, true) {
-                    continue;
-                }
-                m.spend_at(32, span)?;
-                target.write_value(m, state);
-                for edge in next.get(m)?.list() {
-                    let total = match edge.list()[1].word() {
-                        ..0 => Err(FaultKind::NegativeCost),
-                        step => cost.checked_add(step).ok_or(FaultKind::Overflow),
-                    };
-                    offer(&mut waiting, &edge.list()[0], m.check(total, span)?, false);
-                }
-            }
-            Ok(T::from_value(Value::Map(Rc::new(costs))))
-        })
-    }
-}
-
-fn push_arguments<P: Plane>(m: &mut Machine<P>, args: &[Argument<P>]) -> Ran<()> {
-    fn push<P: Plane, T: Class<P>>(m: &mut Machine<P>, arg: &Node<P, T>) -> Ran<()> {
-        let value = arg.get(m)?;
-        T::slots(m).push(value);
-        Ok(())
-    }
-    args.iter().try_for_each(|arg| match arg {
-        Argument::Word(arg) => push(m, arg),
-        Argument::Region(arg) => push(m, arg),
-        Argument::Value(arg) => push(m, arg),
-    })
-}
-
-/// Stacks a function's slots from `base`. Its parameters are its first slots, and change places
-/// with the arguments that are there already.
-#[inline(always)]
-fn save<T: Clone>(slots: &mut Vec<T>, own: &Range<usize>, base: usize) {
-    let arguments = slots.len() - base;
-    (0..arguments).for_each(|index| slots.swap(own.start + index, base + index));
-    for index in own.start + arguments..own.end {
-        slots.push(slots[index].clone());
-    }
-}
-
-#[inline(always)]
-fn restore<T>(slots: &mut Vec<T>, own: &Range<usize>) {
-    for index in own.clone().rev() {
-        slots.swap_remove(index);
-    }
-}
-
-impl<P: Plane> Callee<P> {
-    fn call(&self, m: &mut Machine<P>, base: [usize; 3], span: Span) -> Ran<Value<P>> {
-        m.spend_at(2, span)?;
-        let Some((cache, memory)) = &self.memory else { return self.enter(m, base, span) };
-        let mut key = [0; 4];
-        key[..self.params.len()].copy_from_slice(&m.words[base[0]..]);
-        if m.filled & cache == 0 || memory.borrow().len() > REMEMBERED {
-            memory.take();
-            m.filled |= cache;
-        } else if let Some(&result) = memory.borrow().get(&key) {
-            return Ok(Value::Word(result));
-        }
-        let result = self.enter(m, base, span)?;
-        memory.borrow_mut().insert(key, result.word());
-        Ok(result)
-    }
-
-    fn enter(&self, m: &mut Machine<P>, base: [usize; 3], span: Span) -> Ran<Value<P>> {
-        if m.depth == limits::CALL_DEPTH {
-            return Err(m.fail(FaultKind::CallDepth, span));
-        }
-        save(&mut m.words, &self.slots[0], base[0]);
-        save(&mut m.regions, &self.slots[1], base[1]);
-        save(&mut m.values, &self.slots[2], base[2]);
-        m.filled &= !self.readers;
-        m.depth += 1;
-        let result = crate::stack::deeper(|| match &self.body {
-            Body::Word(body) => body.get(m).map(Value::Word),
-            Body::Other(body) => body.get(m),
-        });
-        m.depth -= 1;
-        restore(&mut m.words, &self.slots[0]);
-        restore(&mut m.regions, &self.slots[1]);
-        restore(&mut m.values, &self.slots[2]);
-        m.filled &= !self.readers;
-        result
     }
 }

@@ -42,7 +42,7 @@ pub struct Machine<P> {
     pub filled: CacheSet,
     pub board_readers: CacheSet,
     /// The bodies of the functions that were not inlined.
-    pub functions: Rc<Vec<super::control::Callee<P>>>,
+    pub functions: Rc<Vec<super::calls::Callee<P>>>,
     pub depth: usize,
     pub fuel: Fuel,
     pub fault: Fault,

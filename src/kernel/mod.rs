@@ -2,12 +2,15 @@
 
 mod best_window;
 mod board;
+mod calls;
 mod chain;
 mod collections;
 mod compile;
 mod control;
 mod engine;
+mod explore;
 mod field;
+mod field_ops;
 mod floods;
 mod folds;
 mod geometry;

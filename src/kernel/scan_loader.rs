@@ -17,8 +17,11 @@ pub struct Loader<P> {
     pub span: Span,
 }
 
+/// An atom, its region, and its least and greatest counts.
+type Source<P> = (Atom, Region<P>, Word<P>, Word<P>);
+
 enum Form<P> {
-    General { parts: Vec<(Atom, Region<P>, Word<P>, Word<P>)>, directions: Boxed<P> },
+    General { parts: Vec<Source<P>>, directions: Boxed<P> },
     Fixed { chain: Chain, regions: Vec<Region<P>> },
 }
 
@@ -38,7 +41,7 @@ impl<P: Plane> Loader<P> {
     fn load_parts(
         &self,
         m: &mut Machine<P>,
-        sources: &[(Atom, Region<P>, Word<P>, Word<P>)],
+        sources: &[Source<P>],
         directions: &Boxed<P>,
     ) -> Ran<()> {
         // An argument may recurse into this very pattern, so the parts are kept aside meanwhile.

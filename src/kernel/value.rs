@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -183,3 +184,20 @@ impl<P: Plane> PartialEq for Value<P> {
 }
 
 impl<P: Plane> Eq for Value<P> {}
+
+impl<P: Plane> Hash for Value<P> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Value::Word(word) => word.hash(hasher),
+            Value::Text(text) => text.hash(hasher),
+            Value::Region(region) => region.words().hash(hasher),
+            Value::Shape(shape) => shape.runs().hash(hasher),
+            Value::Field(field) => field.values().hash(hasher),
+            Value::Match(found) => found.hash(hasher),
+            Value::Range(low, high) => (low, high).hash(hasher),
+            Value::List(items) => items.hash(hasher),
+            Value::Set(items) => items.hash(hasher),
+            Value::Map(items) => items.hash(hasher),
+        }
+    }
+}

@@ -30,8 +30,8 @@ impl Plan {
     pub fn new(source: &Code) -> Plan {
         crate::stack::roomy(|| {
             let mut code = inline::inline_calls(source);
-            for_each_tree(&mut code, |tree, code| simplify::simplify(tree, code));
-            for_each_tree(&mut code, |tree, code| fuse::fuse(tree, code));
+            for_each_tree(&mut code, simplify::simplify);
+            for_each_tree(&mut code, fuse::fuse);
             let caches = caches::place(&mut code);
             Plan { code, caches }
         })
