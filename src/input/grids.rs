@@ -136,7 +136,7 @@ impl Reader<'_> {
             tally.ends_exactly = found == width;
             tally.exact += usize::from(found == width);
             tally.columns += usize::from(found == size.height);
-            tally.is_ragged |= done + found > width && (done > 0 || found % width > 0);
+            tally.is_ragged |= done + found > width && (done > 0 || !found.is_multiple_of(width));
             progress.line.truncate(wanted);
             self.take_cells(progress)?;
             if self.source.is_inside_word() {
