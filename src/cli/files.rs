@@ -34,11 +34,6 @@ pub fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
         .help("check the name and the folder")
 }
 
-/// Rules of any use have a block, a `=` or a text.
-fn is_data(text: &str) -> bool {
-    !text.trim().is_empty() && !text.contains(['{', '=', '"', '“'])
-}
-
 pub fn find_rules(rules: &Path) -> Outcome<RuleFile> {
     locate_rules(rules).map_err(refuse)
 }
@@ -52,13 +47,7 @@ pub fn locate_rules(rules: &Path) -> Result<RuleFile, Diagnostic> {
     let is_own = is_readable(rules) && (rules.extension().is_some() || built_in.is_none());
     let path = if is_own { rules.to_owned() } else { with_extension(rules) };
     if is_readable(&path) {
-        let file = read_rules(&path).map_err(|error| cannot_read(&path, &error))?;
-        if path != with_extension(&path) && is_data(&file.text) {
-            let message = format!("`{name}` looks like an input, not like rules");
-            let help = format!("the rules come first: `gridrule run RULES {name}`");
-            return Err(Diagnostic::error("no-such-rules", message).help(help));
-        }
-        return Ok(file);
+        return read_rules(&path).map_err(|error| cannot_read(&path, &error));
     }
     let Some(built_in) = built_in else {
         let error = Diagnostic::error("no-such-rules", format!("I cannot find the rules `{name}`"));

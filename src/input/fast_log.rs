@@ -142,7 +142,7 @@ impl Log {
         let line_ends = returns | feeds & !(returns << 1);
         let (mut gaps, mut start, mut done) = (spaces | line_ends, 0, 0);
         for _ in 0..most.min(line_ends.count_ones() as usize) {
-            let (mut logged, mut is_plain) = (self.base, true);
+            let mut logged = self.base;
             for index in 0..N {
                 let end = gaps.trailing_zeros() as usize;
                 let digit = |at: usize| bytes[at % 64].wrapping_sub(b'0');
@@ -153,17 +153,13 @@ impl Log {
                     .wrapping_sub(self.least[index]);
                 let is_due =
                     (if index + 1 == N { line_ends } else { spaces }) >> (end % 64) & 1 == 1;
-                is_plain &= (length.wrapping_sub(1) < 2)
-                    & (first.max(last) < 10)
-                    & (number < self.choices[index])
-                    & is_due
-                    & (end < 64);
+                let is_number = length.wrapping_sub(1) < 2 && first.max(last) < 10;
+                if !is_due || !is_number || number >= self.choices[index] || end == 64 {
+                    return done;
+                }
                 logged = logged.wrapping_add(u32::from(number).wrapping_mul(self.weights[index]));
                 (gaps, start) =
                     (gaps & gaps.wrapping_sub(1), end + 1 + (returns >> (end % 64) & 1) as usize);
-            }
-            if !is_plain {
-                break;
             }
             moves.push(LoggedCell(logged));
             done = start;

@@ -6,8 +6,6 @@ use crate::ir::{Code, Expr, Op, VarId};
 
 /// A larger or deeper body stays a call, or nested `def`s could grow exponentially.
 const LARGEST_BODY: usize = 1500;
-/// The same for a body that is called from several places, whose copies slow the start.
-const LARGEST_COPIED_BODY: usize = 120;
 const DEEPEST_BODY: usize = 100;
 /// Nodes that inlining may add to one program.
 const GROWTH: usize = 100_000;
@@ -19,24 +17,13 @@ struct Inliner<'s> {
     bodies: HashMap<usize, Option<Expr>>,
     /// Where the functions that remain calls stand in the new code.
     kept: HashMap<usize, usize>,
-    /// How many places call each function.
-    calls: Vec<usize>,
     growth: usize,
 }
 
 pub fn inline_calls(source: &Code) -> Code {
     let code = Code { pieces: source.pieces.clone(), vars: source.vars.clone(), ..Code::default() };
-    let mut calls = vec![0; source.functions.len()];
-    for tree in source.entries.iter().chain(source.functions.iter().map(|function| &function.body))
-    {
-        tree.walk(&mut |expr| {
-            if let Op::Call(function) = expr.op {
-                calls[function] += 1;
-            }
-        });
-    }
     let mut inliner =
-        Inliner { source, code, bodies: HashMap::new(), kept: HashMap::new(), calls, growth: 0 };
+        Inliner { source, code, bodies: HashMap::new(), kept: HashMap::new(), growth: 0 };
     inliner.code.entries = source.entries.iter().map(|entry| inliner.expand(entry)).collect();
     inliner.code
 }
@@ -100,10 +87,9 @@ impl Inliner<'_> {
     fn inlinable(&mut self, function: usize) -> Option<Expr> {
         if !self.bodies.contains_key(&function) {
             let source = self.source;
-            let largest = if self.calls[function] > 1 { LARGEST_COPIED_BODY } else { LARGEST_BODY };
             let body = (!recurses(source, function))
                 .then(|| crate::stack::deeper(|| self.expand(&source.functions[function].body)))
-                .filter(|body| body.size() <= largest && body.depth() <= DEEPEST_BODY);
+                .filter(|body| body.size() <= LARGEST_BODY && body.depth() <= DEEPEST_BODY);
             self.bodies.insert(function, body);
         }
         self.bodies[&function].as_ref().filter(|_| self.growth <= GROWTH).cloned()

@@ -55,14 +55,17 @@ impl Instruction {
         }
     }
 
-    /// The target and the first four operands, none of which is the target.
+    /// The target and the first `N` operands, the last repeated. None of them is the target.
     #[inline(always)]
-    fn rows<'r>(&self, rows: &'r mut [Row]) -> (&'r mut Row, [&'r Row; 4]) {
+    fn rows<'r, const N: usize>(&self, rows: &'r mut [Row]) -> (&'r mut Row, [&'r Row; 4]) {
         let (before, rest) = rows.split_at_mut(self.target);
         let (target, after) = rest.split_first_mut().expect("every target has a row");
         let (before, after): (&[Row], &[Row]) = (before, after);
-        let row = |row: usize| before.get(row).unwrap_or_else(|| &after[row - self.target - 1]);
-        (target, [row(self.near[0]), row(self.near[1]), row(self.near[2]), row(self.near[3])])
+        let row = |index: usize| {
+            let row = self.near[index.min(N - 1)];
+            before.get(row).unwrap_or_else(|| &after[row - self.target - 1])
+        };
+        (target, [row(0), row(1), row(2), row(3)])
     }
 }
 
@@ -162,13 +165,18 @@ impl Vm {
 
     #[inline(always)]
     fn execute(&mut self, own: &Instruction) {
-        let (target, operands) = own.rows(&mut self.rows);
-        match own.work {
-            Work::Copy => *target = *operands[0],
-            Work::Binary(op) => specialised!(
+        // Finding a row costs about as much as a pass over it, and most work is on two rows.
+        if let Work::Binary(op) = own.work {
+            let (target, operands) = own.rows::<2>(&mut self.rows);
+            return specialised!(
                 op, OP: Binary in [And, Or, Minus, Add, Subtract, Multiply, Divide, Less, Equal]
                 => each_lane(target, operands, |_, [a, b, ..]| OP.apply(a, b))
-            ),
+            );
+        }
+        let (target, operands) = own.rows::<4>(&mut self.rows);
+        match own.work {
+            Work::Copy => *target = *operands[0],
+            Work::Binary(_) => {}
             Work::Shift { bits, mask, joined } => specialised!(
                 joined, JOINED: Joined in [Alone, And, Or, Removed, AndOr]
                 => each_lane(target, operands, |_, [high, low, c, d]| {
