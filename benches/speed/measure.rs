@@ -128,7 +128,9 @@ impl Bench {
 
     /// An input of `count` cases: the given ones, over and over.
     pub fn tiled(&self, name: &str, cases: &[String], count: usize, line_end: &str) -> PathBuf {
-        let mut file = BufWriter::new(File::create(self.folder.join(name)).unwrap());
+        // Small writes leave the file in small pages, which slows both sides and flatters the ratio.
+        let mut file =
+            BufWriter::with_capacity(1 << 24, File::create(self.folder.join(name)).unwrap());
         write!(file, "{count}{line_end}").unwrap();
         let cases: Vec<String> = cases.iter().map(|case| case.replace('\n', line_end)).collect();
         cases.iter().cycle().take(count).for_each(|case| file.write_all(case.as_bytes()).unwrap());
