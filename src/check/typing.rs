@@ -21,7 +21,10 @@ pub fn converts(from: &Type, to: &Type) -> bool {
         (Piece, Region | Int | Symbol) | (Cell, Region) | (Direction, Shape) => true,
         (Int | Text, Symbol) | (Symbol, Int | Text) => true,
         (Field, SymbolField) | (SymbolField, Field) => true,
-        (Tuple(_), Cell | Direction | Region | Shape) => is_pair(from),
+        // The parts are unknown in a `def` that nothing calls.
+        (Tuple(parts), Cell | Direction | Region | Shape) => {
+            parts.len() == 2 && parts.iter().all(|part| is_number(part) || *part == Unknown)
+        }
         (Map(key, _), Region) => converts(key, &Cell),
         (List(item) | Set(item), Region) => **item == Piece || converts(item, &Cell),
         (List(item) | Set(item), Shape) => converts(item, &Direction),

@@ -29,3 +29,9 @@ fn a_recursion_may_give_a_cell_a_direction_or_a_piece() {
         assert_eq!(output(&def, "print last_of(3)"), shown);
     }
 }
+
+#[test]
+fn a_pair_in_an_unused_def_may_be_a_cell() {
+    let rules = "def spare(n) = (if n > 0 then (n + 1, n + 1) else @a1).row\nrun { print 1 }";
+    assert_eq!(crate::common::run_both(rules, "").clean(), "1\n");
+}
