@@ -31,9 +31,15 @@ pub struct Backend {
 }
 
 impl Backend {
+    /// For all but the steps of `test` blocks.
     pub fn new(program: Arc<Program>, kind: EngineKind) -> Self {
-        let plan = (kind == EngineKind::Kernel).then(|| Arc::new(Plan::new(&program.code)));
+        let plan = || Arc::new(Plan::without(&program.code, &program.test_entries()));
+        let plan = (kind == EngineKind::Kernel).then(plan);
         Self { program, plan, isa: Isa::best(), budget: limits::WORK }
+    }
+
+    pub fn with_tests(self) -> Self {
+        Self { plan: self.plan.map(|_| Arc::new(Plan::new(&self.program.code))), ..self }
     }
 
     /// An engine with a blank board, on which `setup` has not run.

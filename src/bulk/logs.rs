@@ -4,7 +4,7 @@
 use crate::backend::Backend;
 use crate::input::LoggedCell;
 use crate::ir::{InputKind, InputStep, Moment, Op, Outcome, PieceId, Position, Size, Value, VarId};
-use crate::kernel::lanes::{LANES, LaneGame, Mover, Row};
+use crate::kernel::lanes::{LANES, LaneGame, Mover, Row, Verdict, truth};
 use crate::simd::vectorised;
 
 pub struct Replayer {
@@ -13,6 +13,9 @@ pub struct Replayer {
     first_mover: PieceId,
     /// There are two players, and one who is stuck always passes.
     passes_plainly: bool,
+    /// Passes are rare, so they are checked together: each as its lane, its player and its position.
+    passes: Vec<u64>,
+    ends: Vec<Row>,
 }
 
 /// Whether nothing reads or changes a case's board between `setup` and the end of its one log.
@@ -72,98 +75,110 @@ impl Replayer {
         });
         let (first_mover, passes_plainly) =
             (code.pieces.players[0], always_passes && code.pieces.players.len() == 2);
-        lanes.accepts(&start).then_some(Replayer { lanes, start, first_mover, passes_plainly })
+        let (passes, ends) = Default::default();
+        lanes.accepts(&start).then_some(Replayer {
+            lanes,
+            start,
+            first_mover,
+            passes_plainly,
+            passes,
+            ends,
+        })
     }
 
     /// The words of the positions that the last logs ended in, a row for each.
-    pub fn positions(&mut self) -> &[Row] {
-        self.lanes.positions()
+    pub fn positions(&self) -> &[Row] {
+        &self.ends
     }
 
     /// Replays up to [`LANES`] logs, and gives the lanes of those that were regular.
     pub fn replay(&mut self, logs: &[&[LoggedCell]]) -> u64 {
-        let (isa, lanes) = (self.lanes.isa(), &mut self.lanes);
-        lanes
-            .positions()
-            .iter_mut()
-            .zip(&self.start.words)
-            .for_each(|(row, &word)| *row = Row([word; LANES]));
-        lanes.doubted = 0;
-        let (mut turn, mut over) = (Row([self.first_mover as u64; LANES]), 0);
-        let mut script = Script::default();
-        for ply in 0..logs.iter().map(|log| log.len()).max().unwrap_or(0) {
-            vectorised!(isa, |isa| {
-                let (cells, named) = script.ply(logs, ply);
-                let active = cells.lanes_where(isa, |cell| cell != ENDED);
-                let mut mover = turn;
-                mover.update(&named, |turn, named| if named == 0 { turn } else { named - 1 });
-                let mut skipped = mover;
-                skipped.update(&turn, |mover, turn| mover ^ turn);
-                let skipped = active & skipped.lanes_where(isa, |difference| difference != 0);
-                if skipped != 0 {
-                    *lanes.movers() = turn;
-                    let can_move = if self.passes_plainly {
-                        lanes.count_moves(Mover::InLanes, &mut { Row::ZERO })
-                    } else {
-                        !0
-                    };
-                    lanes.doubted |= skipped & can_move;
-                }
-                *lanes.movers() = mover;
-                lanes.choose_cells(0, &cells);
-                lanes.play(Mover::InLanes, 0);
-                let doubted = crate::kernel::lanes::Verdict::Doubted.code();
-                lanes.doubted |=
-                    active & (over | lanes.verdicts().lanes_where(isa, |code| code == doubted));
-                over |= lanes.verdicts().lanes_where(isa, |code| code != 0);
-                turn = *lanes.next_movers();
-                lanes.advance(&Row::of_lanes(active));
-            },);
+        let (isa, lanes, passes) = (self.lanes.isa(), &mut self.lanes, &mut self.passes);
+        for (row, &word) in lanes.positions().iter_mut().zip(&self.start.words) {
+            *row = Row([word; LANES]);
         }
-        !lanes.doubted
+        let (mut turn, mut over) = (Row([self.first_mover as u64; LANES]), Row::ZERO);
+        let (mut doubted, mut script) = (Row::ZERO, Script([Row::ZERO; STRETCH / 2]));
+        let plies = logs.iter().map(|log| log.len()).max().unwrap_or(0);
+        vectorised!(isa, |isa| for ply in 0..plies {
+            let logged = script.ply(logs, ply);
+            let cells = Row::map([&logged], |[logged]| logged & ENDED);
+            let is_active = Row::map([&cells], |[cell]| truth(cell != ENDED));
+            let mover = Row::map([&logged, &turn], |[logged, turn]| {
+                (logged >> LoggedCell::MOVER_SHIFT).checked_sub(1).unwrap_or(turn)
+            });
+            let skipped = Row::map([&mover, &turn], |[mover, turn]| mover ^ turn);
+            *lanes.movers() = mover;
+            lanes.choose_cells(0, &cells);
+            for lane in Row::each(skipped.lanes_where(isa, |difference| difference != 0)) {
+                passes.extend([lane as u64, turn.0[lane]]);
+                passes.extend(lanes.positions().iter().map(|row| row.0[lane]));
+            }
+            lanes.play(Mover::InLanes, 0);
+            doubted.update([&is_active, &over, lanes.verdicts()], |all, [active, over, code]| {
+                all | active & (over | truth(code == Verdict::Doubted.code()))
+            });
+            over.update([lanes.verdicts()], |over, [code]| over | code);
+            turn = *lanes.next_movers();
+            lanes.advance(&is_active);
+        });
+        self.ends.clear();
+        self.ends.extend_from_slice(self.lanes.positions());
+        !(doubted.lanes_where(isa, |doubt| doubt != 0) | self.unforced_passes())
+    }
+
+    /// The logs in which a player was skipped who could have moved, or might not have passed.
+    fn unforced_passes(&mut self) -> u64 {
+        let (lanes, each, mut unforced) = (&mut self.lanes, 2 + self.start.words.len(), 0);
+        for passes in self.passes.chunks(each * LANES) {
+            for (lane, pass) in passes.chunks(each).enumerate() {
+                lanes.movers().0[lane] = pass[1];
+                let rows = lanes.positions().iter_mut();
+                rows.zip(&pass[2..]).for_each(|(row, &word)| row.0[lane] = word);
+            }
+            lanes.doubted = if self.passes_plainly { 0 } else { !0 };
+            let suspects = lanes.count_moves(Mover::InLanes, &mut { Row::ZERO }) | lanes.doubted;
+            for (lane, pass) in passes.chunks(each).enumerate() {
+                unforced |= (suspects >> lane & 1) << pass[0];
+            }
+        }
+        self.passes.clear();
+        unforced
     }
 }
 
 const ENDED: u64 = LoggedCell::ENDED.cell() as u64;
 const STRETCH: usize = 16;
 
-/// A stretch of plies, each with the moves of all the logs side by side.
-struct Script([[LoggedCell; LANES]; STRETCH]);
-
-impl Default for Script {
-    fn default() -> Self {
-        Script([[LoggedCell::ENDED; LANES]; STRETCH])
-    }
-}
+/// A stretch of plies, two to a row, with the moves of all the logs side by side.
+struct Script([Row; STRETCH / 2]);
 
 impl Script {
     /// Kept out of the vectorised code, where it would become slow scatters.
     #[inline(never)]
     fn load(&mut self, logs: &[&[LoggedCell]], first_ply: usize) {
-        for (lane, log) in logs.iter().enumerate().take(LANES) {
-            let rest = log.get(first_ply..).unwrap_or_default();
-            match rest.first_chunk::<STRETCH>() {
-                Some(whole) => {
-                    self.0.iter_mut().zip(whole).for_each(|(ply, logged)| ply[lane] = *logged)
+        for lane in 0..LANES {
+            let rest = logs.get(lane).and_then(|log| log.get(first_ply..)).unwrap_or_default();
+            let mut store = |stretch: &[LoggedCell; STRETCH]| {
+                for (row, [even, odd]) in self.0.iter_mut().zip(stretch.as_chunks().0) {
+                    row.0[lane] = u64::from(even.0) | u64::from(odd.0) << 32;
                 }
-                None => (0..STRETCH).for_each(|ply| {
-                    self.0[ply][lane] = rest.get(ply).copied().unwrap_or(LoggedCell::ENDED)
-                }),
+            };
+            match rest.first_chunk() {
+                Some(whole) => store(whole),
+                None => store(&std::array::from_fn(|ply| {
+                    rest.get(ply).copied().unwrap_or(LoggedCell::ENDED)
+                })),
             }
         }
     }
 
-    /// Each lane's cell, and its mover plus one or else zero. Plies must be asked for in order.
+    /// Each lane's logged move. Plies must be asked for in order.
     #[inline(always)]
-    fn ply(&mut self, logs: &[&[LoggedCell]], ply: usize) -> (Row, Row) {
+    fn ply(&mut self, logs: &[&[LoggedCell]], ply: usize) -> Row {
         if ply.is_multiple_of(STRETCH) {
             self.load(logs, ply);
         }
-        let (mut cells, mut named) = (Row::ZERO, Row::ZERO);
-        for (lane, logged) in self.0[ply % STRETCH].iter().enumerate() {
-            (cells.0[lane], named.0[lane]) =
-                (logged.cell().into(), (logged.0 >> LoggedCell::MOVER_SHIFT).into());
-        }
-        (cells, named)
+        Row::map([&self.0[ply % STRETCH / 2]], |[pair]| pair >> (ply % 2 * 32) & 0xffff_ffff)
     }
 }

@@ -129,9 +129,9 @@ impl Perft {
         let plain = filled & can_move & !lanes.doubted;
         if depth == 1 {
             self.total.leaves += vectorised!(isa, |_| {
-                counts.update(&Row::of_lanes(plain), |count, is_plain| count & is_plain);
+                counts.update([&Row::of_lanes(plain)], |count, [is_plain]| count & is_plain);
                 counts.0.iter().sum::<u64>()
-            },);
+            });
             return filled & !plain;
         }
 
@@ -151,7 +151,7 @@ impl Perft {
                     queues[next as usize].push(lanes.next_positions(), alike, isa);
                     going &= !alike;
                 }
-            },);
+            });
         });
         if is_doubted {
             queues.iter_mut().zip(lengths).for_each(|(queue, length)| queue.length = length);

@@ -153,7 +153,7 @@ impl Table<'_> {
             if lanes != 0 {
                 self.lanes.play(Mover::Known(mover), rule);
                 let has_moved = Row::of_lanes(lanes);
-                self.plies.update(&has_moved, |plies, has_moved| plies.wrapping_sub(has_moved));
+                self.plies.update([&has_moved], |plies, [has_moved]| plies.wrapping_sub(has_moved));
                 self.movers.blend(self.lanes.next_movers(), &has_moved);
                 self.settle(isa, lanes);
                 self.lanes.advance(&has_moved);

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::source::Source;
+use super::stencil::Stencil;
 use crate::ir::{Layout, Pieces, Size, symbol};
 use crate::simd::{Isa, vectorised};
 
@@ -21,7 +22,7 @@ pub fn number(text: &[u8], at: usize) -> Option<(i64, Range<usize>)> {
 
 /// The start of the next line, if this one has only a space or a carriage return left.
 #[inline(always)]
-fn next_line(text: &[u8], at: usize) -> Option<usize> {
+pub fn next_line(text: &[u8], at: usize) -> Option<usize> {
     match text.get(at..)? {
         [b'\n', ..] => Some(at + 1),
         [b'\r' | b' ', b'\n', ..] => Some(at + 2),
@@ -49,10 +50,11 @@ pub struct Rows {
     letters: [u8; MOST_PIECES],
     pieces: usize,
     isa: Isa,
+    /// For the line ends of the last small grid.
+    stencil: Option<Stencil>,
 }
 
 impl Rows {
-    #[inline]
     pub fn new(layout: Layout, size: Size, pieces: &Pieces, isa: Isa) -> Option<Rows> {
         let mut letters = [0; MOST_PIECES];
         for (index, piece) in pieces.kinds.iter().enumerate() {
@@ -64,14 +66,8 @@ impl Rows {
         }
         let (height, width) =
             if layout == Layout::Flat { (1, size.cells()) } else { (size.height, size.width) };
-        Some(Rows {
-            height,
-            width,
-            is_spaced: layout == Layout::Spaced,
-            letters,
-            pieces: pieces.kinds.len(),
-            isa,
-        })
+        let (is_spaced, pieces) = (layout == Layout::Spaced, pieces.kinds.len());
+        Some(Rows { height, width, is_spaced, letters, pieces, isa, stencil: None })
     }
 
     fn row_bytes(&self) -> usize {
@@ -84,79 +80,33 @@ impl Rows {
     }
 
     /// Appends the planes, and gives the end of the grid.
-    pub fn read(&self, source: &Source, planes: &mut Vec<u64>) -> Result<usize, Miss> {
+    pub fn read(&mut self, source: &Source, planes: &mut Vec<u64>) -> Result<usize, Miss> {
         let (first, words) = (planes.len(), (self.height * self.width).div_ceil(64));
         if source.text().len() - source.at < self.height * (self.row_bytes() + 1) {
             return Err(Miss::CutShort);
         }
         planes.resize(first + self.pieces * words, 0);
-        let end = vectorised!(self.isa, |isa| match self.pieces {
-            2 => self.fill::<2>(isa, source, &mut planes[first..], words),
-            3 => self.fill::<3>(isa, source, &mut planes[first..], words),
-            _ => self.fill::<MOST_PIECES>(isa, source, &mut planes[first..], words),
-        });
-        planes.truncate(if end.is_ok() { first + self.pieces * words } else { first });
-        end
+        let own = &mut planes[first..];
+        let end = match self.fill_by_stencil(source, own) {
+            Some(end) => Ok(end),
+            None => vectorised!(self.isa, |isa| match (self.is_spaced, self.pieces) {
+                (true, 2) => self.fill_by_rows::<2, true>(isa, source, own, words),
+                (true, _) => self.fill_by_rows::<MOST_PIECES, true>(isa, source, own, words),
+                (false, 2) => self.fill_by_rows::<2, false>(isa, source, own, words),
+                (false, _) => self.fill_by_rows::<MOST_PIECES, false>(isa, source, own, words),
+            }),
+        };
+        end.inspect_err(|_| planes.truncate(first))
     }
 
     #[inline(always)]
-    fn fill<const N: usize>(
-        &self,
-        isa: Isa,
-        source: &Source,
-        planes: &mut [u64],
-        words: usize,
-    ) -> Result<usize, Miss> {
-        match self.is_spaced && source.text()[source.at + self.row_bytes()] == b'\n' {
-            true => self.fill_as_one_row::<N>(isa, source, planes, words).ok_or(Miss::Irregular),
-            false if self.is_spaced => self.fill_by_rows::<N, true>(isa, source, planes, words),
-            false => self.fill_by_rows::<N, false>(isa, source, planes, words),
+    fn fill_by_stencil(&mut self, source: &Source, planes: &mut [u64]) -> Option<usize> {
+        let (text, row_end) = (source.text(), source.at + self.row_bytes());
+        let line_end = &text[row_end..next_line(text, row_end)?];
+        if !self.stencil.as_ref().is_some_and(|stencil| stencil.ends_lines_with(line_end)) {
+            self.stencil = Stencil::new(self.height, self.width, self.is_spaced, line_end);
         }
-    }
-
-    /// With one byte after every cell, 128 bytes are one word of each plane, wherever rows end.
-    #[inline(always)]
-    fn fill_as_one_row<const N: usize>(
-        &self,
-        isa: Isa,
-        source: &Source,
-        planes: &mut [u64],
-        words: usize,
-    ) -> Option<usize> {
-        let (line, length) = (2 * self.width, 2 * self.width * self.height);
-        let pieces = if N == MOST_PIECES { self.pieces } else { N };
-        let text = source.padded()[source.at..].as_chunks::<64>().0.get(..2 * words)?;
-        // Line ends are `line` bits apart, from the first in each block.
-        let every_line = (0..64).step_by(line).fold(0u64, |bits, at| bits | 1 << at);
-        let (mut line_end, back, mut is_faulty) = (line - 1, 64 % line, false);
-        for (word, halves) in text.as_chunks::<2>().0.iter().enumerate() {
-            let (mut found, mut faults) = ([0; N], [0; 2]);
-            for (half, bytes) in halves.iter().enumerate() {
-                let line_ends = every_line.unbounded_shl(line_end as u32);
-                line_end = if line_end < back { line_end + line - back } else { line_end - back };
-                let mut cells = 0;
-                for (found, &letter) in found.iter_mut().zip(&self.letters).take(pieces) {
-                    let own = isa.equal_bytes(bytes, letter);
-                    cells |= own;
-                    *found |= isa.even_bits(own) << (32 * half);
-                }
-                let gaps = isa.equal_bytes(bytes, b' ') & !line_ends
-                    | isa.equal_bytes(bytes, b'\n') & line_ends;
-                faults[half] = !(cells & EVEN | gaps & !EVEN);
-            }
-            let mut cells = u64::MAX;
-            if word + 1 == words {
-                let left = (length - 128 * word) as u32;
-                faults = [
-                    faults[0] & !cells.unbounded_shl(left),
-                    faults[1] & !cells.unbounded_shl(left.saturating_sub(64)),
-                ];
-                cells = !cells.unbounded_shl(left / 2);
-            }
-            is_faulty |= faults[0] | faults[1] != 0;
-            (0..pieces).for_each(|piece| planes[piece * words + word] = found[piece] & cells);
-        }
-        (!is_faulty).then_some(source.at + length)
+        self.stencil.as_mut()?.read(self.isa, source, &self.letters[..self.pieces], planes)
     }
 
     #[inline(always)]

@@ -18,7 +18,6 @@ pub struct Log {
 
 impl Log {
     /// `None` unless every word of a move is a number below 100, and players are numbered in a run.
-    #[inline]
     pub fn new(holes: &[Hole], size: Size, pieces: &Pieces) -> Option<Log> {
         let mut log =
             Log { numbers: holes.len(), least: [0; 3], choices: [0; 3], weights: [0; 3], base: 0 };
@@ -43,7 +42,7 @@ impl Log {
             (*log.least.get_mut(index)?, log.choices[index], log.weights[index]) =
                 (least, choices as u8, weight);
         }
-        Some(log)
+        (log.numbers >= 2).then_some(log)
     }
 
     /// Appends up to `most` moves, and gives the end of the last.
@@ -54,116 +53,102 @@ impl Log {
         most: usize,
         moves: &mut Vec<LoggedCell>,
     ) -> usize {
-        let (mut at, end) = (source.at, moves.len().saturating_add(most));
+        let (mut at, mut left) = (source.at, most);
         vectorised!(isa, |isa| {
-            if (0..3).all(|index| self.least[index] + self.choices[index] <= 10) {
-                let text = &source.text()[at..];
-                at += match (self.numbers, text.get(2 * self.numbers - 1) == Some(&b'\r')) {
-                    (2, false) => self.digits::<2, 4>(text, most, moves),
-                    (2, true) => self.digits::<2, 5>(text, most, moves),
-                    (_, false) => self.digits::<3, 6>(text, most, moves),
-                    (_, true) => self.digits::<3, 7>(text, most, moves),
+            let mut numbers = [0; 3 * ROUND + 64];
+            while left > 0 {
+                let wanted = left.min(ROUND);
+                let (lines, end) = gather(isa, source, at, wanted, &mut numbers);
+                let (read, good) = match self.numbers {
+                    2 => self.convert::<2>(isa, &numbers),
+                    _ => self.convert::<3>(isa, &numbers),
                 };
-            }
-            while moves.len() < end {
-                let read = match self.numbers {
-                    2 => self.block::<2>(isa, source, at, end - moves.len(), moves),
-                    _ => self.block::<3>(isa, source, at, end - moves.len(), moves),
-                };
-                if read == 0 {
-                    break;
+                if good < lines {
+                    // Going round again finds where the good lines end.
+                    left = good;
+                    continue;
                 }
-                at += read;
+                moves.extend_from_slice(&read);
+                moves.truncate(moves.len() - (ROUND - lines));
+                (at, left) = (end, if lines == wanted { left - lines } else { 0 });
             }
             at
         })
     }
 
-    /// Reads lines of `N` single digits and `LINE` bytes without a branch, so that the loop
-    /// vectorises. Gives the bytes read.
+    /// The moves of a round of lines, and how many come before the first that is wrong.
     #[inline(always)]
-    fn digits<const N: usize, const LINE: usize>(
-        &self,
-        text: &[u8],
-        most: usize,
-        moves: &mut Vec<LoggedCell>,
-    ) -> usize {
-        const BLOCK: usize = 16;
-        let (lines, mut done) = (text.as_chunks::<LINE>().0, 0);
-        while let Some(block) = lines[done..].first_chunk::<BLOCK>().filter(|_| done < most) {
-            let (mut read, mut faults) = ([LoggedCell(self.base); BLOCK], [0u8; BLOCK]);
-            for line in 0..BLOCK {
-                for (at, &byte) in block[line].iter().enumerate() {
-                    if at % 2 == 0 && at < 2 * N {
-                        let digit = byte.wrapping_sub(b'0' + self.least[at / 2]);
-                        faults[line] |= u8::from(digit >= self.choices[at / 2]);
-                        read[line].0 = read[line]
-                            .0
-                            .wrapping_add(u32::from(digit).wrapping_mul(self.weights[at / 2]));
-                    } else {
-                        faults[line] |= byte
-                            ^ if at + 1 == LINE {
-                                b'\n'
-                            } else if at + 1 == 2 * N {
-                                b'\r'
-                            } else {
-                                b' '
-                            };
-                    }
-                }
-            }
-            let good = (u128::from_le_bytes(faults).trailing_zeros() as usize / 8).min(most - done);
-            moves.extend_from_slice(&read);
-            moves.truncate(moves.len() - (BLOCK - good));
-            done += good;
-            if good < BLOCK {
-                break;
-            }
-        }
-        done * LINE
-    }
-
-    /// Reads the whole lines of one- and two-digit numbers in the next 64 bytes. Finding all the
-    /// gaps at once means that no number waits for the length of the one before.
-    #[inline(always)]
-    fn block<const N: usize>(
-        &self,
-        isa: Isa,
-        source: &Source,
-        at: usize,
-        most: usize,
-        moves: &mut Vec<LoggedCell>,
-    ) -> usize {
-        let Some(bytes) = source.padded()[at..].first_chunk::<64>() else { return 0 };
-        let in_text = !u64::MAX.unbounded_shl((source.text().len() - at).min(64) as u32);
-        let (spaces, feeds) =
-            (isa.equal_bytes(bytes, b' ') & in_text, isa.equal_bytes(bytes, b'\n') & in_text);
-        let returns = isa.equal_bytes(bytes, b'\r') & feeds >> 1;
-        let line_ends = returns | feeds & !(returns << 1);
-        let (mut gaps, mut start, mut done) = (spaces | line_ends, 0, 0);
-        for _ in 0..most.min(line_ends.count_ones() as usize) {
-            let mut logged = self.base;
+    fn convert<const N: usize>(&self, isa: Isa, numbers: &Numbers) -> ([LoggedCell; ROUND], usize) {
+        let (mut read, mut faults) = ([LoggedCell(self.base); ROUND], [0; ROUND]);
+        let (mut least, choices, weights) = (self.least, self.choices, self.weights);
+        least[N - 1] |= LAST_IN_LINE;
+        for line in 0..ROUND {
             for index in 0..N {
-                let end = gaps.trailing_zeros() as usize;
-                let digit = |at: usize| bytes[at % 64].wrapping_sub(b'0');
-                let (length, first, last) =
-                    (end.wrapping_sub(start), digit(start), digit(end.wrapping_sub(1)));
-                let number = last
-                    .wrapping_add(first.wrapping_mul(10 * u8::from(length == 2)))
-                    .wrapping_sub(self.least[index]);
-                let is_due =
-                    (if index + 1 == N { line_ends } else { spaces }) >> (end % 64) & 1 == 1;
-                let is_number = length.wrapping_sub(1) < 2 && first.max(last) < 10;
-                if !is_due || !is_number || number >= self.choices[index] || end == 64 {
-                    return done;
-                }
-                logged = logged.wrapping_add(u32::from(number).wrapping_mul(self.weights[index]));
-                (gaps, start) =
-                    (gaps & gaps.wrapping_sub(1), end + 1 + (returns >> (end % 64) & 1) as usize);
+                let choice = numbers[N * line + index].wrapping_sub(least[index]);
+                faults[line] |= u8::from(choice >= choices[index]);
+                let part = u32::from(choice).wrapping_mul(weights[index]);
+                read[line].0 = read[line].0.wrapping_add(part);
             }
-            moves.push(LoggedCell(logged));
-            done = start;
         }
-        done
+        (read, isa.equal_bytes(&faults, 0).trailing_ones() as usize)
     }
+}
+
+/// Lines that are read together.
+const ROUND: usize = 64;
+/// Marks a number that ends its line.
+const LAST_IN_LINE: u8 = 0x80;
+type Numbers = [u8; 3 * ROUND + 64];
+
+/// Puts the numbers of up to `wanted` plain lines side by side. Gives the lines and their end.
+#[inline(always)]
+fn gather(
+    isa: Isa,
+    source: &Source,
+    mut at: usize,
+    wanted: usize,
+    numbers: &mut Numbers,
+) -> (usize, usize) {
+    let (mut lines, mut end, mut count) = (0, at, 0);
+    let (mut old_digits, mut old_spaces, mut old_returns) = (0u64, 0u64, 0u64);
+    // Each number is worked out at the gap after it, from the two bytes before.
+    while let Some(window) =
+        source.padded().get(at.wrapping_sub(2)..).and_then(<[u8]>::first_chunk::<67>)
+        && let Some(out) = numbers[count..].first_chunk_mut()
+    {
+        let (mut values, mut capped, mut bytes) = ([0; 64], [0; 64], [0; 64]);
+        for place in 0..64 {
+            let (tens, ones) = (window[place].saturating_sub(b'0'), window[place + 1] & 15);
+            let is_last = window[place + 2].min(window[place + 3]) < b' ';
+            values[place] =
+                tens.wrapping_mul(10).wrapping_add(ones) | if is_last { LAST_IN_LINE } else { 0 };
+            bytes[place] = window[place + 2];
+            capped[place] = window[place + 2].clamp(b'0', b'9');
+        }
+        let digits = isa.same_bytes(&bytes, &capped);
+        let (spaces, returns) = (isa.equal_bytes(&bytes, b' '), isa.equal_bytes(&bytes, b'\r'));
+        let feeds = isa.equal_bytes(&bytes, b'\n');
+        let (after_digit, after_two) =
+            (digits << 1 | old_digits >> 63, digits << 2 | old_digits >> 62);
+        let (after_space, after_return) =
+            (spaces << 1 | old_spaces >> 63, returns << 1 | old_returns >> 63);
+        let is_plain = digits & !(after_digit & after_two) & !after_return
+            | spaces & after_digit
+            | (returns | feeds) & (after_digit | after_space)
+            | feeds & after_return;
+        let plain = (is_plain.trailing_ones() as usize).min(source.text().len() - at);
+        let mut line_ends = feeds & !u64::MAX.unbounded_shl(plain as u32);
+        if line_ends.count_ones() as usize > wanted - lines {
+            line_ends = isa.deposit((1 << (wanted - lines)) - 1, line_ends);
+        }
+        isa.compress_bytes(&values, after_digit & !digits, out);
+        count += (after_digit & !digits).count_ones() as usize;
+        lines += line_ends.count_ones() as usize;
+        end = if line_ends == 0 { end } else { at + 64 - line_ends.leading_zeros() as usize };
+        if plain < 64 || lines == wanted {
+            break;
+        }
+        (old_digits, old_spaces, old_returns, at) = (digits, spaces, returns, at + 64);
+    }
+    (lines, end)
 }

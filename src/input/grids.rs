@@ -1,9 +1,11 @@
 //! Grids, in any layout that has only one reading.
 
 use super::batch::{Batch, Datum};
+use super::fast::{Miss, Rows};
 use super::layout::{Oddity, Trouble};
 use super::reader::{Reader, Reading};
 use super::rows::Progress;
+use crate::diagnostic::Span;
 use crate::ir::{Cases, Grid, InputKind, InputStep, Layout, Size};
 use crate::limits;
 
@@ -34,12 +36,22 @@ impl Reader<'_> {
             return Err(error.help("every grid of a case has the size of its board"));
         }
         self.size = size.unwrap_or(self.size);
-        let start = self.source.at;
-        if size.is_some() && self.regular_grid(grid, batch) {
+        if size.is_some() && self.regular_grid(grid, step.span, batch) {
             self.habits.note_exact(step.span);
             return Ok(());
         }
+        self.any_grid(grid, step, size, batch)
+    }
 
+    #[inline(never)]
+    fn any_grid(
+        &mut self,
+        grid: &Grid,
+        step: &InputStep,
+        size: Option<Size>,
+        batch: &mut Batch,
+    ) -> Reading<()> {
+        let start = self.source.at;
         let width =
             size.map(|size| if grid.layout == Layout::Flat { size.cells() } else { size.width });
         let mut progress = Progress::new(grid, step.span, width, &self.program.code.pieces);
@@ -54,22 +66,19 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn regular_grid(&mut self, grid: &Grid, batch: &mut Batch) -> bool {
+    fn regular_grid(&mut self, grid: &Grid, rule: Span, batch: &mut Batch) -> bool {
         let is_plain =
             grid.target.is_none() && grid.domain.is_none() && self.source.is_at_line_start();
         let Some(isa) = self.isa.filter(|_| is_plain) else { return false };
         let (first, start) = (batch.planes.len(), self.source.at);
-        let Some(rows) =
-            super::fast::Rows::new(grid.layout, self.size, &self.program.code.pieces, isa)
-        else {
-            return false;
-        };
+        let make = || Rows::new(grid.layout, self.size, &self.program.code.pieces, isa);
+        let Some(rows) = self.grids.get((rule, self.size), make) else { return false };
         // An error in reading is met again, and reported, by the general path.
         while self.source.text().len() - start < rows.least_bytes()
             && self.source.refill() == Ok(true)
         {}
         let mut end = rows.read(&self.source, &mut batch.planes);
-        while end == Err(super::fast::Miss::CutShort) && self.source.refill() == Ok(true) {
+        while end == Err(Miss::CutShort) && self.source.refill() == Ok(true) {
             end = rows.read(&self.source, &mut batch.planes);
         }
         let Ok(end) = end else { return false };

@@ -109,7 +109,37 @@ impl Reader<'_> {
         })
     }
 
+    #[inline]
     pub(super) fn line(&mut self, reads: &[Read], rule: Span, batch: &mut Batch) -> Reading<()> {
+        let first = batch.data.len();
+        if let Some(end) = self.regular_line(reads, batch) {
+            self.source.at = end;
+            self.habits.note_exact(rule);
+            return Ok(());
+        }
+        batch.data.truncate(first);
+        self.any_line(reads, rule, batch)
+    }
+
+    /// A whole line of single numbers in plain digits. Gives its end.
+    #[inline(always)]
+    fn regular_line(&mut self, reads: &[Read], batch: &mut Batch) -> Option<usize> {
+        self.isa.filter(|_| self.source.is_at_line_start())?;
+        let (text, mut at) = (self.source.text(), self.source.at);
+        for read in reads {
+            let Read { item: Item::Number(_), many: Many::One, packed: false, .. } = read else {
+                return None;
+            };
+            let (number, bytes) = super::fast::number(text, at)?;
+            read.target.into_iter().for_each(|var| self.numbers[var.0] = number);
+            at = bytes.end;
+            batch.data.push((Datum::Number(number), bytes));
+        }
+        super::fast::next_line(text, at)
+    }
+
+    #[inline(never)]
+    fn any_line(&mut self, reads: &[Read], rule: Span, batch: &mut Batch) -> Reading<()> {
         let start = self.begin_line()?;
         self.items(reads, start.at, batch).inspect_err(|_| self.abandon_line(&start, rule))?;
         // A list of no items takes no line.

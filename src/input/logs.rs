@@ -26,7 +26,8 @@ impl Reader<'_> {
             return 0;
         };
         let (first, start) = (batch.moves.len(), self.source.at);
-        if let Some(log) = Log::new(&form.holes, self.size, &self.program.code.pieces) {
+        let make = || Log::new(&form.holes, self.size, &self.program.code.pieces);
+        if let Some(log) = self.logs.get((rule, self.size), make) {
             self.source.at = log.read(isa, &self.source, most, &mut batch.moves);
         }
         if self.source.at > start {

@@ -11,7 +11,9 @@ mod lines;
 mod logs;
 mod reader;
 mod rows;
+mod short_cuts;
 mod source;
+mod stencil;
 mod tokens;
 
 pub use batch::{Batch, Case, Datum, LoggedCell};

@@ -3,12 +3,15 @@
 use std::ops::Range;
 
 use super::batch::{Batch, Case, Datum};
+use super::fast::Rows;
+use super::fast_log::Log;
 use super::layout::Habits;
+use super::short_cuts::ShortCuts;
 use super::source::Source;
 use crate::backend::Backend;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
-    Cases, Engine, Entry, Input, InputKind, InputStep, Op, Program, Repeat, Size, VarId,
+    Cases, Engine, Entry, Input, InputKind, InputStep, Op, Program, Repeat, Size, Value, VarId,
 };
 use crate::limits;
 use crate::simd::Isa;
@@ -26,6 +29,8 @@ pub struct Reader<'r> {
     pub(super) input: &'r Input,
     /// `None` turns the fast paths off.
     pub(super) isa: Option<Isa>,
+    pub(super) grids: ShortCuts<Rows>,
+    pub(super) logs: ShortCuts<Log>,
     pub(super) habits: Habits,
     /// The numbers read so far, by variable.
     pub(super) numbers: Vec<i64>,
@@ -52,6 +57,8 @@ impl<'r> Reader<'r> {
             program,
             input,
             isa: backend.plan.as_ref().map(|_| backend.isa),
+            grids: ShortCuts::default(),
+            logs: ShortCuts::default(),
             habits: Habits::default(),
             numbers: vec![0; program.code.vars.len()],
             calculator: backend.calculator(),
@@ -72,7 +79,7 @@ impl<'r> Reader<'r> {
     /// before it. Offsets in the previous batch go stale.
     pub fn read(&mut self, batch: &mut Batch) -> Reading<()> {
         batch.clear();
-        self.source.discard();
+        self.source.discard(self.isa);
         let read = self.read_cases(batch);
         let Some(oddity) = self.habits.take_doubt() else { return read };
         let Some(error) = read.err().or_else(|| self.surplus()) else { return Ok(()) };
@@ -139,6 +146,7 @@ impl<'r> Reader<'r> {
         Ok(self.finished < expected)
     }
 
+    #[inline(never)]
     fn count_of_cases(&mut self, span: Span) -> Reading<u64> {
         let line = self.begin_line()?;
         let (count, bytes) = self.number("the number of cases", span)?;
@@ -247,6 +255,7 @@ impl<'r> Reader<'r> {
         Ok(())
     }
 
+    #[inline(never)]
     fn repeat(&mut self, repeat: &'r Repeat, batch: &mut Batch) -> Reading<()> {
         let count = repeat.count.map(|count| self.count(count)).transpose()?;
         let (slot, mut turns) = (batch.data.len(), 0);
@@ -280,13 +289,17 @@ impl<'r> Reader<'r> {
         Err(error.help("split the input into cases"))
     }
 
+    #[inline(always)]
     fn evaluate(&mut self, entry: Entry) -> Reading<i64> {
-        let expr = self.program.code.entry(entry);
-        match expr.op {
-            Op::Var(var) => return Ok(self.numbers[var.0]),
-            Op::Const(ref value) => return Ok(value.as_int()),
-            _ => {}
+        match self.program.code.entry(entry).op {
+            Op::Var(var) => Ok(self.numbers[var.0]),
+            Op::Const(Value::Int(number)) => Ok(number),
+            _ => self.calculate(entry),
         }
+    }
+
+    #[inline(never)]
+    fn calculate(&mut self, entry: Entry) -> Reading<i64> {
         for var in self.program.code.vars_with(crate::ir::Role::Input) {
             self.calculator.set_int(var, self.numbers[var.0]);
         }
@@ -303,12 +316,14 @@ impl<'r> Reader<'r> {
             .map_err(|_| self.negative("a count", count, self.source.end_of_words(), span))
     }
 
+    #[inline(always)]
     pub(super) fn board_size(&mut self, (height, width): (Entry, Entry)) -> Reading<Size> {
         let (rows, cols) = (self.evaluate(height)?, self.evaluate(width)?);
         Size::checked(rows, cols)
             .ok_or_else(|| self.impossible_size(rows, cols, self.program.code.entry(height).span))
     }
 
+    #[cold]
     pub(super) fn impossible_size(&self, rows: i64, cols: i64, rule: Span) -> Diagnostic {
         self.unreadable(
             format!("a board cannot be {rows} by {cols}"),

@@ -10,6 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::encoding::{Transcoder, guessed, marked};
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::limits;
+use crate::simd::Isa;
 
 const CHUNK: usize = 128 * 1024;
 /// Bytes kept on each side of the text in hand, which is more than a message shows.
@@ -172,9 +173,13 @@ impl<'r> Source<'r> {
     }
 
     /// Forgets what has been read, but for the last few lines. Offsets into the text go stale.
-    pub fn discard(&mut self) {
+    pub fn discard(&mut self, isa: Option<Isa>) {
         let cut = self.end_of_words().start.saturating_sub(CONTEXT);
-        self.first_line += crate::simd::Isa::best().count_byte(&self.buffer[..cut], b'\n');
+        let read = &self.buffer[..cut];
+        self.first_line += match isa {
+            Some(isa) => isa.count_byte(read, b'\n'),
+            None => memchr::memchr_iter(b'\n', read).count(),
+        };
         self.buffer.copy_within(cut..self.filled, 0);
         (self.at, self.whole, self.filled) = (self.at - cut, self.whole - cut, self.filled - cut);
     }

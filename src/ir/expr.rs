@@ -342,8 +342,13 @@ impl Expr {
         test(self) || self.args.iter().any(|arg| arg.contains(test))
     }
 
+    #[inline]
+    pub fn is_var(&self, var: VarId) -> bool {
+        matches!(self.op, Op::Var(own) if own == var)
+    }
+
     pub fn mentions(&self, var: VarId) -> bool {
-        self.contains(&|expr| expr.op == Op::Var(var))
+        self.contains(&|expr| expr.is_var(var))
     }
 
     pub fn depth(&self) -> usize {

@@ -154,6 +154,16 @@ pub enum RecipeStep {
 }
 
 impl Program {
+    /// In order.
+    pub fn test_entries(&self) -> Vec<Entry> {
+        let steps = self.tests.iter().flat_map(|test| &test.steps);
+        let entries = steps.filter_map(|step| match step {
+            TestStep::Expect(entry) | TestStep::Do(entry) => Some(*entry),
+            _ => None,
+        });
+        entries.collect()
+    }
+
     /// Refuses an option that was set although each case of the input supplies it.
     pub fn options_suit_input(&self) -> Result<(), Diagnostic> {
         let is_idle = |option: &&OptionInfo| option.was_set && option.from_input.is_some();

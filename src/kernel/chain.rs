@@ -3,8 +3,9 @@
 
 use super::geometry::{Geometry, scaled, stride};
 use super::plane::Plane;
+use super::scan::Scan;
 use crate::ir::{Atom, Cell, Place};
-use crate::simd::{WideShift, vectorised};
+use crate::simd::{Isa, WideShift, vectorised};
 
 const WORDS: usize = 8;
 const MOST_CELLS: i64 = 12;
@@ -14,7 +15,7 @@ type Words = [u64; WORDS];
 /// One atom, or its complement, and how many cells in a row it takes.
 pub struct Link {
     pub atom: Atom,
-    /// Its index among the regions.
+    /// The machine's slot that holds it.
     pub region: usize,
     pub negated: bool,
     pub count: i64,
@@ -36,7 +37,7 @@ struct Sieve {
     region: usize,
     flip: u64,
     /// For each direction, the shifts that find a run by doubling; zeros stand for none.
-    shifts: Vec<[u32; 4]>,
+    shifts: Vec<[u64; 3]>,
 }
 
 impl Sieve {
@@ -47,10 +48,10 @@ impl Sieve {
             .expect("a pattern has a body");
         let shifts = strides.map(|stride| {
             let mut found = 1;
-            [(); 4].map(|()| {
+            [(); 3].map(|()| {
                 let more = found.min(longest.count as usize - found).min(63 / stride.max(1));
                 found += more;
-                (more * stride) as u32
+                (more * stride) as u64
             })
         });
         Sieve {
@@ -78,19 +79,16 @@ fn all_words<P: Plane>(region: &P) -> Words {
 }
 
 impl Chain {
-    pub fn new<P: Plane>(
-        geometry: &Geometry<P>,
-        links: &[Link],
-        directions: Vec<Cell>,
-    ) -> Option<Chain> {
+    pub fn suits<P: Plane>(links: &[Link], directions: usize) -> bool {
+        let is_short = links.iter().all(|link| (1..=MOST_CELLS).contains(&link.count))
+            && links.iter().map(|link| link.count).sum::<i64>() <= MOST_CELLS;
+        !P::IS_LARGE && is_short && directions <= 16
+    }
+
+    pub fn new<P: Plane>(geometry: &Geometry<P>, links: &[Link], directions: Vec<Cell>) -> Chain {
         let counts = |place| {
             links.iter().filter(move |link| link.atom.place == place).map(|link| link.count)
         };
-        let is_short = links.iter().all(|link| (1..=MOST_CELLS).contains(&link.count))
-            && links.iter().map(|link| link.count).sum::<i64>() <= MOST_CELLS;
-        if P::IS_LARGE || !is_short || directions.len() > 16 {
-            return None;
-        }
         let (mut possible, mut terms) = (Vec::new(), Vec::new());
         for &direction in &directions {
             let mut starts = geometry.all.clone();
@@ -123,44 +121,50 @@ impl Chain {
             links,
             directions.iter().map(|&step| stride(geometry.size, step).unsigned_abs()),
         );
-        Some(Chain { sieve, directions, length, possible, terms, cells })
+        Chain { sieve, directions, length, possible, terms, cells }
     }
 
-    /// Fills `starts` for each direction. Gives their union, and how many matches there are.
+    /// Fills in the scan from the machine's regions.
     #[inline(always)]
-    pub fn find<P: Plane>(
-        &self,
-        geometry: &Geometry<P>,
-        regions: &[P],
-        starts: &mut [P],
-    ) -> (P, usize) {
-        vectorised!(geometry.isa, |isa| {
-            let sieved = all_words(&regions[self.sieve.region]).map(|word| word ^ self.sieve.flip);
-            let (mut any, mut count) = ([0; WORDS], 0);
-            for (index, (shifts, starts)) in self.sieve.shifts.iter().zip(starts).enumerate() {
-                if !isa.survives_shifts(&sieved, shifts) {
-                    *starts = P::empty();
-                    continue;
-                }
-                let (possible, terms) =
-                    (&self.possible[index], &self.terms[index * self.cells..][..self.cells]);
-                let mut found = *possible;
-                for term in terms {
-                    let shifted = match regions[term.region].words().1.try_into() {
-                        Ok(words) => isa.shift(words, &term.shift),
-                        Err(_) => isa.shift(&all_words(&regions[term.region]), &term.shift),
-                    };
-                    for word in 0..WORDS {
-                        found[word] &= shifted[word] ^ term.flip | term.excused[word];
-                    }
-                }
-                for word in 0..WORDS {
-                    any[word] |= found[word];
-                    count += found[word].count_ones() as usize;
-                }
-                *starts = P::from_words(0, &found);
+    pub fn find<P: Plane>(&self, isa: Isa, regions: &[P], scan: &mut Scan<P>) {
+        vectorised!(isa, |isa| {
+            let mut sieved = all_words(&regions[self.sieve.region]);
+            sieved.iter_mut().for_each(|word| *word ^= self.sieve.flip);
+            // Every direction is sieved before the first branch, which is often mispredicted.
+            let mut passing = 0u32;
+            for shifts in self.sieve.shifts.iter().rev() {
+                passing = passing << 1 | u32::from(isa.survives_shifts(&sieved, shifts));
             }
-            (P::from_words(0, &any), count)
+            (scan.count, scan.first, scan.found_along) = (0, None, 0);
+            while passing != 0 {
+                let index = passing.trailing_zeros() as usize;
+                passing &= passing - 1;
+                let found = self.starts(isa, regions, index);
+                let mut is_set = found;
+                is_set.iter_mut().for_each(|word| *word = u64::from(*word != 0).wrapping_neg());
+                let word = isa.signs(&is_set).trailing_zeros() as usize;
+                let Some(bits) = found.get(word) else { continue };
+                let own = (64 * word + bits.trailing_zeros() as usize, index);
+                scan.first = Some(scan.first.map_or(own, |first| first.min(own)));
+                scan.count += found.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+                scan.starts[index] = P::from_words(0, &found);
+                scan.found_along |= 1 << index;
+            }
         })
+    }
+
+    #[inline(always)]
+    fn starts<P: Plane>(&self, isa: Isa, regions: &[P], direction: usize) -> Words {
+        let mut found = self.possible[direction];
+        for term in &self.terms[direction * self.cells..][..self.cells] {
+            let shifted = match regions[term.region].words().1.try_into() {
+                Ok(words) => isa.shift(words, &term.shift),
+                Err(_) => isa.shift(&all_words(&regions[term.region]), &term.shift),
+            };
+            for word in 0..WORDS {
+                found[word] &= shifted[word] ^ term.flip | term.excused[word];
+            }
+        }
+        found
     }
 }

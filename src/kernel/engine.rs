@@ -237,7 +237,7 @@ impl<P: Plane> Engine for Kernels<P> {
         for (piece, plane) in
             self.machine.regions[..self.machine.pieces.kinds.len()].iter_mut().enumerate()
         {
-            *plane = P::from_words(0, &words[piece * each..][..each]);
+            plane.load(&words[piece * each..], each);
         }
         self.machine.board_changed();
     }

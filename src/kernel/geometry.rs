@@ -67,9 +67,9 @@ pub fn room(size: Size, from: Cell, direction: Cell) -> usize {
     }
 }
 
-/// For each of up to 128 cells, the rays that run to later cells and those that run to earlier
+/// For each of up to 64 cells, the rays that run to later cells and those that run to earlier
 /// ones. `None` if there are more than four of either.
-pub fn rays(size: Size, directions: impl Iterator<Item = Cell>) -> Option<Vec<[[u128; 4]; 2]>> {
+pub fn rays(size: Size, directions: impl Iterator<Item = Cell>) -> Option<Vec<[[u64; 4]; 2]>> {
     let mut rays = vec![[[0; 4]; 2]; size.cells()];
     let mut used = [0; 2];
     for direction in directions {

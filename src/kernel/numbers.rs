@@ -158,7 +158,10 @@ impl<P: Plane> Compiler<P> {
             Op::MatchPart(part) => {
                 let found = self.value(&args[0]);
                 Node::new(move |m| {
-                    let found = *found.get(m)?.found();
+                    let found = match &found {
+                        Node::Slot(slot) => *m.values[*slot].found(),
+                        found => *found.get(m)?.found(),
+                    };
                     Ok(match part {
                         MatchPart::Start => pack(found.start),
                         MatchPart::End => {

@@ -21,6 +21,12 @@ pub trait Plane: Clone + PartialEq + 'static {
     /// The cells of ranges that come in rising order.
     fn from_spans(spans: impl Iterator<Item = Range<usize>>) -> Self;
 
+    /// Becomes the first `length` of the words.
+    #[inline(always)]
+    fn load(&mut self, words: &[u64], length: usize) {
+        *self = Self::from_words(0, &words[..length]);
+    }
+
     #[inline(always)]
     fn single(cell: usize) -> Self {
         let mut plane = Self::empty();
@@ -154,6 +160,14 @@ impl<const N: usize> Plane for Bits<N> {
     #[inline(always)]
     fn from_words(start: usize, words: &[u64]) -> Self {
         Self::each(|i| words.get(i.wrapping_sub(start)).copied().unwrap_or(0))
+    }
+
+    /// The words past the board are zero already.
+    #[inline(always)]
+    fn load(&mut self, words: &[u64], length: usize) {
+        for (index, own) in self.0.iter_mut().enumerate().take(length) {
+            *own = words[index];
+        }
     }
 
     /// Without a branch on where it is.

@@ -182,10 +182,7 @@ struct Rays(Vec<[[u64; 4]; 2]>);
 
 impl Rays {
     fn new<P: Plane>(geometry: &Geometry<P>, directions: &Shape) -> Option<Rays> {
-        let narrowed = |rays: [[u128; 4]; 2]| rays.map(|side| side.map(|ray| ray as u64));
-        Some(Rays(
-            rays(geometry.size, directions.directions())?.into_iter().map(narrowed).collect(),
-        ))
+        rays(geometry.size, directions.directions()).map(Rays)
     }
 
     /// On each ray, the cells before the first that is not in `run`, if that one is in `stop`.

@@ -18,18 +18,23 @@ pub struct Scan<P> {
     pub directions: Vec<Cell>,
     /// For each direction, once they are asked for.
     pub starts: Vec<P>,
-    /// The starts in any direction, and how many matches there are.
+    /// The starts in any direction, once they are asked for.
     pub any: Option<P>,
+    /// The rest is set by a chain, and `count` also with `any`.
     pub count: usize,
-    /// Of every match, if the pattern runs as a chain. Then it has `regions`, not `parts`.
+    /// Of every match, if the pattern runs as a chain. Then it has no `parts`.
     pub length: Option<i32>,
-    pub regions: Vec<P>,
+    /// The first match's cell, and the number of its direction.
+    pub first: Option<(usize, usize)>,
+    /// A bit for each direction that has a match. The `starts` of the others are stale.
+    pub found_along: u32,
 }
 
 impl<P> Default for Scan<P> {
     fn default() -> Self {
-        let (parts, directions, starts, regions) = Default::default();
-        Self { parts, directions, starts, any: None, count: 0, length: None, regions }
+        let (parts, directions, starts, any, count, length, first, found_along) =
+            Default::default();
+        Self { parts, directions, starts, any, count, length, first, found_along }
     }
 }
 
@@ -66,7 +71,37 @@ impl<P: Plane> Scan<P> {
         self.any.get_or_insert_with(P::empty)
     }
 
+    /// Each direction that may have a match, with its starts.
+    fn found(&self) -> impl Iterator<Item = (Cell, &P)> {
+        let all = self.directions.iter().copied().zip(&self.starts).enumerate();
+        all.filter(|(index, _)| self.length.is_none() || self.found_along >> index & 1 == 1)
+            .map(|(_, found)| found)
+    }
+
+    #[inline(always)]
+    fn count(&mut self, geometry: &Geometry<P>) -> usize {
+        if self.length.is_none() {
+            self.find_starts(geometry);
+        }
+        self.count
+    }
+
+    #[inline(always)]
+    fn first(&mut self, geometry: &Geometry<P>) -> Option<Match> {
+        let Some(length) = self.length else {
+            let cell = self.find_starts(geometry).first()?;
+            return self.at(geometry, cell).next();
+        };
+        let (cell, direction) = self.first?;
+        let (start, direction) = (unpack(geometry.packed(cell)), self.directions[direction]);
+        Some(Match { start, direction, length })
+    }
+
     fn scan_board(&mut self, geometry: &Geometry<P>) {
+        if self.length.is_some() {
+            self.any = Some(self.found().fold(P::empty(), |any, (_, starts)| any.or(starts)));
+            return;
+        }
         self.starts.clear();
         let anchor = if P::IS_LARGE { self.anchor() } else { None };
         if let Some(anchor) = anchor {
@@ -96,12 +131,8 @@ impl<P: Plane> Scan<P> {
         geometry: &'s Geometry<P>,
         cell: usize,
     ) -> impl Iterator<Item = Match> + 's {
-        let starting = self
-            .directions
-            .iter()
-            .zip(&self.starts)
-            .filter(move |(_, starts)| starts.contains(cell));
-        starting.filter_map(move |(&direction, _)| {
+        let starting = self.found().filter(move |(_, starts)| starts.contains(cell));
+        starting.filter_map(move |(direction, _)| {
             let start = unpack(geometry.packed(cell));
             let fixed = self.length.map(|length| Match { start, direction, length });
             fixed.or_else(|| walk::longest(geometry.size, &self.parts, start, direction))
@@ -111,9 +142,7 @@ impl<P: Plane> Scan<P> {
     fn covered(&self, geometry: &Geometry<P>) -> P {
         let mut covered = P::empty();
         if let Some(length) = self.length {
-            for (&direction, starts) in
-                self.directions.iter().zip(&self.starts).filter(|(_, starts)| !starts.is_empty())
-            {
+            for (direction, starts) in self.found() {
                 (0..length).for_each(|step| {
                     covered = covered.or(&geometry.shift(starts, scaled(direction, step)))
                 });
@@ -183,13 +212,23 @@ impl<P: Plane> Scans<P> {
         Ok(found)
     }
 
+    #[inline(always)]
+    fn any(&self, m: &mut Machine<P>) -> Ran<bool> {
+        let mut count = 0;
+        for loader in &self.0 {
+            loader.load(m)?;
+            count += m.scans[loader.scan].count(&m.geometry);
+        }
+        Ok(count > 0)
+    }
+
+    #[inline(always)]
     fn count(&self, m: &mut Machine<P>) -> Ran<usize> {
         let (mut count, mut matching) = (0, 0);
         for loader in &self.0 {
             loader.load(m)?;
-            let scan = &mut m.scans[loader.scan];
-            scan.find_starts(&m.geometry);
-            (count, matching) = (count + scan.count, matching + usize::from(scan.count > 0));
+            let own = m.scans[loader.scan].count(&m.geometry);
+            (count, matching) = (count + own, matching + usize::from(own > 0));
         }
         if matching > 1 && self.starts(m)?.1 { Ok(self.list(m)?.len()) } else { Ok(count) }
     }
@@ -199,14 +238,8 @@ impl<P: Plane> Scans<P> {
         let mut first: Option<Match> = None;
         for loader in &self.0 {
             loader.load(m)?;
-            let scan = &mut m.scans[loader.scan];
-            scan.find_starts(&m.geometry);
-            if scan.count > 0 {
-                let cell = scan.any.as_ref().and_then(P::first).unwrap_or(0);
-                let own = scan.at(&m.geometry, cell).next();
-                if first.is_none() || own < first {
-                    first = own;
-                }
+            if let Some(own) = m.scans[loader.scan].first(&m.geometry) {
+                first = Some(first.map_or(own, |first| first.min(own)));
             }
         }
         Ok(first)
@@ -234,7 +267,7 @@ impl<P: Plane> Compiler<P> {
         let scans = self.scans(&expr.args[0])?;
         Some(match expr.op {
             Op::Len => Node::new(move |m| Ok(scans.count(m)? as i64)),
-            _ => Node::new(move |m| Ok((!scans.starts(m)?.0.is_empty()).into())),
+            _ => Node::new(move |m| Ok(scans.any(m)?.into())),
         })
     }
 

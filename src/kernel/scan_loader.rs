@@ -3,7 +3,7 @@
 use super::chain::{Chain, Link};
 use super::compile::{Boxed, Compiler, Region, Word};
 use super::lines::{self, Part};
-use super::machine::{Machine, Node, Ran};
+use super::machine::{Kind, Machine, Node, Ran};
 use super::plane::Plane;
 use crate::diagnostic::Span;
 use crate::ir::{Atom, Expr, Fused, Op};
@@ -21,23 +21,33 @@ pub struct Loader<P> {
 type Source<P> = (Atom, Region<P>, Word<P>, Word<P>);
 
 enum Form<P> {
-    General { parts: Vec<Source<P>>, directions: Boxed<P> },
-    Fixed { chain: Chain, regions: Vec<Region<P>> },
+    General {
+        parts: Vec<Source<P>>,
+        directions: Boxed<P>,
+    },
+    /// With the regions that it must first work out, and their slots.
+    Fixed {
+        chain: Chain,
+        regions: Vec<(usize, Region<P>)>,
+    },
 }
 
 impl<P: Plane> Loader<P> {
     #[inline(always)]
     pub fn load(&self, m: &mut Machine<P>) -> Ran<()> {
-        if m.filled & self.cache == 0 {
-            match &self.form {
-                Form::General { parts, directions } => self.load_parts(m, parts, directions)?,
-                Form::Fixed { chain, regions } => self.run_chain(m, chain, regions)?,
-            }
-            m.filled |= self.cache;
+        if m.filled & self.cache == 0 { self.refill(m) } else { Ok(()) }
+    }
+
+    fn refill(&self, m: &mut Machine<P>) -> Ran<()> {
+        match &self.form {
+            Form::General { parts, directions } => self.load_parts(m, parts, directions)?,
+            Form::Fixed { chain, regions } => self.run_chain(m, chain, regions)?,
         }
+        m.filled |= self.cache;
         Ok(())
     }
 
+    #[inline(never)]
     fn load_parts(
         &self,
         m: &mut Machine<P>,
@@ -75,21 +85,24 @@ impl<P: Plane> Loader<P> {
         Ok(())
     }
 
-    fn run_chain(&self, m: &mut Machine<P>, chain: &Chain, regions: &[Region<P>]) -> Ran<()> {
+    #[inline(always)]
+    fn run_chain(
+        &self,
+        m: &mut Machine<P>,
+        chain: &Chain,
+        regions: &[(usize, Region<P>)],
+    ) -> Ran<()> {
+        for (slot, region) in regions {
+            m.regions[*slot] = region.get(m)?;
+        }
         let scan = &mut m.scans[self.scan];
         if scan.length.is_none() {
             scan.length = Some(chain.length);
             scan.directions.clone_from(&chain.directions);
             scan.starts = vec![P::empty(); chain.directions.len()];
-            scan.regions = vec![P::empty(); regions.len()];
         }
-        for (index, region) in regions.iter().enumerate() {
-            let region = region.get(m)?;
-            m.scans[self.scan].regions[index] = region;
-        }
-        let scan = &mut m.scans[self.scan];
-        let (any, count) = chain.find(&m.geometry, &scan.regions, &mut scan.starts);
-        (scan.any, scan.count) = (Some(any), count);
+        scan.any = None;
+        chain.find(m.geometry.isa, &m.regions, scan);
         m.spend_at(2 * chain.directions.len(), self.span)
     }
 }
@@ -141,10 +154,21 @@ impl<P: Plane> Compiler<P> {
                 .filter(|&least| args[2].as_int() == Some(least) && !may_recurse(own))?;
             links.push(Link { atom, region, negated, count });
         }
-        let chain = Chain::new(&self.geometry, &links, directions.shape().directions().collect())?;
-        Some(Form::Fixed {
-            chain,
-            regions: regions.into_iter().map(|region| self.region(region)).collect(),
-        })
+        if !Chain::suits::<P>(&links, directions.shape().area()) {
+            return None;
+        }
+        let (mut slots, mut computed) = (Vec::new(), Vec::new());
+        for region in regions {
+            slots.push(match self.region(region) {
+                Node::Slot(slot) => slot,
+                region => {
+                    computed.push((self.slot(Kind::Region), region));
+                    computed[computed.len() - 1].0
+                }
+            });
+        }
+        links.iter_mut().for_each(|link| link.region = slots[link.region]);
+        let chain = Chain::new(&self.geometry, &links, directions.shape().directions().collect());
+        Some(Form::Fixed { chain, regions: computed })
     }
 }

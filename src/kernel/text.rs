@@ -23,6 +23,11 @@ enum Part<P> {
 #[inline(always)]
 fn push_number(out: &mut Vec<u8>, number: i64) {
     let (digits, length) = match u64::try_from(number) {
+        Ok(small @ 0..100) => {
+            let tens = (small * 103) >> 10;
+            let is_short = usize::from(tens == 0);
+            ((tens | (small - 10 * tens) << 8) >> (8 * is_short), 2 - is_short)
+        }
         Ok(small @ 0..100_000_000) => {
             // Each step halves the lanes: four digits, then two, then one to a byte.
             let fours = (small / 10_000) | (small % 10_000) << 32;
@@ -33,10 +38,15 @@ fn push_number(out: &mut Vec<u8>, number: i64) {
             let zeros = (digits | 1 << 56).trailing_zeros() / 8;
             (digits >> (8 * zeros), 8 - zeros as usize)
         }
-        _ => return out.extend_from_slice(number.to_string().as_bytes()),
+        _ => return push_long_number(out, number),
     };
     out.extend_from_slice(&(digits | u64::from_le_bytes([b'0'; 8])).to_le_bytes());
     out.truncate(out.len() - 8 + length);
+}
+
+#[inline(never)]
+fn push_long_number(out: &mut Vec<u8>, number: i64) {
+    out.extend_from_slice(number.to_string().as_bytes());
 }
 
 impl<P: Plane> Machine<P> {

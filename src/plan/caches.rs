@@ -4,7 +4,9 @@
 //! emptied when anything that the value reads is written.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
 
 use super::inline::recurses;
 use crate::ir::{Code, Effects, Expr, Fused, Op, Role, Type, VarId};
@@ -197,7 +199,7 @@ impl<'c> Finder<'c> {
 
     /// Ignores which local is which, so that copies of one `def` hash alike.
     fn hash(&self, expr: &Expr, args: &[Facts]) -> u64 {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = FxHasher::default();
         match expr.op {
             Op::Const(_) | Op::Compare(_) | Op::Arithmetic(_) => expr.op.hash(&mut hasher),
             Op::Var(var) if self.code.var(var).role != Role::Local => var.hash(&mut hasher),

@@ -1,6 +1,6 @@
 //! What the rewrites need to know about an expression before they may move or drop it.
 
-use crate::ir::{Arithmetic, Code, Effects, Expr, Fused, Op, Reducer, Type, Value, VarId};
+use crate::ir::{Arithmetic, Code, Effects, Expr, Fused, Op, Reducer, Role, Type, Value, VarId};
 
 /// Whether evaluating it always gives a value and changes nothing, limits aside.
 pub fn is_total(expr: &Expr) -> bool {
@@ -75,6 +75,18 @@ fn magnitude(expr: &Expr) -> Option<u64> {
 pub fn is_steady(value: &Expr, body: &Expr, code: &Code) -> bool {
     let reads = Effects::of(value, code).reads;
     if reads.is_empty() {
+        return true;
+    }
+    // Most bodies change nothing, which is far quicker to see than what they do change.
+    let may_write = |part: &Expr| match part.op {
+        Op::Assign(var) => reads.contains_key(&var),
+        Op::Rewrite | Op::Slide => reads.contains_key(&VarId::BOARD),
+        Op::Call(_) => {
+            reads.keys().any(|&var| var == VarId::BOARD || code.var(var).role != Role::Local)
+        }
+        _ => false,
+    };
+    if !body.contains(&may_write) {
         return true;
     }
     let effects = Effects::of(body, code);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::ir::{Code, Expr, Op, VarId};
+use crate::ir::{Code, Entry, Expr, Op, VarId};
 
 /// A larger or deeper body stays a call, or nested `def`s could grow exponentially.
 const LARGEST_BODY: usize = 1500;
@@ -20,11 +20,17 @@ struct Inliner<'s> {
     growth: usize,
 }
 
-pub fn inline_calls(source: &Code) -> Code {
+pub fn inline_calls(source: &Code, unused: &[Entry]) -> Code {
     let code = Code { pieces: source.pieces.clone(), vars: source.vars.clone(), ..Code::default() };
     let mut inliner =
         Inliner { source, code, bodies: HashMap::new(), kept: HashMap::new(), growth: 0 };
-    inliner.code.entries = source.entries.iter().map(|entry| inliner.expand(entry)).collect();
+    for (index, entry) in source.entries.iter().enumerate() {
+        let entry = match unused.binary_search_by_key(&index, |entry| entry.0) {
+            Ok(_) => Expr::new(Op::Never, [], entry.ty.clone(), entry.span),
+            Err(_) => inliner.expand(entry),
+        };
+        inliner.code.entries.push(entry);
+    }
     inliner.code
 }
 

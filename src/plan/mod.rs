@@ -18,7 +18,7 @@ mod windows;
 pub use caches::{CacheSet, Caches};
 pub use explain::notes;
 
-use crate::ir::{Code, Expr};
+use crate::ir::{Code, Entry, Expr};
 
 pub struct Plan {
     /// Has the same entries as the program's, and only the functions that were not inlined.
@@ -28,8 +28,13 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(source: &Code) -> Plan {
+        Plan::without(source, &[])
+    }
+
+    /// The `unused` entries, in order, will never be run, and so take no time to plan.
+    pub fn without(source: &Code, unused: &[Entry]) -> Plan {
         crate::stack::roomy(|| {
-            let mut code = inline::inline_calls(source);
+            let mut code = inline::inline_calls(source, unused);
             for_each_tree(&mut code, simplify::simplify);
             for_each_tree(&mut code, fuse::fuse);
             let caches = caches::place(&mut code);
@@ -40,11 +45,16 @@ impl Plan {
 
 fn for_each_tree(code: &mut Code, rewrite: impl Fn(Expr, &mut Code) -> Expr) {
     for entry in 0..code.entries.len() {
-        code.entries[entry] = rewrite(code.entries[entry].clone(), code);
+        code.entries[entry] = rewrite(take(&mut code.entries[entry]), code);
     }
     for function in 0..code.functions.len() {
+        // A body stays in place meanwhile, for the effects of a call of itself.
         code.functions[function].body = rewrite(code.functions[function].body.clone(), code);
     }
+}
+
+fn take(expr: &mut Expr) -> Expr {
+    std::mem::replace(expr, Expr::steps([], expr.span))
 }
 
 fn map_args(mut expr: Expr, map: impl FnMut(Expr) -> Expr) -> Expr {
@@ -53,6 +63,13 @@ fn map_args(mut expr: Expr, map: impl FnMut(Expr) -> Expr) -> Expr {
 }
 
 /// Replaces each part of `expr` that `replacement` accepts.
-fn replace(expr: Expr, replacement: &mut impl FnMut(&Expr) -> Option<Expr>) -> Expr {
-    replacement(&expr).unwrap_or_else(|| map_args(expr, |arg| replace(arg, replacement)))
+fn replace(mut expr: Expr, replacement: &mut impl FnMut(&Expr) -> Option<Expr>) -> Expr {
+    fn in_place(expr: &mut Expr, replacement: &mut impl FnMut(&Expr) -> Option<Expr>) {
+        match replacement(expr) {
+            Some(new) => *expr = new,
+            None => expr.args.iter_mut().for_each(|arg| in_place(arg, replacement)),
+        }
+    }
+    in_place(&mut expr, replacement);
+    expr
 }

@@ -11,6 +11,9 @@ use crate::ir::{Code, Expr, Op, Reducer, Type, Value, VarId};
 const LARGEST_SUBSTITUTION: usize = 600;
 
 pub fn simplify(expr: Expr, code: &mut Code) -> Expr {
+    if matches!(expr.op, Op::Const(_) | Op::Var(_)) {
+        return expr;
+    }
     crate::stack::deeper(|| match expr.op {
         Op::Let(var) => binding(var, expr, code),
         _ => tidy(map_args(expr, |arg| simplify(arg, code)), code),
@@ -21,21 +24,23 @@ pub fn simplify(expr: Expr, code: &mut Code) -> Expr {
 fn binding(var: VarId, mut expr: Expr, code: &mut Code) -> Expr {
     let body = expr.args.remove(1);
     let value = simplify(expr.args.remove(0), code);
-    let mut uses = 0;
-    body.walk(&mut |part| uses += usize::from(part.op == Op::Var(var)));
+    let (mut uses, mut is_assigned) = (0, false);
+    body.walk(&mut |part| {
+        uses += usize::from(part.is_var(var));
+        is_assigned |= matches!(part.op, Op::Assign(own) if own == var);
+    });
     let may_substitute = (value.size() - 1) * uses <= LARGEST_SUBSTITUTION
         && !(uses > 0 && builds_collection(&value) && is_used_in_loop(var, &body))
         && (is_total(&value)
             || (uses == 1 || is_arithmetic(&value)) && is_needed_first(var, &body))
-        && !body.contains(&|part| part.op == Op::Assign(var))
+        && !is_assigned
         && is_steady(&value, &body, code);
     if !may_substitute {
         expr.args = vec![value, simplify(body, code)];
         return expr;
     }
-    let mut copy = |part: &Expr| {
-        (part.op == Op::Var(var)).then(|| freshened(&value, &mut HashMap::new(), code))
-    };
+    let mut copy =
+        |part: &Expr| part.is_var(var).then(|| freshened(&value, &mut HashMap::new(), code));
     let body = replace(body, &mut copy);
     simplify(body, code)
 }

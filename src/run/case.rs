@@ -98,6 +98,7 @@ impl<'c> CaseRun<'c> {
         self.broken.is_none()
     }
 
+    #[cold]
     pub fn break_promise(&mut self, message: String, rule: Span, label: &str, place: Place) {
         let diagnostic = Diagnostic::error("broken-promise", message).at(rule, label);
         self.broken.get_or_insert(Problem { diagnostic, case: self.case.number, place });
@@ -168,15 +169,33 @@ impl<'c> CaseRun<'c> {
 
     fn read(&mut self, read: &Read) -> Result<(), Fault> {
         let Some(target) = read.target else { return Ok(()) };
-        if let Many::One = read.many {
-            match self.item(read)? {
-                Value::Int(number) => self.engine.set_int(target, number),
-                value => self.engine.set(target, &value),
+        let number = match (&read.many, &read.item, self.data.as_slice()) {
+            (Many::One, Item::Number(domain), [(Datum::Number(number), _), ..]) => {
+                if let Some(domain) = domain.as_ref().filter(|_| self.is_checking()) {
+                    self.engine.set_int(domain.item, *number);
+                    self.holds(domain.holds)?.then_some(*number)
+                } else {
+                    Some(*number)
+                }
             }
-        } else {
-            let items: Result<Vec<_>, _> = (0..self.count()).map(|_| self.item(read)).collect();
-            self.engine.set(target, &Value::list(items?));
-        }
+            _ => None,
+        };
+        let Some(number) = number else { return self.read_any(read, target) };
+        self.next();
+        self.engine.set_int(target, number);
+        Ok(())
+    }
+
+    /// All but a single number that keeps its promise.
+    #[inline(never)]
+    fn read_any(&mut self, read: &Read, target: VarId) -> Result<(), Fault> {
+        let value = match read.many {
+            Many::One => self.item(read)?,
+            _ => Value::list(
+                (0..self.count()).map(|_| self.item(read)).collect::<Result<Vec<_>, _>>()?,
+            ),
+        };
+        self.engine.set(target, &value);
         Ok(())
     }
 
@@ -220,14 +239,18 @@ impl<'c> CaseRun<'c> {
         if grid.starts_board {
             self.start(grid.target.is_none() && grid.domain.is_none())?;
         }
-        let (codes, row_starts) = match &self.next().0 {
-            Datum::Codes(read) => &**read,
+        match &self.next().0 {
+            Datum::Codes(read) => self.codes(grid, &read.0, &read.1),
             Datum::Planes(words) => {
                 self.engine.load_planes(&self.batch.planes[words.clone()]);
-                return Ok(());
+                Ok(())
             }
             _ => unreachable!("the reader walked the same steps"),
-        };
+        }
+    }
+
+    #[inline(never)]
+    fn codes(&mut self, grid: &Grid, codes: &[i64], row_starts: &[usize]) -> Result<(), Fault> {
         if let Some(domain) = &grid.domain {
             for (index, &code) in codes.iter().enumerate() {
                 if !self.allows(domain, &Value::Int(code))? {
@@ -250,6 +273,7 @@ impl<'c> CaseRun<'c> {
         Ok(())
     }
 
+    #[inline(never)]
     fn repeat(&mut self, repeat: &'c Repeat) -> Result<(), Fault> {
         let turns = self.count();
         if let [InputStep { kind: InputKind::Move(form), .. }] = &repeat.steps[..] {

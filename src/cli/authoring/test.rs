@@ -95,7 +95,7 @@ impl Args {
         let request = Request { settings: &settings, query: None };
         let mut program = compile(file.clone(), &DiskLoader, request)?;
         let operands = Operands::add_to(&mut program);
-        Ok((self.engine.backend(Arc::new(program))?, operands))
+        Ok((self.engine.backend(Arc::new(program))?.with_tests(), operands))
     }
 
     fn test_case(

@@ -2,7 +2,7 @@
 
 use super::graph::{Binary, Graph, Id, Kind, Line, Step};
 use crate::ir::{Cell, Place, Size};
-use crate::kernel::geometry::{rays, scaled, step_fits, stride};
+use crate::kernel::geometry::{scaled, step_fits, stride};
 use crate::kernel::lines::{self, Algebra, Part};
 
 /// A region: one node for each word of the board.
@@ -62,26 +62,37 @@ impl Bitboards {
             .collect()
     }
 
+    /// Whether the board has one word, and no line too long for the flank instructions.
+    fn is_small(&self) -> bool {
+        self.size.cells() <= 64 && lines::longest_line(self.size) <= LONGEST_FLANK_LINE
+    }
+
+    /// As far as the first two words go.
     fn flank_lines(&self, directions: &[Cell], times: i32) -> Option<Vec<Line>> {
-        let is_small =
-            self.size.cells() <= 64 && lines::longest_line(self.size) <= LONGEST_FLANK_LINE;
-        let (ahead, behind) =
-            (self.short_steps(directions, times, 16)?, self.short_steps(directions, -times, 16)?);
+        let limit = if self.size.cells() <= 64 { 16 } else { 64 };
+        let ahead = self.short_steps(directions, times, limit)?;
+        let behind = self.short_steps(directions, -times, limit)?;
+        let wide = |words: &[u64]| {
+            words.iter().take(2).rfold(0, |wide, &word| wide << 64 | u128::from(word))
+        };
         let mut lines: Vec<Line> = Vec::new();
         for (Step { by, arrivals }, behind) in ahead.into_iter().zip(behind) {
-            let (step, inner) = (by.unsigned_abs() as u32, arrivals[0] & behind.arrivals[0]);
-            let ray = (0..64).step_by(step as usize).skip(1).fold(0, |ray, bit| ray | 1 << bit);
+            let (step, inner) =
+                (by.unsigned_abs() as u32, wide(&arrivals) & wide(&behind.arrivals));
+            let ray =
+                (0..128).step_by(step as usize).skip(1).fold(0u128, |ray, bit| ray | 1 << bit);
+            let (rises, falls, falling_ray) = (by > 0, by < 0, ray.reverse_bits());
             match lines
                 .iter_mut()
-                .find(|line| (line.step, line.inner, line.rises) == (step, inner, by < 0))
+                .find(|line| (line.step, line.inner, line.rises) == (step, inner, falls))
             {
                 Some(opposite) if !(opposite.rises && opposite.falls) => {
                     (opposite.rises, opposite.falls) = (true, true)
                 }
-                _ => lines.push(Line { step, rises: by > 0, falls: by < 0, inner, ray }),
+                _ => lines.push(Line { step, rises, falls, inner, ray, falling_ray }),
             }
         }
-        is_small.then_some(lines)
+        Some(lines)
     }
 
     fn each(&mut self, op: Binary, a: &Words, b: &Words) -> Words {
@@ -137,18 +148,16 @@ impl Bitboards {
 
     /// Right only where `run` and `stop` share no cell.
     pub fn flank(&mut self, cell: &Words, run: &Words, stop: &Words, directions: &[Cell]) -> Words {
-        if let Some(steps) = self.flank_lines(directions, 1) {
+        if let Some(steps) = self.flank_lines(directions, 1).filter(|_| self.is_small()) {
             return vec![self.graph.add(
                 Kind::Flank(steps),
                 &[cell[0], run[0], stop[0]],
                 self.graph.possible(run[0]),
             )];
         }
-        if let Some(rays) =
-            (cell.len() == 2).then(|| rays(self.size, directions.iter().copied())).flatten()
-        {
+        if let Some(lines) = self.flank_lines(directions, 1).filter(|_| cell.len() == 2) {
             let flank =
-                self.graph.add(Kind::WideFlank(rays.into()), &[&cell[..], run, stop].concat(), !0);
+                self.graph.add(Kind::WideFlank(lines), &[&cell[..], run, stop].concat(), !0);
             return (0..2)
                 .map(|word| {
                     self.graph.add(Kind::ResultWord(word), &[flank], self.graph.possible(run[word]))
@@ -171,6 +180,7 @@ impl Bitboards {
             (part.atom.place, part.atom.beyond, part.least, part.most) == (place, false, 1, most)
         };
         if let ([origin, run, stop], Some(steps)) = (parts, self.flank_lines(directions, -1))
+            && self.is_small()
             && is(origin, Place::Body, 1)
             && is(run, Place::After, i64::MAX)
             && is(stop, Place::After, 1)

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::bitboards::Bitboards;
+use super::bitboards::{Bitboards, Words};
 use super::graph::{Binary, Graph, Id, Kind};
 use super::schedule::{Layout, schedule};
 use super::symbolic::{State, Symbol, Symbolic};
@@ -15,6 +15,7 @@ use crate::kernel::engine::Kernels;
 use crate::kernel::lines::Algebra;
 use crate::kernel::sparse::Sparse;
 use crate::limits::MOVE_CELLS;
+use crate::simd::Isa;
 
 /// A top-level `var` is assumed to stay within this, and a lane in which it does not is doubted.
 pub const LARGEST_VAR: i64 = 1 << 31;
@@ -77,7 +78,7 @@ pub struct Ports {
 }
 
 impl Ports {
-    pub fn new(code: &Code, size: Size) -> (Ports, Layout) {
+    pub fn new(code: &Code, size: Size, isa: Isa) -> (Ports, Layout) {
         let words = size.cells().div_ceil(64);
         let position = code.vars_with(Role::State).count() + code.pieces.kinds.len() * words;
         let mut rows = position;
@@ -98,7 +99,7 @@ impl Ports {
                 verdict,
                 region,
             },
-            Layout::new(rows),
+            Layout::new(rows, words, isa),
         )
     }
 
@@ -224,9 +225,11 @@ impl GameCompiler<'_> {
             );
             row += 1;
         }
-        let planes = (0..code.pieces.kinds.len())
+        let planes: Vec<Words> = (0..code.pieces.kinds.len())
             .map(|piece| boards.input(row + piece * ports.words))
             .collect();
+        boards.graph.plane_words =
+            planes.iter().flat_map(|plane| plane.iter().copied().zip(0..)).collect();
         let (doubt, state) = (boards.graph.constant(0), State { planes, vars });
         let mut symbolic =
             Symbolic { code, scalar: &mut self.scalar, boards, state, doubt, yields: Vec::new() };

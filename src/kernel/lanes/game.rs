@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::compile::{GameCompiler, LARGEST_VAR, Mover, Ports, Turn};
 use super::row::{LANES, Row};
-use super::vm::Vm;
+use super::vm;
 use crate::ir::{GameRules, PieceId, Position, Size, Value, VarId};
 use crate::kernel::engine::Kernels;
 use crate::plan::Plan;
@@ -15,7 +15,8 @@ use crate::simd::{Isa, vectorised};
 const MOST_CELLS: usize = 1024;
 
 pub struct LaneGame {
-    pub(super) vm: Vm,
+    isa: Isa,
+    pub(super) rows: Vec<Row>,
     pub(super) ports: Ports,
     turns: Vec<(Mover, Rc<Turn>)>,
     vars: usize,
@@ -41,7 +42,7 @@ impl LaneGame {
         if code.pieces.have_ranges() || size.cells() > MOST_CELLS {
             return None;
         }
-        let (ports, layout) = Ports::new(code, size);
+        let (ports, layout) = Ports::new(code, size, isa);
         let scalar = Kernels::new(plan.clone(), size, isa);
         let mut compiler = GameCompiler { code, rules, size, fixed, scalar, ports, layout };
         let turns = movers
@@ -50,7 +51,8 @@ impl LaneGame {
         let mut rows = vec![Row::ZERO; compiler.layout.rows];
         compiler.layout.constants.iter().for_each(|(&word, &row)| rows[row] = Row([word; LANES]));
         Some(LaneGame {
-            vm: Vm::new(isa, rows),
+            isa,
+            rows,
             ports,
             turns,
             vars: ports.position - code.pieces.kinds.len() * ports.words,
@@ -61,7 +63,7 @@ impl LaneGame {
     }
 
     pub fn isa(&self) -> Isa {
-        self.vm.isa
+        self.isa
     }
 
     pub(super) fn turn(&self, mover: Mover) -> Rc<Turn> {
@@ -78,56 +80,56 @@ impl LaneGame {
     /// One row for each word of a position.
     #[inline(always)]
     pub fn positions(&mut self) -> &mut [Row] {
-        &mut self.vm.rows[..self.ports.position]
+        &mut self.rows[..self.ports.position]
     }
 
     pub fn position(&self, lane: usize) -> Position {
         Position {
-            words: self.vm.rows[..self.ports.position].iter().map(|row| row.0[lane]).collect(),
+            words: self.rows[..self.ports.position].iter().map(|row| row.0[lane]).collect(),
             values: Vec::new(),
         }
     }
 
     #[inline(always)]
     pub fn movers(&mut self) -> &mut Row {
-        &mut self.vm.rows[self.ports.mover]
+        &mut self.rows[self.ports.mover]
     }
 
     /// Chooses, in each lane, the cell with that index.
     #[inline(always)]
     pub fn choose_cells(&mut self, choice: usize, cells: &Row) {
-        for (word, row) in self.vm.rows[self.ports.cell(choice)].iter_mut().enumerate() {
-            row.update(cells, |_, cell| u64::from(cell / 64 == word as u64) << (cell % 64));
+        for (word, row) in self.rows[self.ports.cell(choice)].iter_mut().enumerate() {
+            *row = Row::map([cells], |[cell]| u64::from(cell / 64 == word as u64) << (cell % 64));
         }
     }
 
     /// Makes the chosen move of this rule in every lane, leaving the positions as they were.
     pub fn play(&mut self, mover: Mover, rule: usize) {
         let turn = self.turn(mover);
-        self.vm.run(&turn.moves[rule].play);
+        vm::run(&turn.moves[rule].play, &mut self.rows);
     }
 
     /// The positions after [`Self::play`].
     #[inline(always)]
     pub fn next_positions(&self) -> &[Row] {
-        &self.vm.rows[self.ports.next..][..self.ports.position]
+        &self.rows[self.ports.next..][..self.ports.position]
     }
 
     #[inline(always)]
     pub fn next_movers(&self) -> &Row {
-        &self.vm.rows[self.ports.next_mover]
+        &self.rows[self.ports.next_mover]
     }
 
     /// The codes of the verdicts of [`Self::play`] or [`Self::judge_stuck`].
     #[inline(always)]
     pub fn verdicts(&self) -> &Row {
-        &self.vm.rows[self.ports.verdict]
+        &self.rows[self.ports.verdict]
     }
 
     /// Moves on to the next positions, where `wanted` is true.
     #[inline(always)]
     pub fn advance(&mut self, wanted: &Row) {
-        let (positions, rest) = self.vm.rows.split_at_mut(self.ports.next);
+        let (positions, rest) = self.rows.split_at_mut(self.ports.next);
         for (row, next) in positions[..self.ports.position].iter_mut().zip(&*rest) {
             row.blend(next, wanted);
         }
@@ -141,9 +143,8 @@ impl LaneGame {
                 can_move |= self.count_moves(self.turns[other].0, &mut { Row::ZERO });
             }
         }
-        self.vm.rows[self.ports.others_stuck] =
-            vectorised!(self.isa(), |_| Row::of_lanes(!can_move),);
+        self.rows[self.ports.others_stuck] = vectorised!(self.isa(), |_| Row::of_lanes(!can_move),);
         let turn = self.turn(Mover::Known(mover));
-        self.vm.run(&turn.stuck);
+        vm::run(&turn.stuck, &mut self.rows);
     }
 }

@@ -1,6 +1,6 @@
 //! A graph of operations on words. Equal nodes are shared, and constants are folded as it grows.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::row::truth;
 
@@ -46,7 +46,7 @@ pub struct Step {
     pub arrivals: Vec<u64>,
 }
 
-/// One direction on a one-word board, or two opposite ones.
+/// One direction on a board of one or two words, or two opposite ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Line {
     pub step: u32,
@@ -54,13 +54,11 @@ pub struct Line {
     pub rises: bool,
     pub falls: bool,
     /// The cells with a neighbour both ways. A run kept to these never wraps round a row.
-    pub inner: u64,
-    /// Every multiple of the step, counted from the lowest bit.
-    pub ray: u64,
+    pub inner: u128,
+    /// Every multiple of the step, counted from the lowest bit; and from the highest.
+    pub ray: u128,
+    pub falling_ray: u128,
 }
-
-/// For each cell of a two-word board, its rays to later cells and its rays to earlier ones.
-pub type Rays = std::rc::Rc<[[[u128; 4]; 2]]>;
 
 /// Each comment gives the operands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,7 +73,7 @@ pub enum Kind {
         bits: u32,
         mask: u64,
     },
-    /// `condition, then, else`
+    /// `condition, then, else`, bit by bit.
     Select,
     /// `word`
     Count,
@@ -86,7 +84,7 @@ pub enum Kind {
     /// The words of the seeds, then those of the region. Its result is read by `ResultWord`.
     Flood(Vec<Step>),
     /// The two words each of `cell, run, stop`: as `Flank`, and read by `ResultWord`.
-    WideFlank(Rays),
+    WideFlank(Vec<Line>),
     /// `flood or wide flank`
     ResultWord(usize),
 }
@@ -102,7 +100,9 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     /// The bits that each node can have set.
     possible: Vec<u64>,
-    ids: HashMap<Node, Id>,
+    ids: FxHashMap<Node, Id>,
+    /// For a word of a piece's plane, which word it is. No cell holds two pieces.
+    pub plane_words: FxHashMap<Id, usize>,
 }
 
 impl Graph {
@@ -141,6 +141,25 @@ impl Graph {
         whole == part || self.possible[part] & !self.as_constant(whole).unwrap_or(0) == 0
     }
 
+    fn as_select(&self, id: Id) -> Option<[Id; 3]> {
+        let Node { kind, operands } = &self.nodes[id];
+        operands[..].try_into().ok().filter(|_| *kind == Kind::Select)
+    }
+
+    fn are_different_planes(&self, a: Id, b: Id) -> bool {
+        let word = |id| self.plane_words.get(&id);
+        a != b && word(a).is_some() && word(a) == word(b)
+    }
+
+    fn are_disjoint(&self, a: Id, b: Id) -> bool {
+        match (self.as_select(a), self.as_select(b)) {
+            (Some(a), Some(b)) => {
+                a[0] == b[0] && (1..3).all(|side| self.are_different_planes(a[side], b[side]))
+            }
+            _ => self.are_different_planes(a, b),
+        }
+    }
+
     pub fn binary(&mut self, op: Binary, a: Id, b: Id) -> Id {
         if let (Some(a), Some(b)) = (self.as_constant(a), self.as_constant(b)) {
             return self.constant(op.apply(a, b));
@@ -153,6 +172,7 @@ impl Graph {
             Binary::And | Binary::Or if self.covers(b, a) => {
                 return if op == Binary::And { a } else { b };
             }
+            Binary::And if self.are_disjoint(a, b) => 0,
             Binary::And => match (self.complement_of(a, b), self.complement_of(b, a)) {
                 (Some(removed), _) => return self.minus(b, removed),
                 (_, Some(removed)) => return self.minus(a, removed),
@@ -198,19 +218,15 @@ impl Graph {
     pub fn select(&mut self, condition: Id, then: Id, otherwise: Id) -> Id {
         match (self.as_constant(condition), self.as_constant(then), self.as_constant(otherwise)) {
             _ if then == otherwise => then,
-            (Some(holds), ..) => {
-                if holds != 0 {
-                    then
-                } else {
-                    otherwise
-                }
-            }
+            (Some(u64::MAX), ..) => then,
+            (Some(0), ..) => otherwise,
+            (_, Some(u64::MAX), _) => self.or(condition, otherwise),
             (_, _, Some(0)) => self.and(condition, then),
             (_, Some(0), _) => self.minus(otherwise, condition),
             _ => self.add(
                 Kind::Select,
                 &[condition, then, otherwise],
-                self.possible[then] | self.possible[otherwise],
+                self.possible[condition] & self.possible[then] | self.possible[otherwise],
             ),
         }
     }

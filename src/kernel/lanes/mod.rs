@@ -7,6 +7,7 @@
 
 mod bitboards;
 mod compile;
+mod flanks;
 mod game;
 mod graph;
 mod moves;
@@ -18,4 +19,4 @@ mod vm;
 
 pub use compile::{Mover, Verdict};
 pub use game::LaneGame;
-pub use row::{LANES, Row};
+pub use row::{LANES, Row, truth};

@@ -3,6 +3,7 @@
 use super::compile::{Mover, Program};
 use super::game::LaneGame;
 use super::row::{LANES, Row, truth};
+use super::vm;
 use crate::simd::{Isa, vectorised};
 
 impl LaneGame {
@@ -14,27 +15,27 @@ impl LaneGame {
             self.count_from(&programs.choices, 0, &mut count);
             vectorised!(self.isa(), |_| {
                 self.counts[rule] = count;
-                total.update(&count, |total, count| total + count);
-            },);
+                total.update([&count], |total, [count]| total + count);
+            });
         }
         vectorised!(self.isa(), |isa| { total.lanes_where(isa, |count| count != 0,) },)
     }
 
     /// Finds the cells of one choice, given the earlier ones.
     fn offer(&mut self, choices: &[Program], choice: usize) {
-        self.vm.run(&choices[choice]);
+        vm::run(&choices[choice], &mut self.rows);
         vectorised!(self.isa(), |isa| {
             let verdicts = self.verdicts();
-            if verdicts.0.iter().fold(0, |any, code| any | code) != 0 {
+            if verdicts.union() != 0 {
                 self.doubted |= verdicts.lanes_where(isa, |code| code != 0);
             }
-            let offered = &self.vm.rows[self.ports.region..][..self.ports.words];
+            let offered = &self.rows[self.ports.region..][..self.ports.words];
             for (untried, offered) in
                 self.untried[choice * self.ports.words..].iter_mut().zip(offered)
             {
-                untried.update(offered, |_, offered| offered);
+                untried.update([offered], |_, [offered]| offered);
             }
-        },);
+        });
     }
 
     /// Chooses each lane's first untried cell. Gives the lanes that had one.
@@ -42,13 +43,11 @@ impl LaneGame {
         vectorised!(self.isa(), |isa| {
             let mut found = Row::ZERO;
             let untried = &mut self.untried[choice * self.ports.words..];
-            for (untried, cell) in
-                untried.iter_mut().zip(&mut self.vm.rows[self.ports.cell(choice)])
-            {
-                cell.update(untried, |_, untried| untried & untried.wrapping_neg());
-                cell.update(&found, |cell, found| cell & truth(found == 0));
-                untried.update(cell, |untried, cell| untried ^ cell);
-                found.update(cell, |found, cell| found | cell);
+            for (untried, cell) in untried.iter_mut().zip(&mut self.rows[self.ports.cell(choice)]) {
+                cell.update([untried], |_, [untried]| untried & untried.wrapping_neg());
+                cell.update([&found], |cell, [found]| cell & truth(found == 0));
+                untried.update([cell], |untried, [cell]| untried ^ cell);
+                found.update([cell], |found, [cell]| found | cell);
             }
             found.lanes_where(isa, |cell| cell != 0)
         },)
@@ -60,12 +59,12 @@ impl LaneGame {
         if choice + 1 == choices.len() {
             return vectorised!(self.isa(), |_| {
                 for cells in &self.untried[choice * self.ports.words..][..self.ports.words] {
-                    total.update(cells, |total, cells| total + u64::from(cells.count_ones()));
+                    total.update([cells], |total, [cells]| total + u64::from(cells.count_ones()));
                 }
-            },);
+            });
         }
         while let Some(count) = self.count_after_next(choices, choice) {
-            vectorised!(self.isa(), |_| { total.update(&count, |total, count| total + count,) },);
+            vectorised!(self.isa(), |_| { total.update([&count], |total, [count]| total + count) });
         }
     }
 
@@ -75,8 +74,8 @@ impl LaneGame {
             (Some(self.try_next(choice)).filter(|&lanes| lanes != 0)?, Row::ZERO);
         self.count_from(choices, choice + 1, &mut count);
         vectorised!(self.isa(), |_| {
-            count.update(&Row::of_lanes(lanes), |count, had| count & had)
-        },);
+            count.update([&Row::of_lanes(lanes)], |count, [had]| count & had)
+        });
         Some(count)
     }
 
@@ -101,18 +100,26 @@ impl LaneGame {
 
     fn pick_cell(&mut self, choice: usize, index: &mut Row) {
         vectorised!(self.isa(), |isa| {
-            let offered = &self.untried[choice * self.ports.words..];
-            for (offered, cell) in offered.iter().zip(&mut self.vm.rows[self.ports.cell(choice)]) {
-                // An index that has run below zero is huge, and so selects no bit.
-                cell.update(index, |_, index| u64::from(index < 64) << (index % 64));
-                for lane in 0..LANES {
-                    cell.0[lane] = isa.deposit(cell.0[lane], offered.0[lane]);
-                }
-                index.update(offered, |index, offered| {
-                    index.wrapping_sub(offered.count_ones().into())
+            let offered = &self.untried[choice * self.ports.words..][..self.ports.words];
+            // Finding a bit has no vector form, so each lane's word is found first.
+            let (mut word, mut bits, mut within) = (Row::ZERO, offered[0], *index);
+            for (number, pair) in (1..).zip(offered.windows(2)) {
+                index.update([&pair[0]], |index, [bits]| {
+                    index.wrapping_sub(bits.count_ones().into())
                 });
+                let is_reached = Row::map([index], |[index]| truth(index as i64 >= 0));
+                word.blend(&Row([number; LANES]), &is_reached);
+                bits.blend(&pair[1], &is_reached);
+                within.blend(index, &is_reached);
             }
-        },);
+            let mut bit = Row::map([&within], |[within]| u64::from(within < 64) << (within % 64));
+            for lane in 0..LANES {
+                bit.0[lane] = isa.deposit(bit.0[lane], bits.0[lane]);
+            }
+            for (number, cell) in (0..).zip(&mut self.rows[self.ports.cell(choice)]) {
+                *cell = Row::map([&bit, &word], |[bit, word]| bit & truth(word == number));
+            }
+        });
     }
 
     /// Chooses the cell under which the move at `index` lies, and leaves its index under that cell.
@@ -132,14 +139,13 @@ impl LaneGame {
                 let lanes = pass_over(isa, &mut rest, &count);
                 let here = Row::of_lanes(lanes);
                 index.blend(&before, &here);
-                for (picked, cell) in picked.iter_mut().zip(&self.vm.rows[self.ports.cell(choice)])
-                {
+                for (picked, cell) in picked.iter_mut().zip(&self.rows[self.ports.cell(choice)]) {
                     picked.blend(cell, &here);
                 }
                 waiting &= !lanes;
-            },);
+            });
         }
-        self.vm.rows[self.ports.cell(choice)].copy_from_slice(&picked);
+        self.rows[self.ports.cell(choice)].copy_from_slice(&picked);
     }
 
     /// Plays every move of the given lanes. `visit` is told which lanes have just played one.
@@ -173,7 +179,7 @@ impl LaneGame {
 #[inline(always)]
 fn pass_over(isa: Isa, index: &mut Row, count: &Row) -> u64 {
     let mut passes = *index;
-    passes.update(count, |index, count| truth(index < count));
-    index.update(count, u64::wrapping_sub);
+    passes.update([count], |index, [count]| truth(index < count));
+    index.update([count], |index, [count]| index.wrapping_sub(count));
     passes.lanes_where(isa, |passes| passes != 0)
 }

@@ -2,39 +2,50 @@
 
 use super::bitboards::{Bitboards, Words};
 use super::graph::{Binary, Id};
+use super::row::truth;
 use super::symbolic::{MOST_UNROLLED, Symbolic};
-use crate::ir::{Arithmetic, Cell, Comparison, Expr, Fused, Op, Type, VarId};
+use crate::ir::{Arithmetic, Cell, Comparison, Expr, Fused, Op, PieceId, Type, VarId};
 use crate::kernel::lines::{self, Algebra, Part};
 
 impl Symbolic<'_> {
-    /// For each piece, whether `piece` is that one.
-    fn which_piece(&mut self, piece: &Expr) -> Option<Vec<Id>> {
-        let (id, _) = self.number(piece)?;
-        let is_possible = |own: &usize| {
-            piece.op != Op::Var(VarId::MOVER) || self.code.pieces.players.contains(own)
+    /// What `each` gives for whichever piece `piece` is in a lane.
+    fn by_piece(
+        &mut self,
+        piece: &Expr,
+        id: Id,
+        each: impl Fn(&mut Self, PieceId) -> Words,
+    ) -> Option<Words> {
+        let pieces = &self.code.pieces;
+        let mut possible: Vec<PieceId> = match self.boards.graph.as_constant(id) {
+            Some(known) => vec![known as PieceId],
+            None if matches!(piece.op, Op::Var(VarId::MOVER) | Op::NextPlayer) => {
+                pieces.players.clone()
+            }
+            None => (0..pieces.kinds.len()).collect(),
         };
-        let graph = &mut self.boards.graph;
-        Some(
-            (0..self.state.planes.len())
-                .map(|own| {
-                    if is_possible(&own) { graph.equals(id, own as u64) } else { graph.constant(0) }
-                })
-                .collect(),
-        )
+        let mut chosen = each(self, possible.pop()?);
+        for own in possible {
+            let (is_own, words) = (self.boards.graph.equals(id, own as u64), each(self, own));
+            chosen = self.boards.select(is_own, &words, &chosen);
+        }
+        Some(chosen)
     }
 
     pub fn rewrite(&mut self, sides: &[Expr]) -> Option<()> {
         let write = |sides: &[Expr]| {
-            Some((
-                self.on_board(&sides[0])?,
-                self.which_piece(Some(&sides[1]).filter(|p| p.ty == Type::Piece)?)?,
-            ))
+            let piece = Some(&sides[1]).filter(|piece| piece.ty == Type::Piece)?;
+            let (target, (id, _)) = (self.on_board(&sides[0])?, self.number(piece)?);
+            let which = self.by_piece(piece, id, |this, own| {
+                let planes = 0..this.state.planes.len();
+                planes.map(|plane| this.boards.graph.constant(truth(plane == own))).collect()
+            })?;
+            Some((target, which))
         };
         for (target, which) in sides.chunks(2).map(write).collect::<Option<Vec<_>>>()? {
             for (plane, is_written) in self.state.planes.iter_mut().zip(which) {
-                let (with, without) =
-                    (self.boards.or(plane, &target), self.boards.minus(plane, &target));
-                *plane = self.boards.select(is_written, &with, &without);
+                for (word, &target) in plane.iter_mut().zip(&target) {
+                    *word = self.boards.graph.select(target, is_written, *word);
+                }
             }
         }
         Some(())
@@ -44,19 +55,16 @@ impl Symbolic<'_> {
         let args = &expr.args;
         Some(match expr.op {
             Op::Holding | Op::Rivals => {
-                let mut union = self.boards.none();
-                for (piece, is_named) in self.which_piece(&args[0])?.into_iter().enumerate() {
-                    let counts = match expr.op {
-                        Op::Holding => is_named,
-                        _ if self.code.pieces.players.contains(&piece) => {
-                            self.boards.graph.not(is_named)
-                        }
-                        _ => continue,
-                    };
-                    let own = self.boards.only_if(counts, &self.state.planes[piece]);
-                    union = self.boards.or(&union, &own);
-                }
-                union
+                let (id, _) = self.number(&args[0])?;
+                self.by_piece(&args[0], id, |this, own| {
+                    if expr.op == Op::Holding {
+                        return this.state.planes[own].clone();
+                    }
+                    let rivals = this.code.pieces.players.iter().filter(|&&player| player != own);
+                    rivals.fold(this.boards.none(), |union, &rival| {
+                        this.boards.or(&union, &this.state.planes[rival])
+                    })
+                })?
             }
             Op::Single => self.cells(&args[0])?,
             Op::Union | Op::Intersect | Op::Difference => {
@@ -179,7 +187,7 @@ impl Symbolic<'_> {
     pub fn next_player(&mut self, player: Id) -> (Id, i64) {
         let (graph, pieces) = (&mut self.boards.graph, &self.code.pieces);
         let next =
-            pieces.players.iter().fold(graph.constant(pieces.players[0] as u64), |next, &own| {
+            pieces.players.iter().rfold(graph.constant(pieces.players[0] as u64), |next, &own| {
                 let (is_own, after) = (
                     graph.equals(player, own as u64),
                     graph.constant(pieces.next_player(own) as u64),

@@ -18,30 +18,56 @@ pub struct Row(pub [u64; LANES]);
 impl Row {
     pub const ZERO: Row = Row([0; LANES]);
 
-    /// Replaces each word by what `op` makes of it and of the same lane of `other`.
     #[inline(always)]
-    pub fn update(&mut self, other: &Row, op: impl Fn(u64, u64) -> u64) {
-        for lane in 0..LANES {
-            self.0[lane] = op(self.0[lane], other.0[lane]);
+    pub fn chosen<'r, const N: usize>(rows: &'r [Row], indices: &[usize; N]) -> [&'r Row; N] {
+        let mut chosen = [&rows[indices[0]]; N];
+        for operand in 1..N {
+            chosen[operand] = &rows[indices[operand]];
         }
+        chosen
+    }
+
+    /// Replaces each word by what `op` makes of it and of the same lane of the others.
+    #[inline(always)]
+    pub fn update<const N: usize>(&mut self, others: [&Row; N], op: impl Fn(u64, [u64; N]) -> u64) {
+        for lane in 0..LANES {
+            let mut words = [0; N];
+            for (word, other) in words.iter_mut().zip(&others) {
+                *word = other.0[lane];
+            }
+            self.0[lane] = op(self.0[lane], words);
+        }
+    }
+
+    /// What `op` makes of each lane. The compiler keeps the new row in registers.
+    #[inline(always)]
+    pub fn map<const N: usize>(rows: [&Row; N], op: impl Fn([u64; N]) -> u64) -> Row {
+        let mut made = Row::ZERO;
+        made.update(rows, |_, words| op(words));
+        made
     }
 
     /// Takes the words of `other` in the lanes where `wanted` is true.
     #[inline(always)]
     pub fn blend(&mut self, other: &Row, wanted: &Row) {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane] & !wanted.0[lane] | other.0[lane] & wanted.0[lane];
-        }
+        *self =
+            Row::map([self, other, wanted], |[own, other, wanted]| own & !wanted | other & wanted);
+    }
+
+    /// The bits that are set in any lane.
+    #[inline(always)]
+    pub fn union(&self) -> u64 {
+        self.0.iter().fold(0, |any, word| any | word)
     }
 
     /// A bit for each lane whose word passes `test`.
     #[inline(always)]
     pub fn lanes_where(&self, isa: Isa, test: impl Fn(u64) -> bool) -> u64 {
-        let mut passes = [0; LANES];
-        for (passes, &word) in passes.iter_mut().zip(&self.0) {
-            *passes = test(word).into();
+        let (passes, mut lanes) = (Row::map([self], |[word]| truth(test(word))), 0);
+        for (index, eight) in passes.0.as_chunks().0.iter().enumerate() {
+            lanes |= u64::from(isa.signs(eight)) << (8 * index);
         }
-        isa.equal_bytes(&passes, 1)
+        lanes
     }
 
     /// True in the lanes whose bits are set.

@@ -1,21 +1,26 @@
-//! Turns a graph into instructions: drops what is unused, joins each shift with its one user, and
+//! Turns a graph into instructions: drops what is unused, joins a small operation with its one user, and
 //! reuses rows so that a program stays in the first-level cache.
 
 use std::collections::HashMap;
 
 use super::graph::{Binary, Graph, Id, Kind, Node};
-use super::vm::{Instruction, Joined, Work};
+use super::vm::{Instruction, Joined, Wiring, can_be_joined};
+use crate::simd::Isa;
 
 /// The rows of one machine: the caller's, then constants and scratch as programs ask for them.
 pub struct Layout {
     pub rows: usize,
     pub constants: HashMap<u64, usize>,
     scratch: Vec<usize>,
+    isa: Isa,
+    /// Where a result of several words goes.
+    result: usize,
 }
 
 impl Layout {
-    pub fn new(fixed: usize) -> Layout {
-        Layout { rows: fixed, constants: HashMap::new(), scratch: Vec::new() }
+    pub fn new(fixed: usize, words: usize, isa: Isa) -> Layout {
+        let (constants, scratch) = Default::default();
+        Layout { rows: fixed + words + 2, constants, scratch, isa, result: fixed }
     }
 
     fn constant(&mut self, word: u64) -> usize {
@@ -25,6 +30,10 @@ impl Layout {
         })
     }
 
+    fn wiring<'w>(&self, operands: &'w [usize], target: usize) -> Wiring<'w> {
+        Wiring { isa: self.isa, operands, target, result: self.result }
+    }
+
     fn new_scratch(&mut self) -> usize {
         self.scratch.push(self.rows);
         self.rows += 1;
@@ -32,50 +41,41 @@ impl Layout {
     }
 }
 
-/// The work that computes a node, with its operands.
-fn work(graph: &Graph, id: Id, uses: &[usize]) -> (Work, Vec<Id>) {
+/// One instruction: its operation, what is joined to that, and the operands of both.
+type Work<'g> = (&'g Kind, Joined, Vec<Id>);
+
+fn work<'g>(graph: &'g Graph, id: Id, uses: &[usize]) -> Work<'g> {
     let Node { kind, operands } = &graph.nodes[id];
     let alone = |id: Id| (uses[id] == 1).then(|| &graph.nodes[id]);
-    let shift = |id: Id, joined: Joined, others: &[Id]| match alone(id)? {
-        Node { kind: Kind::Shift { bits, mask }, operands } => {
-            Some((Work::Shift { bits: *bits, mask: *mask, joined }, [operands, others].concat()))
-        }
-        _ => None,
+    let shift = |id: Id, joined: Joined, others: &[Id]| {
+        let head = alone(id).filter(|head| matches!(head.kind, Kind::Shift { .. }))?;
+        Some((&head.kind, joined, [&head.operands, others].concat()))
     };
-    let either = |join: &dyn Fn(Id, Id) -> Option<(Work, Vec<Id>)>, pair: &[Id]| {
+    let any = |id: Id, joined: Joined, others: &[Id]| {
+        let head = alone(id).filter(|head| can_be_joined(&head.kind))?;
+        Some((&head.kind, joined, [&head.operands, others].concat()))
+    };
+    let either = |join: &dyn Fn(Id, Id) -> Option<Work<'g>>, pair: &[Id]| {
         join(pair[0], pair[1]).or_else(|| join(pair[1], pair[0]))
     };
+    // A shift is the dearest to leave on its own.
+    let commuting = |joined: Joined| {
+        either(&|a, b| shift(a, joined, &[b]), operands)
+            .or_else(|| either(&|a, b| any(a, joined, &[b]), operands))
+    };
+    let masked = |a: Id, added: Id| {
+        let and = alone(a).filter(|and| and.kind == Kind::Binary(Binary::And))?;
+        either(&|a, b| any(a, Joined::AndOr, &[b, added]), &and.operands)
+    };
     let joined = match kind {
-        Kind::Binary(Binary::And) => either(&|a, b| shift(a, Joined::And, &[b]), operands),
-        Kind::Binary(Binary::Minus) => shift(operands[1], Joined::Removed, &[operands[0]]),
-        Kind::Binary(Binary::Or) => either(
-            &|a, added| match alone(a)? {
-                Node { kind: Kind::Binary(Binary::And), operands } => {
-                    either(&|a, b| shift(a, Joined::AndOr, &[b, added]), operands)
-                }
-                _ => shift(a, Joined::Or, &[added]),
-            },
-            operands,
-        ),
+        Kind::Binary(Binary::And) => commuting(Joined::And),
+        Kind::Binary(Binary::Equal) => commuting(Joined::Equal),
+        Kind::Binary(Binary::Or) => either(&masked, operands).or_else(|| commuting(Joined::Or)),
+        Kind::Binary(Binary::Minus) => any(operands[1], Joined::Removed, &[operands[0]])
+            .or_else(|| any(operands[0], Joined::Minus, &[operands[1]])),
         _ => None,
     };
-    joined.unwrap_or_else(|| {
-        let work = match kind {
-            Kind::Binary(op) => Work::Binary(*op),
-            Kind::Shift { bits, mask } => {
-                Work::Shift { bits: *bits, mask: *mask, joined: Joined::Alone }
-            }
-            Kind::Select => Work::Select,
-            Kind::Count => Work::Count,
-            Kind::Flank(steps) => Work::Flank(steps.clone()),
-            Kind::PastRuns(steps) => Work::PastRuns(steps.clone()),
-            Kind::Flood(steps) => Work::Flood(steps.clone()),
-            Kind::WideFlank(rays) => Work::WideFlank(rays.clone()),
-            Kind::ResultWord(word) => Work::ResultWord(*word),
-            Kind::Const(_) | Kind::Input(_) => Work::Copy,
-        };
-        (work, operands.clone())
-    })
+    joined.unwrap_or_else(|| (kind, Joined::Alone, operands.clone()))
 }
 
 /// The instructions that put each output node in its row. No output row may be an input.
@@ -91,7 +91,7 @@ pub fn schedule(graph: &Graph, outputs: &[(Id, usize)], layout: &mut Layout) -> 
         uses
     };
     let before_joining = count_uses(&|id| graph.nodes[id].operands.clone());
-    let mut uses = count_uses(&|id| work(graph, id, &before_joining).1);
+    let mut uses = count_uses(&|id| work(graph, id, &before_joining).2);
 
     let mut free: Vec<usize> = layout.scratch.iter().rev().copied().collect();
     let (mut rows, mut is_scratch) = (vec![0; uses.len()], vec![false; uses.len()]);
@@ -102,28 +102,26 @@ pub fn schedule(graph: &Graph, outputs: &[(Id, usize)], layout: &mut Layout) -> 
             Kind::Const(word) => layout.constant(word),
             Kind::Input(row) => row,
             _ => {
-                let (work, operands) = work(graph, id, &before_joining);
+                let (kind, joined, operands) = work(graph, id, &before_joining);
                 let output = outputs.iter().find(|(own, _)| *own == id).map(|&(_, row)| row);
                 is_scratch[id] = output.is_none();
-                let target = output.or_else(|| free.pop()).unwrap_or_else(|| layout.new_scratch());
-                // Only now, so that an instruction never writes a row that it reads.
                 for &operand in &operands {
                     uses[operand] -= 1;
                     free.extend(
                         (uses[operand] == 0 && is_scratch[operand]).then_some(rows[operand]),
                     );
                 }
-                instructions.push(Instruction::new(
-                    work,
-                    target,
-                    operands.iter().map(|&operand| rows[operand]).collect(),
-                ));
+                let target = output.or_else(|| free.pop()).unwrap_or_else(|| layout.new_scratch());
+                let operands: Vec<usize> = operands.iter().map(|&operand| rows[operand]).collect();
+                instructions.push(layout.wiring(&operands, target).instruction(kind, joined));
                 target
             }
         };
     }
     let misplaced = outputs.iter().filter(|&&(id, row)| rows[id] != row);
-    instructions
-        .extend(misplaced.map(|&(id, row)| Instruction::new(Work::Copy, row, vec![rows[id]])));
+    let copy = |&(id, row): &(Id, usize)| {
+        layout.wiring(&[rows[id]], row).instruction(&Kind::Input(rows[id]), Joined::Alone)
+    };
+    instructions.extend(misplaced.map(copy));
     instructions
 }
