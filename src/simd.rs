@@ -32,7 +32,7 @@ macro_rules! entrances {
 
         #[cfg(target_arch = "x86_64")]
         $(#[target_feature(enable = $features)])*
-        fn $boxed<T: ?Sized>(kernel: impl Fn(Isa, &mut T) + 'static) -> Box<dyn Fn(&mut T)> {
+        fn $boxed<T: ?Sized, R>(kernel: impl Fn(Isa, &mut T) -> R + 'static) -> Box<dyn Fn(&mut T) -> R> {
             Box::new(move |state| kernel(Isa(Level::$level), state))
         }
     };
@@ -140,7 +140,10 @@ impl Isa {
     }
 
     /// As [`Self::run`], for a kernel that is kept and run many times.
-    pub fn boxed<T: ?Sized>(self, kernel: impl Fn(Isa, &mut T) + 'static) -> Box<dyn Fn(&mut T)> {
+    pub fn boxed<T: ?Sized, R>(
+        self,
+        kernel: impl Fn(Isa, &mut T) -> R + 'static,
+    ) -> Box<dyn Fn(&mut T) -> R> {
         match self.0 {
             Level::Portable => Box::new(move |state| kernel(Isa(Level::Portable), state)),
             #[cfg(target_arch = "x86_64")]

@@ -4,7 +4,7 @@
 use crate::backend::Backend;
 use crate::input::LoggedCell;
 use crate::ir::{InputKind, InputStep, Moment, Op, Outcome, PieceId, Position, Size, Value, VarId};
-use crate::kernel::lanes::{LANES, LaneGame, Mover, Row, Verdict, truth};
+use crate::kernel::lanes::{LANES, LaneGame, Mover, Row, Verdict};
 use crate::simd::vectorised;
 
 pub struct Replayer {
@@ -97,34 +97,46 @@ impl Replayer {
         for (row, &word) in lanes.positions().iter_mut().zip(&self.start.words) {
             *row = Row([word; LANES]);
         }
-        let (mut turn, mut over) = (Row([self.first_mover as u64; LANES]), Row::ZERO);
-        let (mut doubted, mut script) = (Row::ZERO, Script([Row::ZERO; STRETCH / 2]));
-        let plies = logs.iter().map(|log| log.len()).max().unwrap_or(0);
-        vectorised!(isa, |isa| for ply in 0..plies {
+        lanes.set_next_movers(self.first_mover);
+        self.ends.clear();
+        self.ends.extend_from_slice(lanes.positions());
+        // For each ply, the logs that end with it.
+        let mut last_moves = vec![0u64; logs.iter().map(|log| log.len()).max().unwrap_or(0)];
+        for (lane, log) in logs.iter().enumerate().filter(|(_, log)| !log.is_empty()) {
+            last_moves[log.len() - 1] |= 1 << lane;
+        }
+        let mut active = last_moves.iter().fold(0, |all, lanes| all | lanes);
+        let (mut doubted, mut script) = (0u64, Script([Row::ZERO; STRETCH / 2]));
+        vectorised!(isa, |isa| for (ply, &ending) in last_moves.iter().enumerate() {
             let logged = script.ply(logs, ply);
-            let cells = Row::map([&logged], |[logged]| logged & ENDED);
-            let is_active = Row::map([&cells], |[cell]| truth(cell != ENDED));
-            let mover = Row::map([&logged, &turn], |[logged, turn]| {
+            lanes.choose_cells(0, &Row::map([&logged], |[logged]| logged & ENDED));
+            let mover = Row::map([&logged, lanes.next_movers()], |[logged, turn]| {
                 (logged >> LoggedCell::MOVER_SHIFT).checked_sub(1).unwrap_or(turn)
             });
-            let skipped = Row::map([&mover, &turn], |[mover, turn]| mover ^ turn);
+            let skipped = Row::map([&mover, lanes.next_movers()], |[mover, turn]| mover ^ turn);
             *lanes.movers() = mover;
-            lanes.choose_cells(0, &cells);
             for lane in Row::each(skipped.lanes_where(isa, |difference| difference != 0)) {
-                passes.extend([lane as u64, turn.0[lane]]);
+                passes.extend([lane as u64, lanes.next_movers().0[lane]]);
                 passes.extend(lanes.positions().iter().map(|row| row.0[lane]));
             }
             lanes.play(Mover::InLanes, 0);
-            doubted.update([&is_active, &over, lanes.verdicts()], |all, [active, over, code]| {
-                all | active & (over | truth(code == Verdict::Doubted.code()))
-            });
-            over.update([lanes.verdicts()], |over, [code]| over | code);
-            turn = *lanes.next_movers();
-            lanes.advance(&is_active);
+            // Only a last move may end the game.
+            let stopped = active & lanes.verdicts().lanes_where(isa, |code| code != 0);
+            for lane in Row::each(stopped) {
+                let is_doubted = Verdict::of(lanes.verdicts().0[lane]) == Verdict::Doubted;
+                doubted |= (if is_doubted { !0 } else { !ending }) & 1 << lane;
+            }
+            // Logs that have ended play on with no cell, and nothing reads what that gives.
+            lanes.advance(0);
+            if ending != 0 {
+                let has_ended = Row::of_lanes(ending);
+                for (end, row) in self.ends.iter_mut().zip(&*lanes.positions()) {
+                    end.blend(row, &has_ended);
+                }
+                active &= !ending;
+            }
         });
-        self.ends.clear();
-        self.ends.extend_from_slice(self.lanes.positions());
-        !(doubted.lanes_where(isa, |doubt| doubt != 0) | self.unforced_passes())
+        !(doubted | self.unforced_passes())
     }
 
     /// The logs in which a player was skipped who could have moved, or might not have passed.
@@ -137,7 +149,7 @@ impl Replayer {
                 rows.zip(&pass[2..]).for_each(|(row, &word)| row.0[lane] = word);
             }
             lanes.doubted = if self.passes_plainly { 0 } else { !0 };
-            let suspects = lanes.count_moves(Mover::InLanes, &mut { Row::ZERO }) | lanes.doubted;
+            let suspects = lanes.can_move(Mover::InLanes) | lanes.doubted;
             for (lane, pass) in passes.chunks(each).enumerate() {
                 unforced |= (suspects >> lane & 1) << pass[0];
             }

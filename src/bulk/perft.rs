@@ -125,7 +125,8 @@ impl Perft {
     fn expand(&mut self, lanes: &mut LaneGame, depth: usize, mover: PieceId, filled: u64) -> u64 {
         let (mut counts, isa) = (Row::ZERO, lanes.isa());
         lanes.doubted = 0;
-        let can_move = lanes.count_moves(Mover::Known(mover), &mut counts);
+        let can_move =
+            vectorised!(isa, |isa| lanes.count_moves(isa, Mover::Known(mover), &mut counts));
         let plain = filled & can_move & !lanes.doubted;
         if depth == 1 {
             self.total.leaves += vectorised!(isa, |_| {

@@ -95,6 +95,8 @@ struct Table<'t> {
     streams: [Stream; LANES],
     movers: Row,
     plies: Row,
+    /// Turns before any game can reach the limit.
+    plies_to_spare: u64,
     tally: Tally,
     /// The games that must be played again on their own.
     doubted: Vec<u64>,
@@ -136,9 +138,16 @@ impl Table<'_> {
         }
         self.lanes.doubted = 0;
         let mut index = Row::ZERO;
-        let can_move = self.lanes.count_moves(Mover::Known(mover), &mut index);
+        let can_move = self.lanes.count_moves(isa, Mover::Known(mover), &mut index);
         // A game at the limit of moves is rare, and simplest to play again on its own.
-        self.drop_doubted(due, self.plies.lanes_where(isa, |plies| plies >= most_plies));
+        let mut at_limit = 0;
+        if self.plies_to_spare == 0 {
+            at_limit = self.plies.lanes_where(isa, |plies| plies >= most_plies);
+            let longest = Row::each(self.live).map(|lane| self.plies.0[lane]).max();
+            self.plies_to_spare = most_plies.saturating_sub(longest.unwrap_or(0));
+        }
+        self.plies_to_spare = self.plies_to_spare.saturating_sub(1);
+        self.drop_doubted(due, at_limit);
         due &= self.live;
         let is_due = Row::of_lanes(due);
         for lane in 0..LANES {
@@ -149,14 +158,15 @@ impl Table<'_> {
         }
 
         for rule in 0..rules {
-            let lanes = due & self.lanes.pick(Mover::Known(mover), rule, &mut index);
+            let lanes =
+                due & can_move & self.lanes.pick(isa, Mover::Known(mover), rule, &mut index);
             if lanes != 0 {
                 self.lanes.play(Mover::Known(mover), rule);
                 let has_moved = Row::of_lanes(lanes);
                 self.plies.update([&has_moved], |plies, [has_moved]| plies.wrapping_sub(has_moved));
                 self.movers.blend(self.lanes.next_movers(), &has_moved);
                 self.settle(isa, lanes);
-                self.lanes.advance(&has_moved);
+                self.lanes.advance(self.live & !lanes);
             }
         }
         let stuck = due & !can_move;
@@ -225,6 +235,7 @@ impl Playouts {
             streams,
             movers: Row::ZERO,
             plies: Row::ZERO,
+            plies_to_spare: 0,
             tally,
             doubted,
         };

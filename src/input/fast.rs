@@ -85,28 +85,36 @@ impl Rows {
         if source.text().len() - source.at < self.height * (self.row_bytes() + 1) {
             return Err(Miss::CutShort);
         }
+        if let Some((1, length)) = self.read_alike(source, 1, planes) {
+            return Ok(source.at + length);
+        }
         planes.resize(first + self.pieces * words, 0);
         let own = &mut planes[first..];
-        let end = match self.fill_by_stencil(source, own) {
-            Some(end) => Ok(end),
-            None => vectorised!(self.isa, |isa| match (self.is_spaced, self.pieces) {
-                (true, 2) => self.fill_by_rows::<2, true>(isa, source, own, words),
-                (true, _) => self.fill_by_rows::<MOST_PIECES, true>(isa, source, own, words),
-                (false, 2) => self.fill_by_rows::<2, false>(isa, source, own, words),
-                (false, _) => self.fill_by_rows::<MOST_PIECES, false>(isa, source, own, words),
-            }),
-        };
+        let end = vectorised!(self.isa, |isa| match (self.is_spaced, self.pieces) {
+            (true, 2) => self.fill_by_rows::<2, true>(isa, source, own, words),
+            (true, _) => self.fill_by_rows::<MOST_PIECES, true>(isa, source, own, words),
+            (false, 2) => self.fill_by_rows::<2, false>(isa, source, own, words),
+            (false, _) => self.fill_by_rows::<MOST_PIECES, false>(isa, source, own, words),
+        });
         end.inspect_err(|_| planes.truncate(first))
     }
 
-    #[inline(always)]
-    fn fill_by_stencil(&mut self, source: &Source, planes: &mut [u64]) -> Option<usize> {
+    /// Appends the planes of up to `most` small grids whose lines all end alike. Gives how many,
+    /// and the bytes that each takes.
+    pub fn read_alike(
+        &mut self,
+        source: &Source,
+        most: usize,
+        planes: &mut Vec<u64>,
+    ) -> Option<(usize, usize)> {
         let (text, row_end) = (source.text(), source.at + self.row_bytes());
-        let line_end = &text[row_end..next_line(text, row_end)?];
+        let end = next_line(text, row_end)?;
+        let line_end = &text[row_end..end];
         if !self.stencil.as_ref().is_some_and(|stencil| stencil.ends_lines_with(line_end)) {
             self.stencil = Stencil::new(self.height, self.width, self.is_spaced, line_end);
         }
-        self.stencil.as_mut()?.read(self.isa, source, &self.letters[..self.pieces], planes)
+        let (stencil, pieces) = (self.stencil.as_mut()?, &self.letters[..self.pieces]);
+        Some((stencil.read(self.isa, source, pieces, most, planes), stencil.length))
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use super::layout::{Oddity, Trouble};
 use super::reader::{Reader, Reading};
 use super::rows::Progress;
 use crate::diagnostic::Span;
-use crate::ir::{Cases, Grid, InputKind, InputStep, Layout, Size};
+use crate::ir::{Cases, Grid, Input, InputKind, InputStep, Layout, Size};
 use crate::limits;
 
 /// The lines of text that a grid took.
@@ -22,7 +22,37 @@ struct Tally {
     is_ragged: bool,
 }
 
+/// The step that reads each case, if a case is one grid and nothing else.
+pub fn only_grid(input: &Input) -> Option<Span> {
+    let mut reading = input.steps.iter().filter(|step| {
+        !matches!(step.kind, InputKind::Start | InputKind::Require(_) | InputKind::Do(_))
+    });
+    let first = reading.next().filter(|step| matches!(step.kind, InputKind::Grid(_)))?;
+    reading.next().is_none().then_some(first.span)
+}
+
 impl Reader<'_> {
+    /// After a case that is one grid, reads up to `most` others like it, and says how many.
+    pub(super) fn further_grids(&mut self, rule: Span, most: usize, batch: &mut Batch) -> usize {
+        let (Some((Datum::Planes(last), _)), Some(case)) = (batch.data.last(), batch.cases.last())
+        else {
+            return 0;
+        };
+        let (mut words, mut case) = (last.clone(), case.clone());
+        let rows = self.grids.get((rule, self.size), || None);
+        let read = rows.and_then(|rows| rows.read_alike(&self.source, most, &mut batch.planes));
+        let (count, length) = read.unwrap_or_default();
+        for _ in 0..count {
+            words = words.end..words.end + words.len();
+            (case.number, case.start) = (case.number + 1, self.source.at);
+            case.data = case.data.end..case.data.end + 1;
+            self.source.at += length;
+            batch.data.push((Datum::Planes(words.clone()), case.start..self.source.at));
+            batch.cases.push(case.clone());
+        }
+        count
+    }
+
     pub(super) fn grid(&mut self, grid: &Grid, step: &InputStep, batch: &mut Batch) -> Reading<()> {
         let size = match (grid.size, grid.starts_board) {
             (Some(sides), _) => Some(self.board_size(sides)?),

@@ -88,7 +88,7 @@ impl<'r> Reader<'r> {
     }
 
     fn read_cases(&mut self, batch: &mut Batch) -> Reading<()> {
-        let batch_start = self.source.at;
+        let (batch_start, only_grid) = (self.source.at, super::grids::only_grid(self.input));
         while self.has_another_case()? {
             let (start, data) = (self.source.at, batch.data.len());
             if let Err(error) = self.steps(&self.input.steps, batch) {
@@ -101,8 +101,12 @@ impl<'r> Reader<'r> {
                 data: data..batch.data.len(),
                 start,
             });
-            let (length, left) =
-                (self.source.at - start, self.source.text().len() - self.source.at);
+            let length = self.source.at - start;
+            if let (Some(rule), Some(expected)) = (only_grid, self.expected) {
+                let most = (expected - self.finished).min(1 + (BATCH_BYTES / length.max(1)) as u64);
+                self.finished += self.further_grids(rule, most as usize, batch) as u64;
+            }
+            let left = self.source.text().len() - self.source.at;
             let is_full = match self.habits.is_in_doubt() {
                 true => self.source.at - batch_start > DOUBTED_BYTES,
                 false => left < length || self.source.at - batch_start > BATCH_BYTES,

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::limits;
 use crate::simd::Isa;
 
-const CHUNK: usize = 128 * 1024;
+const CHUNK: usize = 256 * 1024;
 /// Bytes kept on each side of the text in hand, which is more than a message shows.
 const CONTEXT: usize = 512;
 /// Bytes that may always be loaded past the end of the text.

@@ -7,6 +7,9 @@ use crate::simd::{Isa, vectorised};
 /// A larger grid has rows long enough to be read one by one.
 const MOST_CELLS: usize = 2048;
 
+/// Grids for which room is made together.
+const AT_ONCE: usize = 16;
+
 /// 64 bytes of the text.
 #[derive(Clone)]
 struct Block {
@@ -14,29 +17,34 @@ struct Block {
     gaps: [u8; 64],
     is_gap: u64,
     is_cell: u64,
+    /// How many cells come before it.
+    first_cell: usize,
 }
 
 pub struct Stencil {
     line_end: Vec<u8>,
     blocks: Vec<Block>,
-    length: usize,
+    /// Of one grid, in bytes.
+    pub length: usize,
     cells: usize,
     /// The letters of the cells side by side, with room to spare.
-    letters: Vec<u8>,
+    letters: Box<[u8; MOST_CELLS + 64]>,
 }
 
 impl Stencil {
     pub fn new(height: usize, width: usize, is_spaced: bool, line_end: &[u8]) -> Option<Stencil> {
-        let cells = Some(height * width).filter(|&cells| cells <= MOST_CELLS)?;
+        let cells = Some(height * width).filter(|&cells| cells < MOST_CELLS)?;
         // Zero stands for a cell.
         let row = vec![&[0][..]; width].join(if is_spaced { &b" "[..] } else { &[] });
         let text = [&row, line_end].concat().repeat(height);
+        let mut first_cell = 0;
         let block = |bytes: &[u8]| {
-            let mut block = Block { gaps: [0; 64], is_gap: 0, is_cell: 0 };
+            let mut block = Block { gaps: [0; 64], is_gap: 0, is_cell: 0, first_cell };
             for (at, &byte) in bytes.iter().enumerate() {
                 block.gaps[at] = byte;
                 *if byte == 0 { &mut block.is_cell } else { &mut block.is_gap } |= 1 << at;
             }
+            first_cell += block.is_cell.count_ones() as usize;
             block
         };
         Some(Stencil {
@@ -44,7 +52,7 @@ impl Stencil {
             blocks: text.chunks(64).map(block).collect(),
             length: text.len(),
             cells,
-            letters: vec![0; cells + 64],
+            letters: Box::new([0; MOST_CELLS + 64]),
         })
     }
 
@@ -53,39 +61,66 @@ impl Stencil {
         self.line_end.len() == line_end.len() && self.line_end[0] == line_end[0]
     }
 
-    /// Fills a plane for each of `pieces`, and gives the end of the grid.
+    /// Appends the planes of up to `most` grids that follow one another, and says how many.
     #[inline(always)]
     pub fn read(
         &mut self,
         isa: Isa,
         source: &Source,
         pieces: &[u8],
-        planes: &mut [u64],
-    ) -> Option<usize> {
-        let end = Some(source.at + self.length).filter(|&end| end <= source.text().len())?;
-        let text = source.padded()[source.at..].as_chunks::<64>().0;
-        let (blocks, letters, cells) = (&self.blocks[..], &mut self.letters[..], self.cells);
-        vectorised!(isa, |isa| {
-            let (mut faults, mut at) = (0, 0);
-            for (bytes, block) in text.iter().zip(blocks) {
-                faults |= !isa.same_bytes(bytes, &block.gaps) & block.is_gap;
-                isa.compress_bytes(bytes, block.is_cell, letters[at..].first_chunk_mut()?);
-                at += block.is_cell.count_ones() as usize;
+        most: usize,
+        planes: &mut Vec<u64>,
+    ) -> usize {
+        let (first, each) = (planes.len(), pieces.len() * self.cells.div_ceil(64));
+        let mut left = source.text().len() - source.at;
+        let mut read = 0;
+        vectorised!(isa, |isa| while read < most && left >= self.length {
+            let text = &source.padded()[source.text().len() - left..];
+            if read.is_multiple_of(AT_ONCE) {
+                planes.resize(first + each * most.min(read + AT_ONCE), 0);
             }
-            let (words, mut known) = (cells.div_ceil(64), 0);
-            let letters = &letters.as_chunks().0[..words];
-            for (plane, &piece) in planes.chunks_mut(words).zip(pieces) {
-                let mut found = 0;
-                for (word, letters) in plane.iter_mut().zip(letters) {
-                    found = isa.equal_bytes(letters, piece);
-                    *word = found;
-                    known += found.count_ones() as usize;
-                }
-                let spare = found & !(!0 >> (64 * words - cells));
-                plane[words - 1] = found ^ spare;
-                known -= spare.count_ones() as usize;
+            let own = &mut planes[first + each * read..][..each];
+            let is_read = self.gather(isa, text)
+                && match *pieces {
+                    [a, b] => self.sort(isa, &[a, b], own),
+                    [a, b, c] => self.sort(isa, &[a, b, c], own),
+                    _ => self.sort(isa, pieces, own),
+                };
+            if !is_read {
+                break;
             }
-            (faults == 0 && known == cells).then_some(end)
-        })
+            (read, left) = (read + 1, left - self.length);
+        });
+        planes.truncate(first + each * read);
+        read
+    }
+
+    /// Puts the letters of the cells side by side, and says whether all between them is in place.
+    #[inline(always)]
+    fn gather(&mut self, isa: Isa, text: &[u8]) -> bool {
+        let (mut faults, letters) = (0, &mut *self.letters);
+        for (bytes, block) in text.as_chunks().0.iter().zip(&self.blocks) {
+            faults |= !isa.same_bytes(bytes, &block.gaps) & block.is_gap;
+            let out = letters[block.first_cell % MOST_CELLS..].first_chunk_mut();
+            isa.compress_bytes(bytes, block.is_cell, out.expect("there is room to spare"));
+        }
+        faults == 0
+    }
+
+    /// Sorts the letters into planes, and says whether each is some piece's.
+    #[inline(always)]
+    fn sort(&self, isa: Isa, pieces: &[u8], planes: &mut [u64]) -> bool {
+        let (words, mut unknown) = (self.cells.div_ceil(64), 0);
+        for (word, letters) in self.letters.as_chunks().0[..words].iter().enumerate() {
+            let cells = if word + 1 == words { !0 >> (64 * words - self.cells) } else { !0 };
+            let mut known = 0;
+            for (piece, &letter) in pieces.iter().enumerate() {
+                let found = isa.equal_bytes(letters, letter);
+                planes[piece * words + word] = found & cells;
+                known |= found;
+            }
+            unknown |= cells & !known;
+        }
+        unknown == 0
     }
 }

@@ -65,7 +65,7 @@ pub trait Engine {
     fn load_codes(&mut self, codes: &[i64]);
 
     /// Loads a board on which each piece has one code: for each piece in turn, a bit for each
-    /// cell, padded to whole words.
+    /// cell, padded to whole words. Further words are ignored.
     fn load_planes(&mut self, words: &[u64]);
 
     /// What `print` has written.

@@ -28,7 +28,7 @@ pub enum Value {
     Map(Arc<BTreeMap<Value, Value>>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Match {
     pub start: Cell,
     pub direction: Cell,

@@ -1,11 +1,11 @@
-//! A short pattern of fixed length on a board of a few words: its starts are one AND of shifted
-//! copies of its atoms, with every shift and mask worked out in advance.
+//! A short pattern on a board of a few words: its starts are one AND of shifted copies of its
+//! atoms, with every shift and mask worked out in advance. Only its last run may vary in length.
 
 use super::geometry::{Geometry, scaled, stride};
 use super::plane::Plane;
 use super::scan::Scan;
 use crate::ir::{Atom, Cell, Place};
-use crate::simd::{Isa, WideShift, vectorised};
+use crate::simd::{Isa, WideShift};
 
 const WORDS: usize = 8;
 const MOST_CELLS: i64 = 12;
@@ -65,7 +65,9 @@ impl Sieve {
 pub struct Chain {
     sieve: Sieve,
     pub directions: Vec<Cell>,
-    pub length: i32,
+    length: i32,
+    /// The slot of the region through which a match goes on as far as it can, if it does.
+    run: Option<usize>,
     /// For each direction, the starts from which every cell that must be on the board is.
     possible: Vec<Words>,
     /// For each direction in turn, one for each of the pattern's cells.
@@ -85,7 +87,12 @@ impl Chain {
         !P::IS_LARGE && is_short && directions <= 16
     }
 
-    pub fn new<P: Plane>(geometry: &Geometry<P>, links: &[Link], directions: Vec<Cell>) -> Chain {
+    pub fn new<P: Plane>(
+        geometry: &Geometry<P>,
+        links: &[Link],
+        directions: Vec<Cell>,
+        run: Option<usize>,
+    ) -> Chain {
         let counts = |place| {
             links.iter().filter(move |link| link.atom.place == place).map(|link| link.count)
         };
@@ -121,36 +128,43 @@ impl Chain {
             links,
             directions.iter().map(|&step| stride(geometry.size, step).unsigned_abs()),
         );
-        Chain { sieve, directions, length, possible, terms, cells }
+        Chain { sieve, directions, length, run, possible, terms, cells }
     }
 
     /// Fills in the scan from the machine's regions.
     #[inline(always)]
     pub fn find<P: Plane>(&self, isa: Isa, regions: &[P], scan: &mut Scan<P>) {
-        vectorised!(isa, |isa| {
-            let mut sieved = all_words(&regions[self.sieve.region]);
-            sieved.iter_mut().for_each(|word| *word ^= self.sieve.flip);
-            // Every direction is sieved before the first branch, which is often mispredicted.
-            let mut passing = 0u32;
-            for shifts in self.sieve.shifts.iter().rev() {
-                passing = passing << 1 | u32::from(isa.survives_shifts(&sieved, shifts));
-            }
-            (scan.count, scan.first, scan.found_along) = (0, None, 0);
-            while passing != 0 {
-                let index = passing.trailing_zeros() as usize;
-                passing &= passing - 1;
-                let found = self.starts(isa, regions, index);
-                let mut is_set = found;
-                is_set.iter_mut().for_each(|word| *word = u64::from(*word != 0).wrapping_neg());
-                let word = isa.signs(&is_set).trailing_zeros() as usize;
-                let Some(bits) = found.get(word) else { continue };
-                let own = (64 * word + bits.trailing_zeros() as usize, index);
-                scan.first = Some(scan.first.map_or(own, |first| first.min(own)));
-                scan.count += found.iter().map(|word| word.count_ones() as usize).sum::<usize>();
-                scan.starts[index] = P::from_words(0, &found);
-                scan.found_along |= 1 << index;
-            }
-        })
+        let mut sieved = all_words(&regions[self.sieve.region]);
+        sieved.iter_mut().for_each(|word| *word ^= self.sieve.flip);
+        // Every direction is sieved before the first branch, which is often mispredicted.
+        let mut passing = 0u32;
+        for shifts in self.sieve.shifts.iter().rev() {
+            passing = passing << 1 | u32::from(isa.survives_shifts(&sieved, shifts));
+        }
+        (scan.count, scan.first, scan.found_along, scan.any) = (0, None, 0, None);
+        while passing != 0 {
+            let index = passing.trailing_zeros() as usize;
+            passing &= passing - 1;
+            let found = self.starts(isa, regions, index);
+            let mut is_set = found;
+            is_set.iter_mut().for_each(|word| *word = u64::from(*word != 0).wrapping_neg());
+            let word = isa.signs(&is_set).trailing_zeros() as usize;
+            let Some(bits) = found.get(word) else { continue };
+            let own = (64 * word + bits.trailing_zeros() as usize, index);
+            scan.first = Some(scan.first.map_or(own, |first| first.min(own)));
+            scan.count += found.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+            scan.starts[index] = P::from_words(0, &found);
+            scan.found_along |= 1 << index;
+            scan.run = self.run.map(|slot| regions[slot].clone());
+        }
+    }
+
+    /// A scan for [`Self::find`] to fill in.
+    #[cold]
+    pub fn scan<P: Plane>(&self) -> Scan<P> {
+        let (directions, starts) =
+            (self.directions.clone(), vec![P::empty(); self.directions.len()]);
+        Scan { length: Some(self.length), directions, starts, ..Scan::default() }
     }
 
     #[inline(always)]

@@ -233,13 +233,11 @@ impl<P: Plane> Engine for Kernels<P> {
     }
 
     fn load_planes(&mut self, words: &[u64]) {
-        let each = self.words_per_plane();
-        for (piece, plane) in
-            self.machine.regions[..self.machine.pieces.kinds.len()].iter_mut().enumerate()
-        {
-            plane.load(&words[piece * each..], each);
+        let (each, machine) = (self.words_per_plane(), &mut self.machine);
+        for (piece, plane) in machine.regions[..machine.pieces.kinds.len()].iter_mut().enumerate() {
+            plane.load(&words[piece * each..], &machine.geometry.all);
         }
-        self.machine.board_changed();
+        machine.board_changed();
     }
 
     fn output(&mut self) -> &mut Vec<u8> {

@@ -16,17 +16,21 @@ use crate::ir::{Arithmetic, Cell, Comparison, Expr, FaultKind, Op, Size, Type, s
 
 impl<P: Plane> Compiler<P> {
     pub fn field_index(&mut self, expr: &Expr) -> Word<P> {
-        let field = (expr.args[0].op != Op::Board).then(|| self.value(&expr.args[0]));
         let (cell, span) = (self.word(&expr.args[1]), expr.span);
+        if expr.args[0].op == Op::Board {
+            return Node::new(move |m| {
+                let cell = cell.get(m)?;
+                match m.geometry.index(cell) {
+                    Some(index) => Ok(m.code_at(index)),
+                    None => Err(m.fail(FaultKind::OffBoard(unpack(cell)), span)),
+                }
+            });
+        }
+        let field = self.value(&expr.args[0]);
         Node::new(move |m| {
-            let field = field.as_ref().map(|field| field.get(m)).transpose()?;
-            let (cell, size) = (unpack(cell.get(m)?), m.geometry.size);
-            let value =
-                size.index(cell).ok_or(FaultKind::OffBoard(cell)).and_then(|index| match field {
-                    Some(field) => field.field().at(index, size),
-                    None => Ok(m.code_at(index)),
-                });
-            m.check(value, span)
+            let (field, cell, size) = (field.get(m)?, unpack(cell.get(m)?), m.geometry.size);
+            let index = size.index(cell).ok_or(FaultKind::OffBoard(cell));
+            m.check(index.and_then(|index| field.field().at(index, size)), span)
         })
     }
 

@@ -13,8 +13,9 @@ use crate::diagnostic::Span;
 use crate::ir::{Expr, Fault, FaultKind, Fuel, Pieces, Type};
 use crate::plan::CacheSet;
 
-/// Why a closure left early. It carries nothing, so that results stay in registers.
+/// Why a closure left early. It is one plain word, so that a word's result stays in registers.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u64)]
 pub enum Stop {
     /// The machine holds the fault.
     Fault,

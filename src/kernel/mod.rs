@@ -7,6 +7,7 @@ mod chain;
 mod collections;
 mod compile;
 mod control;
+mod digits;
 mod engine;
 mod explore;
 mod field;

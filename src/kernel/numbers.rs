@@ -7,7 +7,7 @@ use super::machine::{Kind, Node};
 use super::plane::Plane;
 use super::shape::turned;
 use crate::ir::{
-    self, Arithmetic, Cell, Comparison, Expr, FaultKind, Fused, MatchPart, Op, Type, symbol,
+    self, Arithmetic, Cell, Comparison, Expr, FaultKind, Fused, Match, MatchPart, Op, Type, symbol,
 };
 use crate::limits;
 
@@ -156,21 +156,18 @@ impl<P: Plane> Compiler<P> {
             }
             Op::Index if first.is_field() => self.field_index(expr),
             Op::MatchPart(part) => {
-                let found = self.value(&args[0]);
-                Node::new(move |m| {
-                    let found = match &found {
-                        Node::Slot(slot) => *m.values[*slot].found(),
-                        found => *found.get(m)?.found(),
-                    };
-                    Ok(match part {
-                        MatchPart::Start => pack(found.start),
-                        MatchPart::End => {
-                            pack(found.start) + i64::from(found.length - 1) * pack(found.direction)
-                        }
-                        MatchPart::Direction => pack(found.direction),
-                        _ => found.length.into(),
-                    })
-                })
+                let of = move |found: &Match| match part {
+                    MatchPart::Start => pack(found.start),
+                    MatchPart::End => {
+                        pack(found.start) + i64::from(found.length - 1) * pack(found.direction)
+                    }
+                    MatchPart::Direction => pack(found.direction),
+                    _ => found.length.into(),
+                };
+                match self.value(&args[0]) {
+                    Node::Slot(slot) => Node::new(move |m| Ok(of(m.values[slot].found()))),
+                    found => Node::new(move |m| Ok(of(found.get(m)?.found()))),
+                }
             }
             Op::Len | Op::NonEmpty if first.is_matches() => return self.measure_matches(expr),
             Op::Len | Op::NonEmpty | Op::First | Op::Contains | Op::Compare(_)

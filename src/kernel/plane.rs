@@ -21,10 +21,10 @@ pub trait Plane: Clone + PartialEq + 'static {
     /// The cells of ranges that come in rising order.
     fn from_spans(spans: impl Iterator<Item = Range<usize>>) -> Self;
 
-    /// Becomes the first `length` of the words.
+    /// Becomes the cells of `all` in the words, which may run on past the board.
     #[inline(always)]
-    fn load(&mut self, words: &[u64], length: usize) {
-        *self = Self::from_words(0, &words[..length]);
+    fn load(&mut self, words: &[u64], all: &Self) {
+        *self = Self::from_words(0, &words[..all.words().1.len()]);
     }
 
     #[inline(always)]
@@ -162,12 +162,12 @@ impl<const N: usize> Plane for Bits<N> {
         Self::each(|i| words.get(i.wrapping_sub(start)).copied().unwrap_or(0))
     }
 
-    /// The words past the board are zero already.
     #[inline(always)]
-    fn load(&mut self, words: &[u64], length: usize) {
-        for (index, own) in self.0.iter_mut().enumerate().take(length) {
-            *own = words[index];
-        }
+    fn load(&mut self, words: &[u64], all: &Self) {
+        *self = words
+            .first_chunk()
+            .map_or_else(|| Self::from_words(0, words), |words| Bits(*words))
+            .and(all);
     }
 
     /// Without a branch on where it is.

@@ -1,13 +1,14 @@
 //! A pattern's matches, kept as bitboards of their starts until a list is really needed.
 
 use super::compile::{Boxed, Compiler, Region, Word};
-use super::geometry::{Geometry, scaled, unpack};
+use super::geometry::{Geometry, pack, scaled, unpack};
 use super::lines::{self, Part};
 use super::machine::{Machine, Node, Ran};
 use super::plane::Plane;
 use super::scan_loader::{Loader, may_recurse};
 use super::value::Value;
 use super::walk;
+use crate::diagnostic::Span;
 use crate::ir::{Cell, Expr, FaultKind, Fused, Match, Op, Place};
 use crate::limits;
 use crate::simd::vectorised;
@@ -24,6 +25,8 @@ pub struct Scan<P> {
     pub count: usize,
     /// Of every match, if the pattern runs as a chain. Then it has no `parts`.
     pub length: Option<i32>,
+    /// The cells through which a chain's matches go on beyond that length, if they do.
+    pub run: Option<P>,
     /// The first match's cell, and the number of its direction.
     pub first: Option<(usize, usize)>,
     /// A bit for each direction that has a match. The `starts` of the others are stale.
@@ -32,9 +35,9 @@ pub struct Scan<P> {
 
 impl<P> Default for Scan<P> {
     fn default() -> Self {
-        let (parts, directions, starts, any, count, length, first, found_along) =
+        let (parts, directions, starts, any, count, length, run, first, found_along) =
             Default::default();
-        Self { parts, directions, starts, any, count, length, first, found_along }
+        Self { parts, directions, starts, any, count, length, run, first, found_along }
     }
 }
 
@@ -88,13 +91,28 @@ impl<P: Plane> Scan<P> {
 
     #[inline(always)]
     fn first(&mut self, geometry: &Geometry<P>) -> Option<Match> {
-        let Some(length) = self.length else {
-            let cell = self.find_starts(geometry).first()?;
-            return self.at(geometry, cell).next();
-        };
+        let Some(length) = self.length else { return self.first_of_parts(geometry) };
         let (cell, direction) = self.first?;
         let (start, direction) = (unpack(geometry.packed(cell)), self.directions[direction]);
-        Some(Match { start, direction, length })
+        Some(self.extended(geometry, Match { start, direction, length }))
+    }
+
+    #[inline(never)]
+    fn first_of_parts(&mut self, geometry: &Geometry<P>) -> Option<Match> {
+        let cell = self.find_starts(geometry).first()?;
+        self.at(geometry, cell).next()
+    }
+
+    #[inline(always)]
+    fn extended(&self, geometry: &Geometry<P>, mut found: Match) -> Match {
+        let next =
+            |found: Match| pack(found.start) + i64::from(found.length) * pack(found.direction);
+        while let Some(run) = &self.run
+            && geometry.index(next(found)).is_some_and(|cell| run.contains(cell))
+        {
+            found.length += 1;
+        }
+        found
     }
 
     fn scan_board(&mut self, geometry: &Geometry<P>) {
@@ -134,8 +152,10 @@ impl<P: Plane> Scan<P> {
         let starting = self.found().filter(move |(_, starts)| starts.contains(cell));
         starting.filter_map(move |(direction, _)| {
             let start = unpack(geometry.packed(cell));
-            let fixed = self.length.map(|length| Match { start, direction, length });
-            fixed.or_else(|| walk::longest(geometry.size, &self.parts, start, direction))
+            let least = self.length.map(|length| Match { start, direction, length });
+            least
+                .map(|least| self.extended(geometry, least))
+                .or_else(|| walk::longest(geometry.size, &self.parts, start, direction))
         })
     }
 
@@ -146,6 +166,10 @@ impl<P: Plane> Scan<P> {
                 (0..length).for_each(|step| {
                     covered = covered.or(&geometry.shift(starts, scaled(direction, step)))
                 });
+                if let Some(run) = &self.run {
+                    let last = geometry.shift(starts, scaled(direction, length - 1));
+                    covered = covered.or(&geometry.fill(&last, run, direction));
+                }
             }
             return covered;
         }
@@ -234,15 +258,17 @@ impl<P: Plane> Scans<P> {
     }
 
     #[inline(always)]
-    fn first(&self, m: &mut Machine<P>) -> Ran<Option<Match>> {
-        let mut first: Option<Match> = None;
+    fn first(&self, m: &mut Machine<P>, span: Span) -> Ran<Value<P>> {
+        let (mut first, mut is_found) = (Match::default(), false);
         for loader in &self.0 {
             loader.load(m)?;
-            if let Some(own) = m.scans[loader.scan].first(&m.geometry) {
-                first = Some(first.map_or(own, |first| first.min(own)));
+            if let Some(own) = m.scans[loader.scan].first(&m.geometry)
+                && (!is_found || own < first)
+            {
+                (first, is_found) = (own, true);
             }
         }
-        Ok(first)
+        if is_found { Ok(Value::Match(first)) } else { Err(m.fail(FaultKind::Empty, span)) }
     }
 }
 
@@ -290,9 +316,7 @@ impl<P: Plane> Compiler<P> {
             }));
         }
         let (scans, span) = (self.scans(&expr.args[0])?, expr.span);
-        Some(Node::new(move |m| {
-            scans.first(m)?.map(Value::Match).ok_or_else(|| m.fail(FaultKind::Empty, span))
-        }))
+        Some(Node::new(move |m| scans.first(m, span)))
     }
 }
 

@@ -3,11 +3,12 @@
 use super::chain::{Chain, Link};
 use super::compile::{Boxed, Compiler, Region, Word};
 use super::lines::{self, Part};
-use super::machine::{Kind, Machine, Node, Ran};
+use super::machine::{Closure, Kind, Machine, Node, Ran};
 use super::plane::Plane;
 use crate::diagnostic::Span;
-use crate::ir::{Atom, Expr, Fused, Op};
+use crate::ir::{Atom, Expr, Fused, Op, Place};
 use crate::plan::CacheSet;
+use crate::simd::vectorised_closure;
 
 pub struct Loader<P> {
     pub scan: usize,
@@ -21,29 +22,20 @@ pub struct Loader<P> {
 type Source<P> = (Atom, Region<P>, Word<P>, Word<P>);
 
 enum Form<P> {
-    General {
-        parts: Vec<Source<P>>,
-        directions: Boxed<P>,
-    },
-    /// With the regions that it must first work out, and their slots.
-    Fixed {
-        chain: Chain,
-        regions: Vec<(usize, Region<P>)>,
-    },
+    General { parts: Vec<Source<P>>, directions: Boxed<P> },
+    Chained(Closure<P, ()>),
 }
 
 impl<P: Plane> Loader<P> {
     #[inline(always)]
     pub fn load(&self, m: &mut Machine<P>) -> Ran<()> {
-        if m.filled & self.cache == 0 { self.refill(m) } else { Ok(()) }
-    }
-
-    fn refill(&self, m: &mut Machine<P>) -> Ran<()> {
-        match &self.form {
-            Form::General { parts, directions } => self.load_parts(m, parts, directions)?,
-            Form::Fixed { chain, regions } => self.run_chain(m, chain, regions)?,
+        if m.filled & self.cache == 0 {
+            match &self.form {
+                Form::General { parts, directions } => self.load_parts(m, parts, directions)?,
+                Form::Chained(run) => run(m)?,
+            }
+            m.filled |= self.cache;
         }
-        m.filled |= self.cache;
         Ok(())
     }
 
@@ -84,27 +76,6 @@ impl<P: Plane> Loader<P> {
         }
         Ok(())
     }
-
-    #[inline(always)]
-    fn run_chain(
-        &self,
-        m: &mut Machine<P>,
-        chain: &Chain,
-        regions: &[(usize, Region<P>)],
-    ) -> Ran<()> {
-        for (slot, region) in regions {
-            m.regions[*slot] = region.get(m)?;
-        }
-        let scan = &mut m.scans[self.scan];
-        if scan.length.is_none() {
-            scan.length = Some(chain.length);
-            scan.directions.clone_from(&chain.directions);
-            scan.starts = vec![P::empty(); chain.directions.len()];
-        }
-        scan.any = None;
-        chain.find(m.geometry.isa, &m.regions, scan);
-        m.spend_at(2 * chain.directions.len(), self.span)
-    }
 }
 
 /// Whether evaluating it could refill a scan that is half loaded.
@@ -123,7 +94,7 @@ impl<P: Plane> Compiler<P> {
         self.scans += 1;
         let scan = cache.map_or(own, |cache| *self.cached_scans.entry(cache).or_insert(own));
         let directions = self.value(&expr.args[expr.args.len() - 1]);
-        let form = self.fixed(atoms, expr, &directions).unwrap_or_else(|| {
+        let form = self.chained(atoms, expr, &directions, scan).unwrap_or_else(|| {
             let part = |(&atom, args): (_, &[Expr])| {
                 (atom, self.region(&args[0]), self.word(&args[1]), self.word(&args[2]))
             };
@@ -140,20 +111,16 @@ impl<P: Plane> Compiler<P> {
         });
     }
 
-    fn fixed(&mut self, atoms: &[Atom], pattern: &Expr, directions: &Boxed<P>) -> Option<Form<P>> {
+    fn chained(
+        &mut self,
+        atoms: &[Atom],
+        pattern: &Expr,
+        directions: &Boxed<P>,
+        scan: usize,
+    ) -> Option<Form<P>> {
         let Node::Const(directions) = directions else { return None };
-        let mut regions: Vec<&Expr> = Vec::new();
-        let mut links = Vec::new();
-        for (&atom, args) in atoms.iter().zip(pattern.args.chunks(3)) {
-            let negated = args[0].op == Op::Difference && args[0].args[0].op == Op::Cells;
-            let own = if negated { &args[0].args[1] } else { &args[0] };
-            let region = regions.iter().position(|other| other.same(own)).unwrap_or(regions.len());
-            regions.extend((region == regions.len()).then_some(own));
-            let count = args[1]
-                .as_int()
-                .filter(|&least| args[2].as_int() == Some(least) && !may_recurse(own))?;
-            links.push(Link { atom, region, negated, count });
-        }
+        let (mut links, regions, run) =
+            links(atoms, pattern, lines::longest_line(self.geometry.size))?;
         if !Chain::suits::<P>(&links, directions.shape().area()) {
             return None;
         }
@@ -168,7 +135,60 @@ impl<P: Plane> Compiler<P> {
             });
         }
         links.iter_mut().for_each(|link| link.region = slots[link.region]);
-        let chain = Chain::new(&self.geometry, &links, directions.shape().directions().collect());
-        Some(Form::Fixed { chain, regions: computed })
+        let (directions, span) = (directions.shape().directions().collect(), pattern.span);
+        let chain = Chain::new(&self.geometry, &links, directions, run.map(|run| slots[run]));
+        let find = vectorised_closure!(self.geometry.isa, |isa, m: &mut Machine<P>| {
+            if m.scans[scan].length.is_none() {
+                prepare(m, scan, &chain);
+            }
+            chain.find(isa, &m.regions, &mut m.scans[scan]);
+            m.spend_at(2 * chain.directions.len(), span)
+        });
+        if computed.is_empty() {
+            return Some(Form::Chained(find));
+        }
+        Some(Form::Chained(Box::new(move |m| {
+            for (slot, region) in &computed {
+                m.regions[*slot] = region.get(m)?;
+            }
+            find(m)
+        })))
     }
+}
+
+#[cold]
+#[inline(never)]
+fn prepare<P: Plane>(m: &mut Machine<P>, scan: usize, chain: &Chain) {
+    m.scans[scan] = chain.scan();
+}
+
+/// The links of a pattern that can be a chain, the regions that they number, and that of a last
+/// run that may be as long as any line.
+fn links<'e>(
+    atoms: &[Atom],
+    pattern: &'e Expr,
+    longest: i64,
+) -> Option<(Vec<Link>, Vec<&'e Expr>, Option<usize>)> {
+    let (mut links, mut regions, mut run) = (Vec::new(), Vec::<&Expr>::new(), None);
+    for (&atom, args) in atoms.iter().zip(pattern.args.chunks(3)) {
+        let negated = args[0].op == Op::Difference && args[0].args[0].op == Op::Cells;
+        let own = Some(if negated { &args[0].args[1] } else { &args[0] })
+            .filter(|own| !may_recurse(own))?;
+        let region = regions.iter().position(|other| other.same(own)).unwrap_or(regions.len());
+        regions.extend((region == regions.len()).then_some(own));
+        let (count, most) = (args[1].as_int()?, args[2].as_int()?);
+        if run.is_some() {
+            // The longest run is always followed by what it is not.
+            let is_its_end =
+                run == Some(region) && negated && atom.beyond && (count, most) == (1, 1);
+            (is_its_end && atoms.len() == links.len() + 1).then_some(())?;
+            break;
+        } else if most > count && most >= longest && atom.place == Place::Body && !negated {
+            run = Some(region);
+        } else if most != count {
+            return None;
+        }
+        links.push(Link { atom, region, negated, count });
+    }
+    Some((links, regions, run))
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Applied;
 use super::compile::{Boxed, Compiler, Word};
+use super::digits::Short;
 use super::geometry::unpack;
 use super::machine::{Machine, Node, Ran};
 use super::plane::Plane;
@@ -12,41 +13,14 @@ use crate::diagnostic::Span;
 use crate::ir::{Expr, FaultKind, Op, Type, symbol};
 use crate::limits;
 
+/// A number or a cell comes with the short literal before it.
+#[repr(u8)]
 enum Part<P> {
+    Short(Short),
+    Number(Short, Word<P>),
+    Cell(Short, Word<P>),
     Literal(Vec<u8>),
-    Number(Word<P>),
-    Cell(Word<P>),
     Shown { value: Boxed<P>, ty: Type, packed: bool, span: Span },
-}
-
-/// Copies of a fixed size, cut back afterwards, need no call and no branch on the length.
-#[inline(always)]
-fn push_number(out: &mut Vec<u8>, number: i64) {
-    let (digits, length) = match u64::try_from(number) {
-        Ok(small @ 0..100) => {
-            let tens = (small * 103) >> 10;
-            let is_short = usize::from(tens == 0);
-            ((tens | (small - 10 * tens) << 8) >> (8 * is_short), 2 - is_short)
-        }
-        Ok(small @ 0..100_000_000) => {
-            // Each step halves the lanes: four digits, then two, then one to a byte.
-            let fours = (small / 10_000) | (small % 10_000) << 32;
-            let high = (fours * 10_486) >> 20 & 0x7f_0000_007f;
-            let twos = high | (fours - 100 * high) << 16;
-            let high = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
-            let digits = high | (twos - 10 * high) << 8;
-            let zeros = (digits | 1 << 56).trailing_zeros() / 8;
-            (digits >> (8 * zeros), 8 - zeros as usize)
-        }
-        _ => return push_long_number(out, number),
-    };
-    out.extend_from_slice(&(digits | u64::from_le_bytes([b'0'; 8])).to_le_bytes());
-    out.truncate(out.len() - 8 + length);
-}
-
-#[inline(never)]
-fn push_long_number(out: &mut Vec<u8>, number: i64) {
-    out.extend_from_slice(number.to_string().as_bytes());
 }
 
 impl<P: Plane> Machine<P> {
@@ -70,7 +44,7 @@ impl<P: Plane> Machine<P> {
             (Value::Word(code), _) => {
                 match symbol::as_char(*code).filter(|_| *ty == Type::Symbol) {
                     Some(c) => self.output.extend(c.encode_utf8(&mut [0; 4]).bytes()),
-                    None => push_number(&mut self.output, *code),
+                    None => Short::default().push_with(&mut self.output, *code),
                 }
             }
             (Value::Field(field), _) => {
@@ -113,25 +87,37 @@ impl<P: Plane> Machine<P> {
     #[inline(always)]
     fn write_part(&mut self, part: &Part<P>) -> Ran<()> {
         match part {
-            Part::Literal(text) if text.len() == 1 => self.output.push(text[0]),
-            Part::Literal(text) => self.output.extend_from_slice(text),
-            Part::Number(number) => {
+            Part::Short(text) => text.push(&mut self.output),
+            Part::Number(before, number) => {
                 let number = number.get(self)?;
-                push_number(&mut self.output, number);
+                before.push_with(&mut self.output, number);
             }
-            Part::Cell(cell) => {
+            Part::Cell(before, cell) => {
                 let cell = unpack(cell.get(self)?);
-                push_number(&mut self.output, cell.row.into());
-                self.output.push(b' ');
-                push_number(&mut self.output, cell.col.into());
+                before.push_with(&mut self.output, cell.row.into());
+                Short::SPACE.push_with(&mut self.output, cell.col.into());
             }
+            Part::Literal(text) => self.output.extend_from_slice(text),
             Part::Shown { value, ty, packed, span } => {
-                let value = value.get(self)?;
-                let shown = self.show(&value, ty, *packed);
-                self.check(shown, *span)?;
+                self.write_value(value, ty, *packed, *span)?
             }
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn write_value(&mut self, value: &Boxed<P>, ty: &Type, packed: bool, span: Span) -> Ran<()> {
+        let value = value.get(self)?;
+        let shown = self.show(&value, ty, packed);
+        self.check(shown, span)
+    }
+}
+
+/// Takes a short literal from the end of the parts, if one is there.
+fn short_before<P>(parts: &mut Vec<Part<P>>) -> Short {
+    match parts.pop_if(|last| matches!(last, Part::Short(_))) {
+        Some(Part::Short(text)) => text,
+        _ => Short::default(),
     }
 }
 
@@ -139,12 +125,19 @@ impl<P: Plane> Compiler<P> {
     fn parts(&mut self, text: &Expr, parts: &mut Vec<Part<P>>) {
         let (value, packed) = match (&text.op, &text.args[..]) {
             (Op::Concat, all) => return all.iter().for_each(|part| self.parts(part, parts)),
-            (Op::Const(literal), _) => return parts.push(Part::Literal(literal.as_text().into())),
+            (Op::Const(literal), _) => {
+                let text = literal.as_text().as_bytes();
+                return parts.push(
+                    Short::new(text).map_or_else(|| Part::Literal(text.into()), Part::Short),
+                );
+            }
             (Op::Show { .. }, [number]) if number.ty == Type::Int => {
-                return parts.push(Part::Number(self.word(number)));
+                let before = short_before(parts);
+                return parts.push(Part::Number(before, self.word(number)));
             }
             (Op::Show { packed: false }, [cell]) if cell.ty == Type::Cell => {
-                return parts.push(Part::Cell(self.word(cell)));
+                let before = short_before(parts);
+                return parts.push(Part::Cell(before, self.word(cell)));
             }
             (Op::Show { packed }, [value]) => (value, *packed),
             _ => (text, false),

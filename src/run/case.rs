@@ -26,6 +26,7 @@ pub(super) enum Place {
 }
 
 impl Problem {
+    #[cold]
     pub fn fault(fault: Fault, case: &Case) -> Problem {
         Problem { diagnostic: fault.into(), case: case.number, place: Place::Case(case.start) }
     }
@@ -86,6 +87,7 @@ impl<'c> CaseRun<'c> {
         }
     }
 
+    #[inline(always)]
     pub fn load(mut self, log_end: Option<&'c Position>) -> Result<(), Problem> {
         self.log_end = log_end;
         self.engine.set_int(VarId::CASE, self.case.number as i64);
@@ -115,6 +117,7 @@ impl<'c> CaseRun<'c> {
         *count
     }
 
+    #[inline(always)]
     fn steps(&mut self, steps: &'c [InputStep]) -> Result<(), Fault> {
         for (index, step) in steps.iter().enumerate() {
             match &step.kind {
@@ -132,21 +135,19 @@ impl<'c> CaseRun<'c> {
                 InputKind::Do(step) => self.engine.run(*step)?,
                 InputKind::Require(promise) => {
                     if self.is_checking() && !self.holds(*promise)? {
-                        let (message, rule) = (
-                            "the input breaks a promise of the statement",
-                            self.program.code.entry(*promise).span,
-                        );
-                        self.break_promise(
-                            message.to_owned(),
-                            rule,
-                            "this is false",
-                            Place::Case(self.case.start),
-                        );
+                        self.unmet(*promise);
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn unmet(&mut self, promise: crate::ir::Entry) {
+        let message = "the input breaks a promise of the statement".to_owned();
+        let rule = self.program.code.entry(promise).span;
+        self.break_promise(message, rule, "this is false", Place::Case(self.case.start));
     }
 
     /// A promise that cannot be worked out is not kept. Otherwise the answer would depend on
@@ -158,6 +159,7 @@ impl<'c> CaseRun<'c> {
     }
 
     /// `is_covered` says that a grid is about to replace the board.
+    #[inline(always)]
     fn start(&mut self, is_covered: bool) -> Result<(), Fault> {
         let has_setup = !self.program.code.entry(self.program.setup).args.is_empty();
         if self.log_end.is_some() || is_covered && !has_setup {
@@ -242,7 +244,7 @@ impl<'c> CaseRun<'c> {
         match &self.next().0 {
             Datum::Codes(read) => self.codes(grid, &read.0, &read.1),
             Datum::Planes(words) => {
-                self.engine.load_planes(&self.batch.planes[words.clone()]);
+                self.engine.load_planes(&self.batch.planes[words.start..]);
                 Ok(())
             }
             _ => unreachable!("the reader walked the same steps"),
@@ -273,12 +275,16 @@ impl<'c> CaseRun<'c> {
         Ok(())
     }
 
-    #[inline(never)]
     fn repeat(&mut self, repeat: &'c Repeat) -> Result<(), Fault> {
         let turns = self.count();
         if let [InputStep { kind: InputKind::Move(form), .. }] = &repeat.steps[..] {
             return self.moves(form, turns);
         }
+        self.turns(repeat, turns)
+    }
+
+    #[inline(never)]
+    fn turns(&mut self, repeat: &'c Repeat, turns: usize) -> Result<(), Fault> {
         let mut lists = vec![Vec::new(); repeat.lists.len()];
         for _ in 0..turns {
             self.steps(&repeat.steps)?;

@@ -4,7 +4,7 @@ use super::case::{CaseRun, Problem};
 use super::replays::Replays;
 use crate::backend::Backend;
 use crate::input::{Batch, Case};
-use crate::ir::{Engine, Position, Size};
+use crate::ir::{Engine, Size};
 
 /// The engines kept are at most this many, and have at most this many cells besides the newest.
 const KEPT_ENGINES: usize = 64;
@@ -60,45 +60,45 @@ impl<'w> Worker<'w> {
         case: &Case,
         broken: &mut Option<Problem>,
     ) -> Result<&mut dyn Engine, Problem> {
-        self.load_ending_at(None, batch, case, broken)
-    }
-
-    /// `log_end` is where the case's log of moves is known to lead.
-    fn load_ending_at(
-        &mut self,
-        log_end: Option<&Position>,
-        batch: &Batch,
-        case: &Case,
-        broken: &mut Option<Problem>,
-    ) -> Result<&mut dyn Engine, Problem> {
         let backend = self.backend;
         let engine = self.engine(case.size);
         engine.refuel(backend.budget);
-        CaseRun::new(&backend.program, engine, batch, case, broken).load(log_end)?;
+        CaseRun::new(&backend.program, engine, batch, case, broken).load(None)?;
         Ok(engine)
     }
 
     pub fn answer(&mut self, batch: &Batch, cases: &[Case], strict: bool, answers: &mut Answers) {
-        let run = self.backend.program.run.expect("checked before reading");
+        let Backend { program, budget, .. } = self.backend;
+        let run = program.run.expect("checked before reading");
         let mut replays = std::mem::take(&mut self.replays);
         replays.prepare(self.backend, batch, cases);
-        for (index, case) in cases.iter().enumerate() {
-            let Answers { output, broken, failure } = answers;
-            let answered =
-                self.load_ending_at(replays.end(index), batch, case, broken).and_then(|engine| {
-                    if strict && broken.is_some() {
-                        return Ok(());
+        let mut index = 0;
+        for alike in cases.chunk_by(|a, b| a.size == b.size) {
+            let (engine, Answers { output, broken, failure }) =
+                (self.engine(alike[0].size), &mut *answers);
+            let mut answered = output.len();
+            std::mem::swap(engine.output(), output);
+            for case in alike {
+                engine.refuel(*budget);
+                let loaded =
+                    CaseRun::new(program, engine, batch, case, broken).load(replays.end(index));
+                index += 1;
+                match loaded {
+                    Ok(()) if strict && broken.is_some() => break,
+                    Ok(()) => {}
+                    Err(problem) => {
+                        *failure = Some(problem);
+                        break;
                     }
-                    let before = output.len();
-                    std::mem::swap(engine.output(), output);
-                    let ran = engine.run(run);
-                    std::mem::swap(engine.output(), output);
-                    ran.map_err(|fault| {
-                        output.truncate(before);
-                        Problem::fault(fault, case)
-                    })
-                });
-            *failure = answered.err();
+                }
+                if let Err(fault) = engine.run(run) {
+                    *failure = Some(Problem::fault(fault, case));
+                    break;
+                }
+                answered = engine.output().len();
+            }
+            std::mem::swap(engine.output(), output);
+            output.truncate(answered);
             if answers.is_stopped(strict) {
                 break;
             }

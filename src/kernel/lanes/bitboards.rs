@@ -1,6 +1,7 @@
 //! Regions as words of a graph, and the operations on them.
 
-use super::graph::{Binary, Graph, Id, Kind, Line, Step};
+use super::graph::{Binary, Graph, Id, Kind, Line, Run, Step};
+use super::runs;
 use crate::ir::{Cell, Place, Size};
 use crate::kernel::geometry::{scaled, step_fits, stride};
 use crate::kernel::lines::{self, Algebra, Part};
@@ -192,6 +193,51 @@ impl Bitboards {
         self.union(directions, |this, direction| {
             lines::covered(this, lines::sections(parts), direction)
         })
+    }
+
+    /// A region, not necessarily of the starts, that is empty only if the pattern has no match.
+    pub fn witnesses(&mut self, parts: &[Part<Words>], directions: &[Cell]) -> Words {
+        self.union(directions, |this, direction| {
+            let run = this.any_run(parts, direction);
+            let as_region = |word| [vec![word], this.none()[1..].to_vec()].concat();
+            run.map(as_region)
+                .unwrap_or_else(|| lines::starts(this, lines::sections(parts), direction))
+        })
+    }
+
+    /// For `x{n..}` and `x{n}`, alone or with `[not x]` at both ends.
+    fn any_run(&mut self, parts: &[Part<Words>], direction: Cell) -> Option<Id> {
+        let ([before, [body], after], all) = (lines::sections(parts), self.all()) else {
+            return None;
+        };
+        let others = self.minus(&all, &body.region);
+        let is_end = |context: &[Part<Words>]| matches!(context, [end] if end.atom.beyond && (end.least, end.most) == (1, 1) && end.region == others);
+        let is_exact = match (is_end(before), is_end(after)) {
+            (true, true) if body.most == body.least => true,
+            (true, true) if body.most >= lines::longest_line(self.size) => false,
+            _ if before.is_empty() && after.is_empty() => false,
+            _ => return None,
+        };
+        let length = i32::try_from(body.least).ok().filter(|length| (2..=8).contains(length))?;
+        let forward = if direction < Cell::default() { scaled(direction, -1) } else { direction };
+        let Step { by, arrivals: mut starts } = Some(scaled(forward, 1 - length))
+            .filter(|&back| step_fits(self.size, back))
+            .map(|back| self.step(back))?;
+        let (step, mut found) = ((-by / (length as isize - 1)) as u32, 1);
+        let shifts = [(); 3].map(|()| {
+            let more = found.min(length as u32 - found);
+            found += more;
+            more * step
+        });
+        if starts.len() > runs::MOST_WORDS || shifts.iter().any(|&bits| bits >= 64) {
+            return None;
+        }
+        let mut operands = body.region.clone();
+        if starts.len() > 1 && starts.len() % 2 == 1 {
+            starts.push(0);
+            operands.push(self.graph.constant(0));
+        }
+        Some(self.graph.add(Kind::AnyRun(Run { step, shifts, starts, is_exact }), &operands, !0))
     }
 
     fn shift_words(&mut self, region: &Words, Step { by, arrivals }: Step) -> Words {

@@ -110,9 +110,14 @@ impl Ports {
 
 pub type Program = Vec<Instruction>;
 
+pub struct Choice {
+    /// Gives the `region` of its cells, and a `verdict` if it may be in doubt.
+    pub program: Program,
+    pub may_doubt: bool,
+}
+
 pub struct MovePrograms {
-    /// Each gives the `region` of one choice, and a `verdict`.
-    pub choices: Vec<Program>,
+    pub choices: Vec<Choice>,
     /// Gives `next`, `next_mover` and a `verdict`.
     pub play: Program,
 }
@@ -153,7 +158,7 @@ impl GameCompiler<'_> {
                 (graph.equals(all_stuck, Verdict::Doubted.code()), graph.equals(stuck, 0));
             let fallback = graph.select(passes, unruled, stuck);
             let all_stuck = graph.select(is_unruled, fallback, all_stuck);
-            Some((graph.select(others_stuck, all_stuck, stuck), Vec::new()))
+            Some((Some(graph.select(others_stuck, all_stuck, stuck)), Vec::new()))
         })?;
         Some(Turn { moves, stuck })
     }
@@ -161,13 +166,17 @@ impl GameCompiler<'_> {
     fn move_programs(&mut self, rule: &MoveRule, mover: Mover) -> Option<MovePrograms> {
         let (code, rules, ports) = (self.code, self.rules, self.ports);
         let choices = rule.choices.iter().map(|choice| {
-            self.program(mover, Some(rule), |symbolic| {
+            let mut may_doubt = false;
+            let program = self.program(mover, Some(rule), |symbolic| {
                 let legal = symbolic.cells(code.entry(choice.legal))?;
+                let goes_on = symbolic.boards.graph.constant(0);
+                may_doubt = symbolic.doubt != goes_on;
                 Some((
-                    symbolic.boards.graph.constant(0),
+                    may_doubt.then_some(goes_on),
                     legal.into_iter().zip(ports.region..).collect(),
                 ))
-            })
+            })?;
+            Some(Choice { program, may_doubt })
         });
         let choices = choices.collect::<Option<Vec<_>>>().filter(|choices| !choices.is_empty())?;
         let play = self.program(mover, Some(rule), |symbolic| {
@@ -183,17 +192,17 @@ impl GameCompiler<'_> {
             let (again, (own, _)) = (symbolic.as_truth(again)?, symbolic.as_number(own)?);
             let (next, _) = symbolic.next_player(own);
             outputs.push((symbolic.boards.graph.select(again, own, next), ports.next_mover));
-            Some((verdict, outputs))
+            Some((Some(verdict), outputs))
         })?;
         Some(MovePrograms { choices, play })
     }
 
-    /// `build` gives the verdict and the other outputs.
+    /// `build` gives the verdict, if one is wanted, and the other outputs.
     fn program(
         &mut self,
         mover: Mover,
         rule: Option<&MoveRule>,
-        build: impl FnOnce(&mut Symbolic) -> Option<(Id, Vec<(Id, usize)>)>,
+        build: impl FnOnce(&mut Symbolic) -> Option<(Option<Id>, Vec<(Id, usize)>)>,
     ) -> Option<Program> {
         let (code, ports) = (self.code, self.ports);
         let mut boards = Bitboards { graph: Graph::default(), size: self.size };
@@ -237,7 +246,8 @@ impl GameCompiler<'_> {
         let (verdict, mut outputs) = build(&mut symbolic)?;
         let graph = &mut symbolic.boards.graph;
         let doubted = graph.constant(Verdict::Doubted.code());
-        outputs.push((graph.select(symbolic.doubt, doubted, verdict), ports.verdict));
+        let verdict = verdict.map(|verdict| graph.select(symbolic.doubt, doubted, verdict));
+        outputs.extend(verdict.map(|verdict| (verdict, ports.verdict)));
         Some(schedule(graph, &outputs, &mut self.layout))
     }
 }

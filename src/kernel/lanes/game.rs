@@ -66,6 +66,7 @@ impl LaneGame {
         self.isa
     }
 
+    #[inline(always)]
     pub(super) fn turn(&self, mover: Mover) -> Rc<Turn> {
         self.turns.iter().find(|(own, _)| *own == mover).expect("compiled for this mover").1.clone()
     }
@@ -104,6 +105,7 @@ impl LaneGame {
     }
 
     /// Makes the chosen move of this rule in every lane, leaving the positions as they were.
+    #[inline(always)]
     pub fn play(&mut self, mover: Mover, rule: usize) {
         let turn = self.turn(mover);
         vm::run(&turn.moves[rule].play, &mut self.rows);
@@ -120,19 +122,38 @@ impl LaneGame {
         &self.rows[self.ports.next_mover]
     }
 
+    /// As if a move had been played that gave `mover` the turn.
+    #[inline(always)]
+    pub fn set_next_movers(&mut self, mover: PieceId) {
+        self.rows[self.ports.next_mover] = Row([mover as u64; LANES]);
+    }
+
     /// The codes of the verdicts of [`Self::play`] or [`Self::judge_stuck`].
     #[inline(always)]
     pub fn verdicts(&self) -> &Row {
         &self.rows[self.ports.verdict]
     }
 
-    /// Moves on to the next positions, where `wanted` is true.
+    /// Moves on to the next positions, except in the lanes that are `kept`.
     #[inline(always)]
-    pub fn advance(&mut self, wanted: &Row) {
+    pub fn advance(&mut self, kept: u64) {
         let (positions, rest) = self.rows.split_at_mut(self.ports.next);
-        for (row, next) in positions[..self.ports.position].iter_mut().zip(&*rest) {
-            row.blend(next, wanted);
+        let pairs = positions[..self.ports.position].iter_mut().zip(&*rest);
+        if kept == 0 {
+            for (row, next) in pairs {
+                *row = Row::map([next], |[next]| next);
+            }
+            return;
         }
+        let wanted = Row::of_lanes(!kept);
+        for (row, next) in pairs {
+            row.blend(next, &wanted);
+        }
+    }
+
+    /// The lanes in which `mover` has a move.
+    pub fn can_move(&mut self, mover: Mover) -> u64 {
+        vectorised!(self.isa(), |isa| self.count_moves(isa, mover, &mut { Row::ZERO }))
     }
 
     /// Gives the verdict on a `mover` who has no move.
@@ -140,7 +161,7 @@ impl LaneGame {
         let mut can_move = 0;
         for other in 0..self.turns.len() {
             if self.turns[other].0 != Mover::Known(mover) {
-                can_move |= self.count_moves(self.turns[other].0, &mut { Row::ZERO });
+                can_move |= self.can_move(self.turns[other].0);
             }
         }
         self.rows[self.ports.others_stuck] = vectorised!(self.isa(), |_| Row::of_lanes(!can_move),);

@@ -60,6 +60,18 @@ pub struct Line {
     pub falling_ray: u128,
 }
 
+/// Two or more cells in a row along one direction.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Run {
+    /// How far apart its bits are, and the shifts that find it by doubling. Zeros stand for none.
+    pub step: u32,
+    pub shifts: [u32; 3],
+    /// The cells on which its lowest bit can lie.
+    pub starts: Vec<u64>,
+    /// It must not be part of a longer one.
+    pub is_exact: bool,
+}
+
 /// Each comment gives the operands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -81,6 +93,8 @@ pub enum Kind {
     Flank(Vec<Line>),
     /// `seeds, run`: the cells one step on from each run that starts next to a seed.
     PastRuns(Vec<Line>),
+    /// The words of a region, padded to one or an even number: not zero if it has such a run.
+    AnyRun(Run),
     /// The words of the seeds, then those of the region. Its result is read by `ResultWord`.
     Flood(Vec<Step>),
     /// The two words each of `cell, run, stop`: as `Flank`, and read by `ResultWord`.
@@ -137,6 +151,13 @@ impl Graph {
         (self.possible[within] & !whole == 0).then(|| operands[1])
     }
 
+    fn negation_of(&self, id: Id) -> Option<Id> {
+        let Node { kind, operands } = &self.nodes[id];
+        let is_not =
+            *kind == Kind::Binary(Binary::Minus) && self.as_constant(operands[0]) == Some(!0);
+        is_not.then(|| operands[1])
+    }
+
     fn covers(&self, whole: Id, part: Id) -> bool {
         whole == part || self.possible[part] & !self.as_constant(whole).unwrap_or(0) == 0
     }
@@ -181,9 +202,14 @@ impl Graph {
             Binary::Or => may_a | may_b,
             Binary::Minus if may_a & may_b == 0 => return a,
             Binary::Minus if self.covers(b, a) => 0,
-            Binary::Minus => match self.complement_of(b, a) {
-                Some(kept) => return self.and(a, kept),
-                None => may_a,
+            Binary::Minus => match (self.complement_of(b, a), self.negation_of(a)) {
+                (Some(kept), _) => return self.and(a, kept),
+                // Negations move outwards, where they often cancel.
+                (_, Some(negated)) => {
+                    let either = self.or(negated, b);
+                    return self.not(either);
+                }
+                _ => may_a,
             },
             Binary::Add | Binary::Subtract if may_b == 0 => return a,
             Binary::Add if may_a == 0 => return b,

@@ -13,10 +13,11 @@ mod graph;
 mod moves;
 mod operations;
 mod row;
+mod runs;
 mod schedule;
 mod symbolic;
 mod vm;
 
 pub use compile::{Mover, Verdict};
 pub use game::LaneGame;
-pub use row::{LANES, Row, truth};
+pub use row::{LANES, Row};

@@ -1,15 +1,29 @@
 //! Counting, picking and listing the moves in every lane, in the referee's order.
 
-use super::compile::{Mover, Program};
+use super::compile::{Choice, MovePrograms, Mover, Turn};
 use super::game::LaneGame;
 use super::row::{LANES, Row, truth};
 use super::vm;
 use crate::simd::{Isa, vectorised};
 
 impl LaneGame {
-    /// Gives the lanes that have a move, and how many each has.
-    pub fn count_moves(&mut self, mover: Mover, total: &mut Row) -> u64 {
+    /// Gives the lanes that have a move, and sets how many each has.
+    #[inline(always)]
+    pub fn count_moves(&mut self, isa: Isa, mover: Mover, total: &mut Row) -> u64 {
         let turn = self.turn(mover);
+        if let [MovePrograms { choices, .. }] = &turn.moves[..]
+            && let [choice] = &choices[..]
+        {
+            self.find_cells(isa, choice);
+            *total = self.count_cells();
+        } else {
+            self.count_by_rule(&turn, total);
+        }
+        total.lanes_where(isa, |count| count != 0)
+    }
+
+    fn count_by_rule(&mut self, turn: &Turn, total: &mut Row) {
+        *total = Row::ZERO;
         for (rule, programs) in turn.moves.iter().enumerate() {
             let mut count = Row::ZERO;
             self.count_from(&programs.choices, 0, &mut count);
@@ -18,22 +32,36 @@ impl LaneGame {
                 total.update([&count], |total, [count]| total + count);
             });
         }
-        vectorised!(self.isa(), |isa| { total.lanes_where(isa, |count| count != 0,) },)
     }
 
     /// Finds the cells of one choice, given the earlier ones.
-    fn offer(&mut self, choices: &[Program], choice: usize) {
-        vm::run(&choices[choice], &mut self.rows);
+    #[inline(always)]
+    fn find_cells(&mut self, isa: Isa, choice: &Choice) {
+        vm::run(&choice.program, &mut self.rows);
+        if choice.may_doubt {
+            self.doubted |= self.verdicts().lanes_where(isa, |code| code != 0);
+        }
+    }
+
+    #[inline(always)]
+    fn count_cells(&self) -> Row {
+        let mut count =
+            Row::map([&self.rows[self.ports.region]], |[cells]| cells.count_ones().into());
+        for cells in &self.rows[self.ports.region..][1..self.ports.words] {
+            count.update([cells], |count, [cells]| count + u64::from(cells.count_ones()));
+        }
+        count
+    }
+
+    /// Finds the cells of one choice, to be tried in turn.
+    fn offer(&mut self, choices: &[Choice], choice: usize) {
         vectorised!(self.isa(), |isa| {
-            let verdicts = self.verdicts();
-            if verdicts.union() != 0 {
-                self.doubted |= verdicts.lanes_where(isa, |code| code != 0);
-            }
+            self.find_cells(isa, &choices[choice]);
             let offered = &self.rows[self.ports.region..][..self.ports.words];
             for (untried, offered) in
                 self.untried[choice * self.ports.words..].iter_mut().zip(offered)
             {
-                untried.update([offered], |_, [offered]| offered);
+                *untried = Row::map([offered], |[offered]| offered);
             }
         });
     }
@@ -54,22 +82,21 @@ impl LaneGame {
     }
 
     /// Adds the ways to make this choice and the later ones.
-    fn count_from(&mut self, choices: &[Program], choice: usize, total: &mut Row) {
-        self.offer(choices, choice);
+    fn count_from(&mut self, choices: &[Choice], choice: usize, total: &mut Row) {
         if choice + 1 == choices.len() {
-            return vectorised!(self.isa(), |_| {
-                for cells in &self.untried[choice * self.ports.words..][..self.ports.words] {
-                    total.update([cells], |total, [cells]| total + u64::from(cells.count_ones()));
-                }
+            return vectorised!(self.isa(), |isa| {
+                self.find_cells(isa, &choices[choice]);
+                total.update([&self.count_cells()], |total, [count]| total + count);
             });
         }
+        self.offer(choices, choice);
         while let Some(count) = self.count_after_next(choices, choice) {
             vectorised!(self.isa(), |_| { total.update([&count], |total, [count]| total + count) });
         }
     }
 
     /// Tries the next cell, if any lane has one, and counts the ways to go on from it.
-    fn count_after_next(&mut self, choices: &[Program], choice: usize) -> Option<Row> {
+    fn count_after_next(&mut self, choices: &[Choice], choice: usize) -> Option<Row> {
         let (lanes, mut count) =
             (Some(self.try_next(choice)).filter(|&lanes| lanes != 0)?, Row::ZERO);
         self.count_from(choices, choice + 1, &mut count);
@@ -80,16 +107,20 @@ impl LaneGame {
     }
 
     /// Takes from each lane's `index` the count of this rule's moves, and chooses the cells of the
-    /// move at that index if it is one of them. Gives those lanes. It must follow
-    /// [`Self::count_moves`] or the same call for the rule before.
-    pub fn pick(&mut self, mover: Mover, rule: usize, index: &mut Row) -> u64 {
-        let (turn, mut within) = (self.turn(mover), *index);
-        let lanes = vectorised!(self.isa(), |isa| pass_over(isa, index, &self.counts[rule]),);
+    /// move at that index if it is one of them. Gives those lanes, and perhaps some with no move.
+    /// It must follow [`Self::count_moves`] or the same call for the rule before.
+    #[inline(always)]
+    pub fn pick(&mut self, isa: Isa, mover: Mover, rule: usize, index: &mut Row) -> u64 {
+        let turn = self.turn(mover);
         let choices = &turn.moves[rule].choices;
+        if (turn.moves.len(), choices.len()) == (1, 1) {
+            self.pick_cell(0, index);
+            return !0;
+        }
+        let mut within = *index;
+        let lanes = pass_over(isa, index, &self.counts[rule]);
         for choice in (0..choices.len()).filter(|_| lanes != 0) {
-            if choices.len() > 1 || turn.moves.len() > 1 {
-                self.offer(choices, choice);
-            }
+            self.offer(choices, choice);
             match choice + 1 == choices.len() {
                 true => self.pick_cell(choice, &mut within),
                 false => self.pick_branch(choices, choice, lanes, &mut within),
@@ -98,10 +129,14 @@ impl LaneGame {
         lanes
     }
 
+    /// From the cells that were found last.
     fn pick_cell(&mut self, choice: usize, index: &mut Row) {
         vectorised!(self.isa(), |isa| {
-            let offered = &self.untried[choice * self.ports.words..][..self.ports.words];
-            // Finding a bit has no vector form, so each lane's word is found first.
+            let offered = &self.rows[self.ports.region..][..self.ports.words];
+            if let [bits] = offered {
+                self.rows[self.ports.cell(choice).start] = nth_bits(isa, bits, index);
+                return;
+            }
             let (mut word, mut bits, mut within) = (Row::ZERO, offered[0], *index);
             for (number, pair) in (1..).zip(offered.windows(2)) {
                 index.update([&pair[0]], |index, [bits]| {
@@ -112,10 +147,7 @@ impl LaneGame {
                 bits.blend(&pair[1], &is_reached);
                 within.blend(index, &is_reached);
             }
-            let mut bit = Row::map([&within], |[within]| u64::from(within < 64) << (within % 64));
-            for lane in 0..LANES {
-                bit.0[lane] = isa.deposit(bit.0[lane], bits.0[lane]);
-            }
+            let bit = nth_bits(isa, &bits, &within);
             for (number, cell) in (0..).zip(&mut self.rows[self.ports.cell(choice)]) {
                 *cell = Row::map([&bit, &word], |[bit, word]| bit & truth(word == number));
             }
@@ -125,7 +157,7 @@ impl LaneGame {
     /// Chooses the cell under which the move at `index` lies, and leaves its index under that cell.
     fn pick_branch(
         &mut self,
-        choices: &[Program],
+        choices: &[Choice],
         choice: usize,
         mut waiting: u64,
         index: &mut Row,
@@ -159,7 +191,7 @@ impl LaneGame {
     fn play_from(
         &mut self,
         own: (Mover, usize),
-        choices: &[Program],
+        choices: &[Choice],
         choice: usize,
         lanes: u64,
         visit: &mut dyn FnMut(&LaneGame, u64),
@@ -173,6 +205,16 @@ impl LaneGame {
             self.play_from(own, choices, choice + 1, chosen, visit);
         }
     }
+}
+
+/// In each lane, the set bit that has `index` others below it, or none.
+#[inline(always)]
+fn nth_bits(isa: Isa, bits: &Row, index: &Row) -> Row {
+    let mut bit = Row::map([index], |[index]| u64::from(index < 64) << (index % 64));
+    for lane in 0..LANES {
+        bit.0[lane] = isa.deposit(bit.0[lane], bits.0[lane]);
+    }
+    bit
 }
 
 /// Takes `count` from `index`, and gives the lanes in which that passes zero.

@@ -137,12 +137,8 @@ impl Symbolic<'_> {
                 self.cells(&args[0]).map(|region| self.boards.any(&region))?
             }
             (Op::NonEmpty, _) => {
-                let starts = self.over_patterns(&args[0], &mut |boards, parts, directions| {
-                    boards.union(directions, |boards, direction| {
-                        lines::starts(boards, lines::sections(parts), direction)
-                    })
-                })?;
-                self.boards.any(&starts)
+                let found = self.over_patterns(&args[0], &mut Bitboards::witnesses)?;
+                self.boards.any(&found)
             }
             (Op::Contains, Type::Region) => {
                 let (region, cell) = (self.cells(&args[0])?, self.cells(&args[1])?);

@@ -43,7 +43,11 @@ impl Row {
     #[inline(always)]
     pub fn map<const N: usize>(rows: [&Row; N], op: impl Fn([u64; N]) -> u64) -> Row {
         let mut made = Row::ZERO;
-        made.update(rows, |_, words| op(words));
+        made.update(
+            rows,
+            #[inline(always)]
+            |_, words| op(words),
+        );
         made
     }
 

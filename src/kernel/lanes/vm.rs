@@ -1,8 +1,8 @@
 //! Instructions over rows of lanes. Each is a small closure, compiled for one instruction set.
 
-use super::flanks;
-use super::graph::{Binary, Kind, Step};
+use super::graph::{Binary, Kind, Run, Step};
 use super::row::{Row, truth};
+use super::{flanks, runs};
 use crate::kernel::numbers::specialised;
 use crate::simd::{Isa, vectorised_closure};
 
@@ -63,6 +63,16 @@ impl Wiring<'_> {
         }
     }
 
+    fn any_run<const WORDS: usize>(self, run: Run) -> Instruction {
+        self.rowwise(
+            #[inline(always)]
+            move |_, region| match run.is_exact {
+                true => runs::any_run::<WORDS, true>(region, &run),
+                false => runs::any_run::<WORDS, false>(region, &run),
+            },
+        )
+    }
+
     /// `joined` must be `Alone` unless [`can_be_joined`] holds.
     pub fn instruction(self, kind: &Kind, joined: Joined) -> Instruction {
         match kind.clone() {
@@ -87,6 +97,13 @@ impl Wiring<'_> {
                 #[inline(always)]
                 move |_, operands| flanks::past_runs(operands, &lines),
             ),
+            Kind::AnyRun(run) => match run.starts.len() {
+                1 => self.any_run::<1>(run),
+                2 => self.any_run::<2>(run),
+                4 => self.any_run::<4>(run),
+                6 => self.any_run::<6>(run),
+                _ => self.any_run::<{ runs::MOST_WORDS }>(run),
+            },
             Kind::WideFlank(lines) => {
                 let (operands, result) = (std::array::from_fn(|i| self.operands[i]), self.result);
                 vectorised_closure!(self.isa, |_, rows: &mut [Row]| {
