@@ -57,6 +57,43 @@ fn built_in_games() {
 }
 
 #[test]
+fn runs_on_boards_of_every_number_of_words() {
+    let patterns = [
+        "[not mine] mine{3} [not mine]/ along compass",
+        "[not mine] mine{4..} [not mine]/ along (E | S | SE | NE)",
+        "mine{2}/ along (knight - (1, 2) - (-1, -2))",
+        "[not mine] mine{2} [not mine]/ along (S | 3 * W)",
+        "[not mine] mine{3..4} [not mine]/ along diagonal",
+        "(mine | border){8}/ along SW",
+    ];
+    let sizes = [(3, 2), (8, 8), (9, 10), (5, 31), (15, 15), (19, 17), (20, 22), (23, 23)];
+    for (index, (height, width)) in sizes.into_iter().enumerate() {
+        for pattern in patterns.iter().cycle().skip(index).step_by(2).take(3) {
+            let rules = format!(
+                "board {height} by {width}\npieces empty = 0, a = 1, b = 2\nplayers a, b
+                move put(c in empty) {{ c -> mover }}
+                when moved and any(/{pattern}): mover wins\nwhen stuck: draw"
+            );
+            assert_lanes_agree(&rules, 1, 6);
+        }
+    }
+}
+
+#[test]
+fn flanks_on_boards_of_one_and_two_words() {
+    for (height, width) in [(4, 8), (6, 10), (8, 16), (12, 6), (4, 32)] {
+        for directions in ["compass", "knight", "(N | E | SW)"] {
+            let rules = format!(
+                "extends \"othello\"\noverride board {height} by {width}
+                override input {{ grid }}\noverride def directions = {directions}
+                override setup {{ (row + 2 * col) % 5 == 0 -> black, (row * col) % 3 == 1 -> white }}"
+            );
+            assert_lanes_agree(&rules, 1, 4);
+        }
+    }
+}
+
+#[test]
 fn three_players_with_variables_and_every_outcome() {
     let rules = "
         board 3 by 4
@@ -72,7 +109,7 @@ fn three_players_with_variables_and_every_outcome() {
             a -> empty, b -> opponent
             if count(mine) > 1 { again } else { has_hopped = true }
         }
-        when moved and any(/mine{3}/ along diagonal): mover loses
+        when moved and any(/mine{3}/ along diagonal): opponent wins
         when moved and sum(count(p & border) for p in players if any(p - border)) > 6: opponent wins
         when moved and after { border -> empty } count(mine) == 2: mover wins
         when stuck and any(empty): pass

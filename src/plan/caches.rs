@@ -3,10 +3,9 @@
 //! A cache is filled when its value is first needed, so errors arise where they always did. It is
 //! emptied when anything that the value reads is written.
 
-use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::inline::recurses;
 use crate::ir::{Code, Effects, Expr, Fused, Op, Role, Type, VarId};
@@ -51,14 +50,14 @@ struct Finder<'c> {
     code: &'c Code,
     calls: Vec<Effects>,
     classes: Vec<Class<'c>>,
-    by_hash: HashMap<u64, Vec<usize>>,
+    by_hash: FxHashMap<u64, Vec<usize>>,
 }
 
 pub fn place(code: &mut Code) -> Caches {
     let call = |function| Expr::new(Op::Call(function), [], Type::Unit, Default::default());
     let calls =
         (0..code.functions.len()).map(|function| Effects::of(&call(function), code)).collect();
-    let mut finder = Finder { code, calls, classes: Vec::new(), by_hash: HashMap::new() };
+    let mut finder = Finder { code, calls, classes: Vec::new(), by_hash: FxHashMap::default() };
     let trees = code.entries.iter().chain(code.functions.iter().map(|function| &function.body));
     let facts: Vec<Facts> = trees.map(|tree| finder.facts(tree)).collect();
     for (tree, facts) in facts.iter().enumerate() {

@@ -1,6 +1,9 @@
 //! Replaces each call of a `def` that does not recurse by its body.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use crate::ir::{Code, Entry, Expr, Op, VarId};
 
@@ -14,16 +17,21 @@ struct Inliner<'s> {
     source: &'s Code,
     code: Code,
     /// Each function's body with its own calls inlined, if it may be inlined in turn.
-    bodies: HashMap<usize, Option<Expr>>,
+    bodies: FxHashMap<usize, Option<Rc<Expr>>>,
     /// Where the functions that remain calls stand in the new code.
-    kept: HashMap<usize, usize>,
+    kept: FxHashMap<usize, usize>,
     growth: usize,
 }
 
 pub fn inline_calls(source: &Code, unused: &[Entry]) -> Code {
     let code = Code { pieces: source.pieces.clone(), vars: source.vars.clone(), ..Code::default() };
-    let mut inliner =
-        Inliner { source, code, bodies: HashMap::new(), kept: HashMap::new(), growth: 0 };
+    let mut inliner = Inliner {
+        source,
+        code,
+        bodies: FxHashMap::default(),
+        kept: FxHashMap::default(),
+        growth: 0,
+    };
     for (index, entry) in source.entries.iter().enumerate() {
         let entry = match unused.binary_search_by_key(&index, |entry| entry.0) {
             Ok(_) => Expr::new(Op::Never, [], entry.ty.clone(), entry.span),
@@ -35,7 +43,7 @@ pub fn inline_calls(source: &Code, unused: &[Entry]) -> Code {
 }
 
 /// A copy of `expr` whose bound variables are new, so that it can stand inside another copy.
-pub fn freshened(expr: &Expr, renamed: &mut HashMap<VarId, VarId>, code: &mut Code) -> Expr {
+pub fn freshened(expr: &Expr, renamed: &mut FxHashMap<VarId, VarId>, code: &mut Code) -> Expr {
     if let Some(var) = expr.binder() {
         renamed.insert(var, fresh(var, code));
     }
@@ -82,7 +90,7 @@ impl Inliner<'_> {
         };
         self.growth += body.size();
         let params = &self.source.functions[function].params;
-        let mut renamed: HashMap<_, _> =
+        let mut renamed: FxHashMap<_, _> =
             params.iter().map(|&p| (p, fresh(p, &mut self.code))).collect();
         let body = freshened(&body, &mut renamed, &mut self.code);
         params.iter().zip(args).rev().fold(body, |body, (param, value)| {
@@ -90,13 +98,13 @@ impl Inliner<'_> {
         })
     }
 
-    fn inlinable(&mut self, function: usize) -> Option<Expr> {
+    fn inlinable(&mut self, function: usize) -> Option<Rc<Expr>> {
         if !self.bodies.contains_key(&function) {
             let source = self.source;
             let body = (!recurses(source, function))
                 .then(|| crate::stack::deeper(|| self.expand(&source.functions[function].body)))
                 .filter(|body| body.size() <= LARGEST_BODY && body.depth() <= DEEPEST_BODY);
-            self.bodies.insert(function, body);
+            self.bodies.insert(function, body.map(Rc::new));
         }
         self.bodies[&function].as_ref().filter(|_| self.growth <= GROWTH).cloned()
     }

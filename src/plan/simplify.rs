@@ -1,7 +1,5 @@
 //! Brings a tree to a normal form, in which how it was split into `def`s and `let`s no longer shows.
 
-use std::collections::HashMap;
-
 use super::facts::{as_loop, is_needed_first, is_nothing, is_steady, is_total};
 use super::inline::freshened;
 use super::{map_args, replace};
@@ -40,7 +38,7 @@ fn binding(var: VarId, mut expr: Expr, code: &mut Code) -> Expr {
         return expr;
     }
     let mut copy =
-        |part: &Expr| part.is_var(var).then(|| freshened(&value, &mut HashMap::new(), code));
+        |part: &Expr| part.is_var(var).then(|| freshened(&value, &mut Default::default(), code));
     let body = replace(body, &mut copy);
     simplify(body, code)
 }

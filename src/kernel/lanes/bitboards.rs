@@ -9,8 +9,8 @@ use crate::kernel::lines::{self, Algebra, Part};
 /// A region: one node for each word of the board.
 pub type Words = Vec<Id>;
 
-/// The flank instructions follow a run of eight cells, which with its two ends makes a line of ten.
-const LONGEST_FLANK_LINE: i64 = 10;
+/// The flank instructions follow a run of six cells, which with its two ends makes a line of eight.
+const LONGEST_FLANK_LINE: i64 = 8;
 
 pub struct Bitboards {
     pub graph: Graph,

@@ -5,14 +5,14 @@ use super::row::{LANES, Row, truth};
 use crate::kernel::lines::{flank_earlier, flank_later};
 use crate::simd::Isa;
 
-/// Each run of up to eight `open` cells that starts next to a seed.
+/// Each run of up to six `open` cells that starts next to a seed. `pairs` are the open cells that
+/// come next after another.
 #[inline(always)]
-fn runs(seeds: u64, open: u64, moved: impl Fn(u64, u32) -> u64) -> u64 {
+fn runs(seeds: u64, (open, pairs): (u64, u64), moved: impl Fn(u64, u32) -> u64) -> u64 {
     let mut reached = open & moved(seeds, 1);
     reached |= open & moved(reached, 1);
-    let pairs = open & moved(open, 1);
     reached |= pairs & moved(reached, 2);
-    reached | pairs & moved(pairs, 2) & moved(reached, 4)
+    reached | pairs & moved(reached, 2)
 }
 
 /// Adds to `union` what `rising` and `falling` find along one line, in a single pass.
@@ -39,8 +39,10 @@ pub fn past_runs(operands: [&Row; 2], lines: &[Line]) -> Row {
         let (step, inner) = (line.step, line.inner as u64);
         let up = |word: u64, times: u32| word.wrapping_shl(times * step);
         let down = |word: u64, times: u32| word.wrapping_shr(times * step);
-        let rising = |[seeds, run]: [u64; 2]| up(runs(seeds, run & inner, up), 1);
-        let falling = |[seeds, run]: [u64; 2]| down(runs(seeds, run & inner, down), 1);
+        let pairs = |run: u64| run & inner & up(run & inner, 1);
+        let rising = |[seeds, run]: [u64; 2]| up(runs(seeds, (run & inner, pairs(run)), up), 1);
+        let falling =
+            |[seeds, run]: [u64; 2]| down(runs(seeds, (run & inner, down(pairs(run), 1)), down), 1);
         along(line, &mut union, operands, rising, falling);
     }
     union
@@ -65,7 +67,8 @@ pub fn flanked(isa: Isa, [cell, run, stop]: [&Row; 3], lines: &[Line]) -> Row {
         } else {
             let down = |word: u64, times: u32| word.wrapping_shr(times * step);
             along(line, &mut union, operands, rising, |[_, cell, run, stop]| {
-                let reached = runs(cell, run & inner, down);
+                let open = run & inner;
+                let reached = runs(cell, (open, open & down(open, 1)), down);
                 reached & truth(down(reached, 1) & stop != 0)
             });
         }

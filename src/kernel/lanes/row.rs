@@ -67,11 +67,7 @@ impl Row {
     /// A bit for each lane whose word passes `test`.
     #[inline(always)]
     pub fn lanes_where(&self, isa: Isa, test: impl Fn(u64) -> bool) -> u64 {
-        let (passes, mut lanes) = (Row::map([self], |[word]| truth(test(word))), 0);
-        for (index, eight) in passes.0.as_chunks().0.iter().enumerate() {
-            lanes |= u64::from(isa.signs(eight)) << (8 * index);
-        }
-        lanes
+        isa.all_signs(&Row::map([self], |[word]| truth(test(word))).0)
     }
 
     /// True in the lanes whose bits are set.
