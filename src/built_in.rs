@@ -22,8 +22,7 @@ pub fn all() -> impl Iterator<Item = BuiltIn> {
 /// The file that `name` means, with or without its folders and `.rules`.
 pub fn find(name: &str) -> Option<BuiltIn> {
     let name = name.replace('\\', "/");
-    let name = name.trim_start_matches("./").trim_start_matches("../");
-    let wanted = format!("/{}.rules", name.strip_suffix(".rules").unwrap_or(name));
+    let wanted = format!("/{}.rules", name.strip_suffix(".rules").unwrap_or(&name));
     all().find(|file| format!("/{}", file.path).ends_with(&wanted))
 }
 

@@ -6,7 +6,7 @@ use crate::backend::Backend;
 use crate::bulk::lanes_for;
 use crate::diagnostic::Span;
 use crate::game::Game;
-use crate::ir::{Effects, Entry, InputKind, InputStep, Moment, Outcome, Program, Size};
+use crate::ir::{Entry, InputKind, InputStep, Moment, Outcome, Program};
 use crate::kernel::lanes::LANES;
 use crate::plan::notes;
 
@@ -22,10 +22,11 @@ impl Display for Explanation<'_> {
             writeln!(f, "{}\n", program.doc)?;
         }
         self.options(f)?;
-        match self.size() {
-            Some(size) => {
+        match crate::lint::Known::new(program).board {
+            Some((size, _)) => {
                 writeln!(f, "Board: {size}; a region is {}", crate::kernel::representation(size))?
             }
+            None if !has_board(program) => writeln!(f, "Board: none")?,
             None => {
                 writeln!(f, "Board: sized by the input; a region is a bitboard to suit each size")?
             }
@@ -80,16 +81,6 @@ impl Explanation<'_> {
         writeln!(f)
     }
 
-    fn size(&self) -> Option<Size> {
-        let program = &*self.0.program;
-        let side = |entry: Entry| {
-            let is_fixed = Effects::of(program.code.entry(entry), &program.code).reads.is_empty();
-            is_fixed.then(|| self.0.calculator().int(entry).ok()).flatten()
-        };
-        let (height, width) = program.board?;
-        Size::checked(side(height)?, side(width)?)
-    }
-
     fn place(&self, span: Span) -> String {
         let sources = &self.0.program.sources;
         match span.file.0 {
@@ -107,6 +98,11 @@ impl Explanation<'_> {
             text
         }
     }
+}
+
+fn has_board(program: &Program) -> bool {
+    let mut steps = program.input.iter().flat_map(|input| &input.steps);
+    program.board.is_some() || steps.any(|step| matches!(step.kind, InputKind::Grid(_)))
 }
 
 /// The parts of a program in reading order, each with its entries.

@@ -195,7 +195,9 @@ fn built_in_rules_are_found_by_any_of_their_names() {
     ] {
         assert_eq!(folder.gridrule(&["run", name], "6").clean(), "4\n");
     }
-    assert!(folder.gridrule(&["run", "mine/omok.rules"], "").error().contains("cannot find"));
+    for path in ["mine/omok.rules", "./omok.rules", "../omok"] {
+        assert!(folder.gridrule(&["run", path], "").error().contains("cannot find"));
+    }
     assert!(folder.gridrule(&["run", "othelo"], "").error().contains("did you mean `othello`"));
     assert_eq!(folder.gridrule(&["run"], "").status, Some(2));
 

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::Span;
-use crate::ir::{Expr, Op, Reducer, Role, Type, VarId};
+use crate::ir::{Expr, FaultKind, Op, Reducer, Role, Type, VarId};
 
 /// Stands for an expression whose error has been reported.
 pub fn unknown(span: Span) -> Expr {
@@ -18,6 +18,22 @@ pub fn tuple(parts: impl Into<Vec<Expr>>, span: Span) -> Expr {
 pub fn when(condition: Expr, step: Expr) -> Expr {
     let span = condition.span;
     Expr::new(Op::If, [condition, step, Expr::steps([], span)], Type::Unit, span)
+}
+
+/// The value if the condition holds, and otherwise an error.
+pub fn checked(condition: Expr, fault: FaultKind, value: Expr) -> Expr {
+    let (ty, span) = (value.ty.clone(), value.span);
+    Expr::new(
+        Op::If,
+        [condition, value, Expr::new(Op::Fail(fault), [], ty.clone(), span)],
+        ty,
+        span,
+    )
+}
+
+pub fn one_if(test: Expr) -> Expr {
+    let span = test.span;
+    Expr::new(Op::If, [test, Expr::int(1, span), Expr::int(0, span)], Type::Int, span)
 }
 
 pub fn yielded(value: Expr) -> Expr {

@@ -38,7 +38,7 @@ const VALUES: [&str; 18] = [
 ];
 
 /// How each function is called. `...` allows more arguments.
-const FUNCTIONS: [&str; 41] = [
+const FUNCTIONS: [&str; 44] = [
     "abs(number)",
     "all(conditions)",
     "any(items)",
@@ -49,6 +49,7 @@ const FUNCTIONS: [&str; 41] = [
     "distance(seeds, through, directions)",
     "enumerate(items)",
     "explore(starts, next)",
+    "field(map)",
     "first(items)",
     "flood(seeds, through, directions)",
     "groups(region, directions)",
@@ -58,6 +59,7 @@ const FUNCTIONS: [&str; 41] = [
     "list(items)",
     "max(items, ...)",
     "min(items, ...)",
+    "mirror(shape)",
     "neighbours(region, directions)",
     "ord(character)",
     "permutations(k, items)",
@@ -67,11 +69,13 @@ const FUNCTIONS: [&str; 41] = [
     "ray(cell, direction)",
     "rect(height, width)",
     "reversed(items)",
+    "roll(value, direction)",
     "rotate(shape, quarter_turns)",
     "rotations(shape)",
     "set(items)",
     "shape(row, ...)",
     "shift(value, direction)",
+    "sign(number)",
     "sorted(items)",
     "square(radius)",
     "sum(numbers)",
@@ -79,7 +83,6 @@ const FUNCTIONS: [&str; 41] = [
     "union(regions)",
     "values(map)",
     "zip(items, others, ...)",
-    "mirror(shape)",
 ];
 
 fn name_of(usage: &str) -> &str {
@@ -88,6 +91,10 @@ fn name_of(usage: &str) -> &str {
 
 fn usage(name: &str) -> Option<&'static str> {
     FUNCTIONS.into_iter().find(|usage| name_of(usage) == name)
+}
+
+pub fn is_direction(name: &str) -> bool {
+    DIRECTIONS.iter().any(|(own, _)| *own == name)
 }
 
 pub fn is_function(name: &str) -> bool {
@@ -213,8 +220,8 @@ impl Checker<'_> {
         if args.len() < least || args.len() > least && !open_ended {
             return self.fail(wrong_count(&name.text, usage, args.len(), span));
         }
-        if let Some(reducer) = super::collections::reducer(&name.text).filter(|_| args.len() == 1) {
-            return self.reduce(reducer, &args[0], span);
+        if let Some(reducer) = super::reductions::reducer(&name.text).filter(|_| args.len() == 1) {
+            return self.reduce(reducer, &args[0]);
         }
         if name.text == "explore" {
             return self.explore(&args[0], &args[1], span);

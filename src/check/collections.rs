@@ -1,32 +1,14 @@
-//! Lists, sets, maps and comprehensions, and the built-in functions that measure them.
+//! Lists, sets, maps and comprehensions, and the built-in functions on them and on numbers.
 
 use std::collections::HashMap;
 
 use super::Checker;
-use super::build::{tuple, unknown, when, yielded};
+use super::build::{one_if, tuple, unknown, when, yielded};
 use super::declarations::twice;
 use super::typing::{converts, is_number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Arithmetic, Expr, Op, Reducer, Type};
-use crate::syntax::ast::{self, Clause, ExprKind, Form};
-
-pub fn reducer(name: &str) -> Option<Reducer> {
-    Some(match name {
-        "count" => Reducer::Count,
-        "sum" => Reducer::Sum,
-        "product" => Reducer::Product,
-        "min" => Reducer::Min,
-        "max" => Reducer::Max,
-        "any" => Reducer::Any,
-        "all" => Reducer::All,
-        "first" => Reducer::First,
-        "last" => Reducer::Last,
-        "list" => Reducer::List,
-        "set" => Reducer::Set,
-        "union" => Reducer::Union,
-        _ => return None,
-    })
-}
+use crate::syntax::ast::{self, Clause, Form};
 
 impl Checker<'_> {
     pub(super) fn collection(
@@ -126,88 +108,6 @@ impl Checker<'_> {
         Some(nest.then(Op::Fold(reducer), ty))
     }
 
-    /// A reduction whose result has the type of its items.
-    fn fold(&mut self, reducer: Reducer, mut nest: Expr, ty: &Type) -> Option<Expr> {
-        self.convert_yields(&mut nest, ty)?;
-        Some(nest.then(Op::Fold(reducer), ty.clone()))
-    }
-
-    pub(super) fn reduce(
-        &mut self,
-        reducer: Reducer,
-        source: &ast::Expr,
-        span: Span,
-    ) -> Option<Expr> {
-        if let ExprKind::Comprehension(Form::Parens, item, clauses) = &source.kind {
-            let (nest, ty) = self.comprehension(item, clauses);
-            if reducer == Reducer::Count && ty == Type::Bool {
-                return self.fail(
-                    Diagnostic::error("type", "this would count the false ones too")
-                        .at(item.span, "this is a condition")
-                        .help("move it to the end: `count(x for x in items if condition)`"),
-                );
-            }
-            return self.reduce_nest(reducer, nest, ty, span);
-        }
-        let value = self.known(source)?;
-        let collection = self.walkable(value)?;
-        let item = collection.ty.item()?;
-        Some(match reducer {
-            Reducer::Count => collection.then(Op::Len, Type::Int),
-            Reducer::Any if item != Type::Bool => collection.then(Op::NonEmpty, Type::Bool),
-            Reducer::All if collection.ty == Type::Region => super::build::complement(collection)
-                .then(Op::NonEmpty, Type::Bool)
-                .then(Op::Not, Type::Bool),
-            Reducer::First => collection.then(Op::First, item),
-            Reducer::Union if item == Type::Match => {
-                self.convert(collection, &Type::matches())?.then(Op::Covered, Type::Region)
-            }
-            _ => {
-                let nest = self.each(collection, |_, item| Some(yielded(item)))?;
-                self.reduce_nest(reducer, nest, item, span)?
-            }
-        })
-    }
-
-    fn reduce_nest(
-        &mut self,
-        reducer: Reducer,
-        mut nest: Expr,
-        item: Type,
-        span: Span,
-    ) -> Option<Expr> {
-        match reducer {
-            Reducer::Count => Some(nest.then(Op::Fold(reducer), Type::Int)),
-            Reducer::Sum if item == Type::Bool => {
-                map_yields(&mut nest, &|test| {
-                    Expr::new(
-                        Op::If,
-                        [test, Expr::int(1, span), Expr::int(0, span)],
-                        Type::Int,
-                        span,
-                    )
-                });
-                self.fold(reducer, nest, &Type::Int)
-            }
-            Reducer::Sum | Reducer::Product => self.fold(reducer, nest, &Type::Int),
-            Reducer::Any | Reducer::All => self.fold(reducer, nest, &Type::Bool),
-            Reducer::List => self.gather(Form::List, nest, item),
-            Reducer::Set => self.gather(Form::Set, nest, item),
-            Reducer::Union if item == Type::Match => {
-                Some(self.gather(Form::List, nest, item)?.then(Op::Covered, Type::Region))
-            }
-            Reducer::Union if item.is_matches() => {
-                map_yields(&mut nest, &|matches| matches.then(Op::Covered, Type::Region));
-                self.fold(reducer, nest, &Type::Region)
-            }
-            Reducer::Union if matches!(item, Type::Shape | Type::Direction) => {
-                self.fold(reducer, nest, &Type::Shape)
-            }
-            Reducer::Union => self.fold(reducer, nest, &Type::Region),
-            _ => self.fold(reducer, nest, &item),
-        }
-    }
-
     pub(super) fn collection_call(
         &mut self,
         name: &str,
@@ -222,6 +122,20 @@ impl Checker<'_> {
                 let negative = this.negate(value.clone(), span)?;
                 this.arithmetic(Arithmetic::Greatest, value, negative, span)
             }),
+            "sign" => self.sign(args.remove(0)),
+            "field" => {
+                let holds_numbers = first.inner().last().is_none_or(|item| **item == Type::Int);
+                let ty = if holds_numbers && first != Type::SymbolField {
+                    Type::Field
+                } else {
+                    Type::SymbolField
+                };
+                self.convert(args.remove(0), &ty)
+            }
+            "int" if first == Type::Bool => Some(one_if(args.remove(0))),
+            "int" if first == Type::Text => {
+                Some(args.remove(0).then(Op::ParseSymbol, Type::Symbol).then(Op::Number, Type::Int))
+            }
             "int" if first.is_field() => self.convert(args.remove(0), &Type::Field),
             "int" => self.apply(Op::Number, args, &[Type::Symbol], Type::Int),
             "ord" if first.is_field() => {
@@ -266,6 +180,21 @@ impl Checker<'_> {
         }
     }
 
+    /// Of a number, of each value of a field, or of both parts of a direction.
+    fn sign(&mut self, value: Expr) -> Option<Expr> {
+        let span = value.span;
+        if converts(&value.ty, &Type::Direction) {
+            let direction = self.convert(value, &Type::Direction)?;
+            return self.share(direction, |this, direction| {
+                let [row, col] = [Op::RowOf, Op::ColOf]
+                    .map(|part| this.sign(direction.clone().then(part, Type::Int)));
+                Some(Expr::new(Op::MakeCell, [row?, col?], Type::Direction, span))
+            });
+        }
+        let capped = self.arithmetic(Arithmetic::Least, value, Expr::int(1, span), span)?;
+        self.arithmetic(Arithmetic::Greatest, capped, Expr::int(-1, span), span)
+    }
+
     fn extreme(&mut self, greatest: bool, args: Vec<Expr>, span: Span) -> Option<Expr> {
         let has_field = args.iter().any(|arg| arg.ty.is_field());
         if has_field || args.iter().all(|arg| is_number(&arg.ty)) {
@@ -275,6 +204,7 @@ impl Checker<'_> {
             return args.try_fold(first, |best, next| self.arithmetic(op, best, next, span));
         }
         let (args, ty) = self.unify(args)?;
+        self.check_items(Reducer::Max, &ty, None, span)?;
         let nest = Expr::steps(args.into_iter().map(yielded).collect::<Vec<_>>(), span);
         Some(nest.then(Op::Fold(if greatest { Reducer::Max } else { Reducer::Min }), ty))
     }
@@ -306,16 +236,5 @@ impl Checker<'_> {
                 Some(map.with(Op::Index, key, (*item).clone()))
             })
         })
-    }
-}
-
-fn map_yields(nest: &mut Expr, map: &impl Fn(Expr) -> Expr) {
-    if nest.op == Op::Yield {
-        nest.args = std::mem::take(&mut nest.args).into_iter().map(map).collect();
-    } else {
-        nest.args
-            .iter_mut()
-            .filter(|arg| arg.ty == Type::Unit)
-            .for_each(|step| map_yields(step, map));
     }
 }

@@ -79,6 +79,15 @@ impl Checker<'_> {
             }
         }
         let value = match (&left.ty, &right.ty) {
+            (Piece, Piece)
+                if !op.is_equality() && left.as_const().and(right.as_const()).is_some() =>
+            {
+                return self.fail(
+                    Diagnostic::error("type", "one piece is not less than another")
+                        .at(span, "these are pieces")
+                        .help("compare how many there are, as in `count(a) < count(b)`"),
+                );
+            }
             (a, Piece) if is_content(a) && op.is_equality() => {
                 let holds = self.is_piece(left, right)?;
                 if op == Comparison::Equal { holds } else { negated(holds) }
@@ -214,6 +223,17 @@ impl Checker<'_> {
     pub(super) fn membership(&mut self, item: Expr, collection: Expr, span: Span) -> Option<Expr> {
         let collection = self.walkable(collection)?;
         let own = collection.ty.item()?;
+        let is_memory =
+            matches!((&collection.op, &collection.ty), (Op::Var(_), Type::Map(..) | Type::Set(_)));
+        if let Some(piece) = self.named_piece(&item).filter(|_| is_memory && own == Type::Piece) {
+            return self.fail(
+                Diagnostic::error("type", "this looks for the piece itself, wherever it stands")
+                    .at(item.span, "this is always the same")
+                    .help(format!(
+                        "for the cells that hold it, write `({piece} & cells)` here and as the key"
+                    )),
+            );
+        }
         if item.ty.is_field() && collection.op == Op::Range {
             let [low, high] = <[Expr; 2]>::try_from(collection.args).ok()?;
             return self.links(

@@ -175,12 +175,23 @@ impl Checker<'_> {
             (Region, Bool) if matches!(value.op, Op::FieldCompare(_)) => {
                 format!("this is the cells where it holds; ask `any({x})` or `all({x})`")
             }
-            (Region | Piece | List(_) | Set(_), Bool) => {
+            (List(_) | Set(_), Bool) => format!("ask whether it has any: `count({x}) > 0`"),
+            (_, Direction | Shape)
+                if super::builtins::is_direction(written) && value.ty != Direction =>
+            {
+                format!(
+                    "your own `{x}` hides the direction; rename it, or write one such as `(-1, 0)`"
+                )
+            }
+            (Map(..), Int) => {
+                format!("for a value in each cell, write `field({x})`; or look one up")
+            }
+            (Region | Piece, Bool) => {
                 format!("ask whether it has any: `any({x})`")
             }
             (Int | Symbol, Bool) => format!("compare it: `{x} != 0`"),
             (Region | List(_) | Set(_), Int) => format!("count it: `count({x})`"),
-            (Bool, Int) => format!("choose a number: `if {x} then 1 else 0`"),
+            (Bool, Int) => format!("`int({x})` is 1 if it holds, and 0 if not"),
             (Field | SymbolField, Int | Symbol) => format!("take one cell's value: `{x}[cell]`"),
             (List(_), Region) => format!("for all of their cells, write `union({x})`"),
             (Match, Region) => format!("for its cells, write `{x}.cells`"),

@@ -58,7 +58,16 @@ impl Checker<'_> {
             instance.recurses |= instance.ty.is_none();
             return Some((instance.function, instance.ty.clone().unwrap_or(assumed)));
         }
-        if self.instances.len() >= limits::INSTANCES || self.calls.len() >= limits::DEF_CHAIN {
+        if self.instances.len() >= limits::INSTANCES {
+            return self.fail(
+                Diagnostic::error(
+                    "limit",
+                    format!("there are more than {} `def`s", limits::INSTANCES),
+                )
+                .at(call, "this is one too many")
+                .help("each list of argument types counts; keep many values in a list or a map"),
+            );
+        } else if self.calls.len() >= limits::DEF_CHAIN {
             return self.fail(
                 Diagnostic::error("limit", "too many `def`s lead to this one")
                     .at(call, "called here")

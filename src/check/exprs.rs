@@ -3,9 +3,9 @@
 use super::Checker;
 use super::build::{complement, tuple, unknown};
 use super::declarations::Declared;
-use super::typing::{converts, is_pair};
-use crate::diagnostic::{Diagnostic, Span, listed};
-use crate::ir::{Effects, Expr, MatchPart, Op, Reducer, Type};
+use super::typing::converts;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Effects, Expr, Op, Type};
 use crate::limits;
 use crate::syntax::ast::{self, ExprKind, Name, UnaryOp};
 
@@ -108,6 +108,10 @@ impl Checker<'_> {
                 let (collection, key) = (self.known(collection), self.known(key));
                 self.index(collection?, key?)
             }
+            ExprKind::Rest(collection, first) => {
+                let (collection, first) = (self.known(collection), self.typed(first, &Type::Int));
+                self.rest(collection?, first)
+            }
             ExprKind::Member(value, member) => {
                 let value = self.known(value)?;
                 self.member(value, member)
@@ -178,106 +182,6 @@ impl Checker<'_> {
             );
         }
         Some(cell)
-    }
-
-    /// The key converted for `collection`, and the type of what it finds.
-    pub(super) fn key(&mut self, collection: &Expr, key: Expr) -> Option<(Expr, Type)> {
-        match &collection.ty {
-            Type::Field | Type::SymbolField if key.ty == Type::Int => self.fail(
-                Diagnostic::error("type", "a board is indexed by a cell, not row by row")
-                    .at(key.span, "this is one number")
-                    .help("write `board[row, col]` or `board[cell]`, counting from 1"),
-            ),
-            Type::Field | Type::SymbolField => Some((self.cell(key)?, collection.ty.content())),
-            Type::Map(own, value) if **own == Type::Unknown => Some((key, (**value).clone())),
-            Type::Map(own, value) => Some((self.convert(key, own)?, (**value).clone())),
-            Type::List(item) => Some((self.convert(key, &Type::Int)?, (**item).clone())),
-            Type::Tuple(parts) => self.fail(
-                Diagnostic::error(
-                    "type",
-                    "a tuple's parts are read by a fixed number, and cannot change",
-                )
-                .at(key.span, format!("this tuple has parts 0 to {}", parts.len() - 1))
-                .help("for items that are looked up or changed, use a list: `[a, b]`"),
-            ),
-            Type::Text => self.fail(
-                Diagnostic::error("type", "the characters of a text cannot change")
-                    .at(collection.span, "this is text")
-                    .help("`list(x)` gives a list of them, and `join(items, \"\")` joins it again"),
-            ),
-            ty => self.fail(
-                Diagnostic::error("type", format!("{ty} cannot be indexed"))
-                    .at(collection.span, format!("this is {ty}"))
-                    .help("`x[key]` takes a list, a map or a field; `list(x)` makes a list"),
-            ),
-        }
-    }
-
-    fn index(&mut self, collection: Expr, key: Expr) -> Option<Expr> {
-        match (&collection.ty, key.as_int()) {
-            (Type::Tuple(parts), Some(i)) if (0..parts.len() as i64).contains(&i) => {
-                let ty = parts[i as usize].clone();
-                Some(collection.then(Op::Item(i as usize), ty))
-            }
-            (Type::Text, _) if key.ty == Type::Range => {
-                let (span, list) = (key.span, self.listed(collection)?);
-                Some(self.index(list, key)?.with(Op::Join, Expr::text("", span), Type::Text))
-            }
-            (Type::Text | Type::Range, _) => {
-                let list = self.listed(collection)?;
-                self.index(list, key)
-            }
-            (Type::List(_), _) if key.ty == Type::Range => self.share(collection, |this, list| {
-                this.fold_each(key, (Reducer::List, &list.ty), |this, i| {
-                    this.index(list.clone(), i)
-                })
-            }),
-            (Type::List(_), Some(..0)) => self.fail(
-                Diagnostic::error("type", "a list has no negative indices")
-                    .at(key.span, "items count from 0")
-                    .help("the last item is `last(items)`"),
-            ),
-            _ => {
-                let (key, ty) = self.key(&collection, key)?;
-                Some(collection.with(Op::Index, key, ty))
-            }
-        }
-    }
-
-    fn member(&mut self, value: Expr, member: &Name) -> Option<Expr> {
-        let value = if is_pair(&value.ty) { self.convert(value, &Type::Cell)? } else { value };
-        let place = [("row", Op::RowOf, Type::Int), ("col", Op::ColOf, Type::Int)];
-        let name = [("name", Op::Name, Type::Text)];
-        let members = match value.ty {
-            Type::Cell => [&place[..], &name].concat(),
-            Type::Direction => place.to_vec(),
-            Type::Piece => name.to_vec(),
-            Type::Match => vec![
-                ("start", Op::MatchPart(MatchPart::Start), Type::Cell),
-                ("end", Op::MatchPart(MatchPart::End), Type::Cell),
-                ("direction", Op::MatchPart(MatchPart::Direction), Type::Direction),
-                ("length", Op::MatchPart(MatchPart::Length), Type::Int),
-                ("cells", Op::MatchPart(MatchPart::Cells), Type::Region),
-            ],
-            _ => Vec::new(),
-        };
-        if let Some((_, op, ty)) = members.iter().find(|(name, ..)| *name == member.text) {
-            return Some(value.then(op.clone(), ty.clone()));
-        }
-        let help = match (members.is_empty(), value.ty.item()) {
-            (false, _) => {
-                format!("it has {}", listed(members.iter().map(|m| format!("`.{}`", m.0)), "and"))
-            }
-            (_, Some(_)) => {
-                "measure it with `count(x)`, or take an item with `first(x)`".to_owned()
-            }
-            _ => "only cells, directions, pieces and matches have members".to_owned(),
-        };
-        self.fail(
-            Diagnostic::error("type", format!("{} has no `.{}`", value.ty, member.text))
-                .at(member.span, "no such member")
-                .help(help),
-        )
     }
 
     /// The text that `print` writes for `value`.

@@ -5,7 +5,7 @@ use super::build::{when, yielded};
 use super::program::Context;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
-    Choice, Expr, GameRules, Moment, MoveRule, Op, Outcome, Reducer, Role, Type, VarId, When,
+    Cell, Choice, Expr, GameRules, Moment, MoveRule, Op, Outcome, Reducer, Role, Type, VarId, When,
 };
 use crate::limits;
 use crate::syntax::ast::{self, ItemKind};
@@ -60,6 +60,16 @@ impl Checker<'_> {
                 .help("split it into several moves, joined with `again`"),
             );
         }
+        if rule.choices.is_empty() && Cell::from_name(&rule.name.text).is_some() {
+            self.report(
+                Diagnostic::error(
+                    "reserved-word",
+                    format!("a move cannot be called `{}`", rule.name.text),
+                )
+                .at(rule.name.span, "in a record, this would be a cell")
+                .help("choose a name that is not that of a cell, such as `skip`"),
+            );
+        }
         self.check_distinct(rule.choices.iter().map(|(name, _)| name));
         let mut choices = Vec::new();
         for (name, domain) in &rule.choices {
@@ -109,7 +119,16 @@ impl Checker<'_> {
             }
             ast::Outcome::Draw => Outcome::Draw,
             ast::Outcome::Wins(player) => Outcome::Wins(self.player(player)),
-            ast::Outcome::Loses(player) => Outcome::Loses(self.player(player)),
+            ast::Outcome::Loses(player) => {
+                if self.code.pieces.players.len() != 2 && self.errors.is_empty() {
+                    self.report(
+                        Diagnostic::error("wrong-place", "`loses` needs exactly two players")
+                            .at(span, "this does not say who wins")
+                            .help("name the winner with `wins`, or end with no winner by `draw`"),
+                    );
+                }
+                Outcome::Loses(self.player(player))
+            }
             ast::Outcome::Most(score, name) => {
                 let player = self.declare(name, Type::Piece, Role::Outer, false);
                 let score = self.typed(score, &Type::Int);

@@ -17,7 +17,16 @@ impl Checker<'_> {
     ) -> Option<Expr> {
         use Type::*;
         let first = args[0].ty.clone();
+        let is_on_board = first.is_field() || matches!(first, Region | Piece | Cell);
         match name {
+            "shift" | "roll" | "groups" | "neighbours" if matches!(first, Map(..)) => self.fail(
+                Diagnostic::error("type", format!("`{name}` could take this map in two ways"))
+                    .at(args[0].span, "this is a map")
+                    .help("write `field(x)` for its values, or `set(x)` for the cells that it has"),
+            ),
+            "mirror" if is_on_board => self.mirrored(args.remove(0)),
+            "rotate" if is_on_board => self.quarter_turned(args.remove(0), args.remove(0)),
+            "roll" => self.rolled(args.remove(0), args.remove(0)),
             "rect" => self.apply(Op::Rect, args, &[Int, Int], Shape),
             "diamond" => self.apply(Op::Diamond, args, &[Int], Shape),
             "square" => self.apply(Op::Square, args, &[Int], Shape),

@@ -54,7 +54,14 @@ impl Checker<'_> {
             }
             ast::Cases::Exactly(count) => {
                 let count = self.typed(count, &Type::Int);
-                Cases::Exactly(self.constant(&count)?.as_int().max(0) as u64)
+                let Ok(cases @ 1..) = u64::try_from(self.constant(&count)?.as_int()) else {
+                    return self.fail(misplaced(
+                        "there must be a case",
+                        count.span,
+                        "give a number above 0",
+                    ));
+                };
+                Cases::Exactly(cases)
             }
             ast::Cases::Until(words) => {
                 Cases::Until(words.as_ref().map(|words| words.text.clone()))

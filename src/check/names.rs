@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::build::checked;
 use super::declarations::{Declared, twice};
 use super::{Checker, Local, builtins};
 use crate::diagnostic::{Diagnostic, Span, nearest};
-use crate::ir::{Expr, Op, Role, Type, VarId};
+use crate::ir::{Comparison, Expr, FaultKind, Op, Role, Type, VarId};
 use crate::syntax::ast::{self, Name};
 
 impl Checker<'_> {
@@ -131,9 +132,13 @@ impl Checker<'_> {
                 return types.iter().enumerate().map(|(i, ty)| part(Op::Item(i), ty)).collect();
             }
             Type::List(ty) => {
-                let item =
-                    |i| whole.clone().with(Op::Index, Expr::int(i, whole.span), (**ty).clone());
-                return (0..binder.len() as i64).map(item).collect();
+                let (names, span) = (binder.len(), whole.span);
+                let item = |i| whole.clone().with(Op::Index, Expr::int(i, span), (**ty).clone());
+                let mut items: Vec<Expr> = (0..names as i64).map(item).collect();
+                let (length, most) = (part(Op::Len, &Type::Int), Expr::int(names as i64, span));
+                let fits = length.with(Op::Compare(Comparison::AtMost), most, Type::Bool);
+                items[0] = checked(fits, FaultKind::SpareItems(names as u32), items[0].clone());
+                return items;
             }
             Type::Unknown => {}
             ty => self.report(

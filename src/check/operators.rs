@@ -1,10 +1,15 @@
 //! Binary operators other than comparisons. What each means depends on its operands' types.
 
 use super::Checker;
+use super::build::{when, yielded};
 use super::typing::{converts, is_number, is_pair, join};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Arithmetic, Expr, Op, Reducer, Type, Value};
-use crate::syntax::ast::{self, BinaryOp};
+use crate::syntax::ast::{self, BinaryOp, ExprKind};
+
+fn lists_cells(ty: &Type) -> bool {
+    matches!(ty, Type::List(item) if **item == Type::Cell || is_pair(item))
+}
 
 impl Checker<'_> {
     pub(super) fn binary(
@@ -17,6 +22,7 @@ impl Checker<'_> {
         match op {
             BinaryOp::And | BinaryOp::Or => self.logical(op == BinaryOp::And, left, right, span),
             BinaryOp::Otherwise => {
+                self.check_fallback(right);
                 let (value, fallback) = (self.expr(left), self.expr(right));
                 self.otherwise(value, fallback, span)
             }
@@ -51,6 +57,30 @@ impl Checker<'_> {
         Some(Expr::new(op, sides, Type::Bool, span))
     }
 
+    /// `counts[key] otherwise 0 + 1` adds nothing to a count that exists.
+    fn check_fallback(&mut self, fallback: &ast::Expr) {
+        let mut first = fallback;
+        while let ExprKind::Binary(
+            BinaryOp::Arithmetic(Arithmetic::Add | Arithmetic::Subtract),
+            left,
+            _,
+        ) = &first.kind
+        {
+            first = left;
+        }
+        if first.span != fallback.span && self.source(first.span).parse::<i64>().is_ok() {
+            let (number, sum) = (self.source(first.span), self.source(fallback.span));
+            self.report(
+                Diagnostic::error("syntax", "this needs brackets to show what the fallback is")
+                    .at(fallback.span, "all of this would be the fallback")
+                    .help(format!(
+                        "write `(x otherwise {number}){}`, or `x otherwise ({sum})`",
+                        &sum[number.len()..]
+                    )),
+            );
+        }
+    }
+
     fn otherwise(&mut self, value: Expr, fallback: Expr, span: Span) -> Option<Expr> {
         if value.ty.is_field() {
             let (value, fallback) = self.field_operands(value, fallback)?;
@@ -83,11 +113,7 @@ impl Checker<'_> {
             BinaryOp::Range => {
                 self.apply(Op::Range, [left, right], &[Type::Int, Type::Int], Type::Range)?
             }
-            BinaryOp::Over => {
-                let field = if left.ty.is_field() { left.ty.clone() } else { Type::Field };
-                let list = Type::list(field.content());
-                self.apply(Op::Over, [left, right], &[field, Type::Region], list)?
-            }
+            BinaryOp::Over => self.over(left, right)?,
             BinaryOp::At => {
                 let place =
                     if converts(&right.ty, &Type::Cell) { Type::Cell } else { Type::Region };
@@ -99,6 +125,47 @@ impl Checker<'_> {
             _ => unreachable!("`binary` takes the operators that may skip an operand"),
         };
         Some(Expr { span, ..value })
+    }
+
+    /// In reading order, or in that of a list of cells.
+    fn over(&mut self, field: Expr, cells: Expr) -> Option<Expr> {
+        let ty = if field.ty.is_field() { field.ty.clone() } else { Type::Field };
+        let list = Type::list(ty.content());
+        if !lists_cells(&cells.ty) {
+            return self.apply(Op::Over, [field, cells], &[ty, Type::Region], list);
+        }
+        let field = self.convert(field, &ty)?;
+        self.share_board(field, |this, field| {
+            this.fold_each(cells, (Reducer::List, &list), |this, cell| {
+                let cell = this.convert(cell, &Type::Cell)?;
+                Some(Expr { span: cell.span, ..field.with(Op::Index, cell, ty.content()) })
+            })
+        })
+    }
+
+    /// One cell of the board is read in place, where sharing it would copy all of them.
+    fn share_board(
+        &mut self,
+        field: Expr,
+        body: impl FnOnce(&mut Self, Expr) -> Option<Expr>,
+    ) -> Option<Expr> {
+        if field.op == Op::Board { body(self, field) } else { self.share(field, body) }
+    }
+
+    /// The cells of a list that are in a region, or that are not, still in their order.
+    fn filtered(&mut self, cells: Expr, region: Expr, inside: bool) -> Option<Expr> {
+        let (list, region) = (Type::list(Type::Cell), self.on_board(region, &Type::Region)?);
+        let (cells, region) = (self.convert(cells, &list)?, self.convert(region, &Type::Region)?);
+        self.share(region, |this, region| {
+            let nest = this.each(cells, |_, cell| {
+                let is_in = region.with(Op::Contains, cell.clone(), Type::Bool);
+                Some(when(
+                    if inside { is_in } else { is_in.then(Op::Not, Type::Bool) },
+                    yielded(cell),
+                ))
+            })?;
+            Some(nest.then(Op::Fold(Reducer::List), list))
+        })
     }
 
     /// `"a".."z"` is the list of those characters.
@@ -159,6 +226,11 @@ impl Checker<'_> {
             _ if is_shape(&right.ty) && is_pair(&left.ty) => Type::Shape,
             _ => Type::Region,
         };
+        if ty == Type::Region && op != Op::Union && lists_cells(&left.ty) {
+            return self.filtered(left, right, op == Op::Intersect);
+        } else if ty == Type::Region && op == Op::Intersect && lists_cells(&right.ty) {
+            return self.filtered(right, left, true);
+        }
         let (left, right) = (self.on_board(left, &ty)?, self.on_board(right, &ty)?);
         self.apply(op, [left, right], &[ty.clone(), ty.clone()], ty)
     }
@@ -214,6 +286,13 @@ impl Checker<'_> {
                 });
                 self.by_coordinates(op, left?, right?, span)?
             }
+            (Multiply, List(_), Int) => self.share(left, |this, list| {
+                let turns = Expr::int(1, span).with(Op::Range, right, Range);
+                let nest = this.each(turns, |this, _| {
+                    this.each(list.clone(), |_, item| Some(yielded(item)))
+                })?;
+                Some(nest.then(Op::Fold(Reducer::List), list.ty))
+            })?,
             (Add, Text, _) | (Add, Symbol, Text) => {
                 self.apply(Op::Concat, [left, right], &[Text, Text], Text)?
             }

@@ -102,6 +102,16 @@ impl Checker<'_> {
             if let Some(first) = names[..turn].iter().find(|other| other.text == name.text) {
                 let error = twice(&format!("the player `{}`", name.text), name.span, first.span);
                 self.report(error.help("list each player once, in turn order"));
+            } else if ["draw", "ongoing", "unknown", "all", "none"].contains(&&*name.text) {
+                self.code.pieces.players.extend(piece);
+                self.report(
+                    Diagnostic::error(
+                        "reserved-word",
+                        format!("a player cannot be called `{}`", name.text),
+                    )
+                    .at(name.span, "results and flags use this word")
+                    .help("give the piece another name"),
+                );
             } else if let Some(piece) = piece {
                 self.code.pieces.players.push(piece);
             } else {
@@ -117,6 +127,13 @@ impl Checker<'_> {
                 );
             }
         }
+    }
+
+    /// The name of a piece, if that is all that was written.
+    pub(super) fn named_piece(&self, value: &Expr) -> Option<String> {
+        let id = value.as_int().filter(|_| value.ty == Type::Piece)?;
+        let name = &self.code.pieces.kinds[id as usize].name;
+        (name == self.source(value.span)).then(|| name.clone())
     }
 
     pub(super) fn has_players(&self) -> bool {

@@ -41,17 +41,8 @@ impl<'a> Checker<'a> {
                 checked.push(self.step(step));
                 continue;
             };
-            if let [name] = &binder[..] {
-                self.usage.locals.push(name.span);
-                let hidden = self
-                    .local(&name.text)
-                    .map(|local| &self.frame.locals[local])
-                    .filter(|local| local.mutable);
-                self.usage
-                    .hidden_vars
-                    .extend(hidden.map(|local| (name.span, self.code.var(local.var).span)));
-            }
             let value = self.expr(value);
+            self.check_declaration(binder, *mutable, &value);
             break Some(
                 self.bind_names(binder, value, *mutable, |c| c.steps_then(rest, span, tail)),
             );
@@ -59,6 +50,31 @@ impl<'a> Checker<'a> {
         let ty = last.as_ref().map_or(Type::Unit, |last| last.ty.clone());
         checked.extend(last);
         Expr::new(Op::Seq, checked, ty, span)
+    }
+
+    /// Refuses the `let`s and `var`s that would not do what they do in Python.
+    fn check_declaration(&mut self, binder: &[ast::Name], mutable: bool, value: &Expr) {
+        for ast::Name { text: name, span } in binder.iter().filter(|name| name.text != "_") {
+            let outer = self.local(name).filter(|&local| local >= self.frame.first_assignable);
+            let outer = outer.map(|local| &self.frame.locals[local]);
+            if let Some(outer) = outer.filter(|local| local.mutable) {
+                self.report(
+                    Diagnostic::error("declared-twice", format!("`{name}` is a `var` already"))
+                        .at(*span, "this would be a new one, and leave the old as it is")
+                        .at(self.code.var(outer.var).span, "declared here")
+                        .help(format!("to change the `var`, write just `{name} = ...`")),
+                );
+            }
+        }
+        let [name] = binder else { return };
+        self.usage.locals.push(name.span);
+        if let Some(piece) = self.named_piece(value).filter(|_| !mutable) {
+            self.report(
+                Diagnostic::error("type", "this names the piece, and does not keep its cells")
+                    .at(value.span, "its cells are looked up at each use")
+                    .help(format!("to keep the cells that it has now, write `{piece} & cells`")),
+            );
+        }
     }
 
     pub(super) fn step(&mut self, step: &Step) -> Expr {

@@ -10,6 +10,7 @@ mod list;
 mod report;
 mod rules;
 mod run;
+mod save;
 
 use std::process::ExitCode;
 

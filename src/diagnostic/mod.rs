@@ -9,7 +9,7 @@ mod window;
 pub use json::to_json;
 pub use render::{Style, harmless, render};
 pub use source::{Excerpt, FileId, Sources, Span};
-pub use suggest::{listed, nearest};
+pub use suggest::{counted, listed, nearest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {

@@ -23,3 +23,9 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>, conjunction: &str)
         Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
     }
 }
+
+/// "1 case", "2 cases".
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

@@ -7,7 +7,7 @@ mod value;
 pub use crate::ir::letters;
 pub use svg::{Panel, svg};
 pub use terminal::{table, terminal};
-pub use value::{counted, describe, places, show};
+pub use value::{describe, places, show};
 
 use crate::ir::{Pieces, Size};
 

@@ -1,6 +1,7 @@
 //! Any value of the language, in words and as a drawing.
 
 use super::{Picture, table, terminal};
+use crate::diagnostic::counted;
 use crate::ir::{Cell, Match, Pieces, Type, Value, symbol};
 
 const DIRECTIONS: [&str; 9] = ["NW", "N", "NE", "W", "", "E", "SW", "S", "SE"];
@@ -111,10 +112,6 @@ pub fn show(value: &Value, ty: &Type, board: Option<Picture>, pieces: &Pieces) -
     let Some(board) = board.filter(|_| !cells.is_empty()) else { return words + "\n" };
     let marked: Vec<usize> = cells.iter().filter_map(|&cell| board.size.index(cell)).collect();
     format!("{words}\n{}", terminal(Picture { marked: &marked, ..board }))
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// With the marks that `shape(...)` reads.

@@ -78,7 +78,8 @@ fn code(word: &str, pieces: &Pieces, letters: &[Option<char>]) -> Option<i64> {
     let drawn = symbol::as_char(code)?;
     let is_drawn =
         |letter: &Option<char>| letter.is_some_and(|own| own.eq_ignore_ascii_case(&drawn));
-    pieces.kinds[letters.iter().position(is_drawn)?].code()
+    let exact = letters.iter().position(|&letter| letter == Some(drawn));
+    pieces.kinds[exact.or_else(|| letters.iter().position(is_drawn))?].code()
 }
 
 fn no_such_piece(word: &str, pieces: &Pieces, letters: &[Option<char>]) -> Diagnostic {

@@ -82,6 +82,9 @@ impl Game {
             .find(|&id| self.name_of(id) == word)
             .or_else(|| players().find(|&id| has_code(id)))
             .or_else(|| {
+                players().find(|&id| letters[id].is_some() && letters[id] == word.parse().ok())
+            })
+            .or_else(|| {
                 players().find(|&id| has_letter(id) || self.name_of(id).eq_ignore_ascii_case(word))
             })
             .ok_or_else(|| {

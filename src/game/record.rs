@@ -87,7 +87,10 @@ fn pgn(text: &str, lines: &[Range<usize>]) -> Vec<Record> {
     let (mut records, mut tags, mut has_moves) = (Vec::<Record>::new(), Vec::new(), true);
     let mut open_comment = None;
     for line in lines {
-        let tag = text[line.clone()].strip_prefix('[').map(|tag| tag.split(is_blank).next());
+        // Inside a comment, `[%clk 0:01]` is no tag.
+        let may_be_tag = |rest: &&str| open_comment.is_none() || rest.ends_with("\"]");
+        let tag = text[line.clone()].strip_prefix('[').filter(may_be_tag);
+        let tag = tag.map(|tag| tag.split(is_blank).next());
         if let Some(tag) = tag {
             close_comment(&mut records, open_comment.take());
             // A repeated tag starts the next game even if this one has no moves.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Arithmetic, Comparison, Type, Value, VarId};
+use super::{Arithmetic, Comparison, FaultKind, Type, Value, VarId};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,8 @@ pub enum Op {
     Var(VarId),
     /// A missing value.
     Never,
+    /// An error that the checker has built into the rules.
+    Fail(FaultKind),
 
     // Control. These evaluate their arguments as the construct requires.
     /// `arguments...`, for the function with this index.
@@ -208,7 +210,7 @@ pub enum Fused {
     Cached(usize),
     /// `region`, which depends on this cell alone and so is kept for every cell.
     Tabulated(VarId),
-    /// `field, region`
+    /// `field, region, place`, where the last is only the span of `over`.
     SumOver,
     /// `cell, run, stop, directions`: the cells of `/[cell] run+ [stop]/`.
     Flank,

@@ -10,7 +10,7 @@ pub struct Fault {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FaultKind {
     // Missing values, which `otherwise` and `if let` catch.
     Empty,
@@ -28,6 +28,9 @@ pub enum FaultKind {
     NegativeCost,
     NoSuchPiece(i64),
     SeveralCodes,
+    /// A list is taken apart into this many names, and has more items.
+    SpareItems(u32),
+    NotSquare,
 
     // Limits. An engine that does less work may not meet them.
     TooFar,
@@ -66,6 +69,7 @@ impl FaultKind {
         match self {
             Overflow => "overflow",
             NoSuchPiece(_) | SeveralCodes => "no-such-piece",
+            SpareItems(_) | NotSquare => "type",
             _ if self.is_missing() => "missing-value",
             _ if self.is_limit() => "limit",
             _ => "arithmetic",
@@ -88,6 +92,8 @@ impl FaultKind {
             NegativeCost => "a step has a negative cost".into(),
             NoSuchPiece(code) => format!("no piece has the code `{}`", symbol::text(code)),
             SeveralCodes => "this piece has several codes".into(),
+            SpareItems(names) => format!("this list has more than {names} items"),
+            NotSquare => "a quarter turn needs a square board".into(),
             TooFar => "a cell or shape reaches too far from the board".into(),
             TooManyItems => format!("a collection has more than {} items", limits::ITEMS),
             CallDepth => format!("calls are nested more than {} deep", limits::CALL_DEPTH),
@@ -113,6 +119,8 @@ impl FaultKind {
                 "add it to `pieces`; a piece may have a range, as in `tile = 2..4096`"
             }
             SeveralCodes => "write the code that you mean instead of the piece's name",
+            SpareItems(_) => "write one name for each item, or take some first with `items[0..1]`",
+            NotSquare => "on other boards, only `mirror` and a half turn keep every cell on it",
             TooFar => "keep rows and columns within 500 million, and shapes within a million",
             TooManyItems => "measure the items as they are made, as in `sum(x for x in ...)`",
             CallDepth => "check that the recursion ends, or use `flood`, `explore` or a loop",

@@ -128,6 +128,13 @@ pub struct Test {
     pub steps: Vec<TestStep>,
 }
 
+impl Test {
+    pub fn expects_something(&self) -> bool {
+        use TestStep::{Expect, ExpectOutput, ExpectResult};
+        self.steps.iter().any(|step| matches!(step, Expect(_) | ExpectOutput(_) | ExpectResult(_)))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum TestStep {
     Grid(Passage),

@@ -127,6 +127,7 @@ impl<P: Plane> Compiler<P> {
             }
             Op::Var(var) => Node::Slot(self.target(var).slot),
             Op::Never => Node::new(move |m| Err(m.fail(FaultKind::NoResult, span))),
+            Op::Fail(kind) => Node::new(move |m| Err(m.fail(kind, span))),
             Op::Let(_) | Op::IfLet(_) => by_class!(&args[0].ty, self.binding::<T>(expr)),
             Op::Seq => self.sequence(args),
             Op::If => {

@@ -72,13 +72,15 @@ impl<P: Plane> Compiler<P> {
     }
 
     pub fn sum_over(&mut self, expr: &Expr) -> Word<P> {
-        let (field, region, span) = (self.value(&expr.args[0]), &expr.args[1], expr.span);
+        let (field, region) = (self.value(&expr.args[0]), &expr.args[1]);
+        let (span, over) = (expr.span, expr.args[2].span);
+        let blame = move |kind: FaultKind| if kind.is_missing() { over } else { span };
         if region.op == Op::At && region.args[1].ty == Type::Cell {
             let (shape, origin) = (self.value(&region.args[0]), self.word(&region.args[1]));
             return Node::new(move |m| {
                 let (field, shape, origin) = (field.get(m)?, shape.get(m)?, origin.get(m)?);
                 let sum = field.field().window_sum(&m.geometry, shape.shape(), unpack(origin));
-                m.check(sum, span)
+                sum.map_err(|kind| m.fail(kind, blame(kind)))
             });
         }
         let region = self.region(region);
@@ -86,7 +88,7 @@ impl<P: Plane> Compiler<P> {
             let (field, region) = (field.get(m)?, region.get(m)?);
             m.spend_at(region.count() / 4, span)?;
             let sum = field.field().sum(region.ones(), m.geometry.size);
-            m.check(sum, span)
+            sum.map_err(|kind| m.fail(kind, blame(kind)))
         })
     }
 }

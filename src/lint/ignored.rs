@@ -1,7 +1,7 @@
 //! Declarations and steps whose effect is lost.
 
 use crate::diagnostic::{Diagnostic, FileId, Span};
-use crate::ir::{Effects, Entry, InputKind, InputStep, Program, TestStep, VarId};
+use crate::ir::{Effects, Entry, InputKind, InputStep, Program, VarId};
 use crate::syntax::ast::{Item, ItemKind};
 
 pub fn warnings(program: &Program, items: &[&Item]) -> Vec<Diagnostic> {
@@ -17,10 +17,7 @@ pub fn warnings(program: &Program, items: &[&Item]) -> Vec<Diagnostic> {
             );
         }
     }
-    let expects = |step: &TestStep| {
-        matches!(step, TestStep::Expect(_) | TestStep::ExpectOutput(_) | TestStep::ExpectResult(_))
-    };
-    for test in program.tests.iter().filter(|test| !test.steps.iter().any(expects)) {
+    for test in program.tests.iter().filter(|test| !test.expects_something()) {
         let help = "add `expect condition`, `expect output \"...\"` or `expect result \"...\"`";
         all.push(
             no_effect("this test expects nothing", test.name.span, "it has no `expect`").help(help),

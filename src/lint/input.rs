@@ -7,17 +7,11 @@ use crate::ir::{Cases, InputKind, InputStep, Item, Read};
 pub fn warnings(known: &Known) -> Vec<Diagnostic> {
     let Some(input) = &known.program.input else { return Vec::new() };
     let mut all = Vec::new();
-    let problem = match &input.cases {
-        Cases::Exactly(0) => Some("`cases exactly` needs a count of 1 or more"),
-        Cases::Until(Some(words)) if words.trim().is_empty() => {
-            Some("blank lines are skipped; write `cases until end`, or the words of the last line")
-        }
-        _ => None,
-    };
-    all.extend(
-        problem
-            .map(|help| unreadable("no case is ever read", input.span, "in this block").help(help)),
-    );
+    if matches!(&input.cases, Cases::Until(Some(words)) if words.trim().is_empty()) {
+        let help =
+            "blank lines are skipped; write `cases until end`, or the words of the last line";
+        all.push(unreadable("no case is ever read", input.span, "in this block").help(help));
+    }
     let mut rest_taken = None;
     walk(known, &input.steps, &mut rest_taken, &mut all);
     if let Some(taken) =

@@ -8,12 +8,12 @@ mod patterns;
 mod unused;
 mod values;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::Program;
 use crate::syntax::ast::Item;
-use known::Known;
+pub use known::Known;
 
 /// What the checker saw that the checked program does not keep.
 #[derive(Default)]
@@ -24,8 +24,6 @@ pub struct Usage {
     pub locals: Vec<Span>,
     /// Where the local names that are read were declared.
     pub locals_read: HashSet<Span>,
-    /// Each `let` that hides a `var` of an outer block, and that `var`.
-    pub hidden_vars: HashMap<Span, Span>,
     /// Where the name of a piece stands for its code in a sum or a comparison.
     pub pieces_as_numbers: Vec<Span>,
     /// Where the value of one option uses another that the input supplies.

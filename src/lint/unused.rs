@@ -27,14 +27,7 @@ pub fn warnings(program: &Program, items: &[&Item], usage: &Usage) -> Vec<Diagno
     });
     let locals = usage.locals.iter().filter(|span| !usage.locals_read.contains(span));
     let locals = locals.filter_map(|span| {
-        let warning = never_used(program, *span, "nothing reads this before the end of its block")?;
-        let name = program.sources.slice(*span);
-        Some(match usage.hidden_vars.get(span) {
-            Some(&outer) => warning
-                .at(outer, "it hides this `var`, which does not change")
-                .help(format!("to change the `var`, write just `{name} = ...`")),
-            None => warning,
-        })
+        never_used(program, *span, "nothing reads this before the end of its block")
     });
     let steps = usage.dead_steps.iter().map(|&(step, jump)| {
         Diagnostic::error("unreachable", "this step never runs")

@@ -21,6 +21,7 @@ pub fn is_total(expr: &Expr) -> bool {
         Op::Neighbours => expr.args[0].ty == Type::Region,
         Op::Fused(fused) => *fused == Fused::Flank,
         Op::Never
+        | Op::Fail(_)
         | Op::Call(_)
         | Op::Assign(_)
         | Op::While

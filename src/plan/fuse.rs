@@ -55,7 +55,8 @@ fn plain_fold(expr: &Expr) -> Option<Expr> {
             Some(source.clone())
         }
         Reducer::Sum if source.op == Op::Over && is_item(item) => {
-            Some(Expr::new(Op::Fused(Fused::SumOver), source.args.clone(), Type::Int, expr.span))
+            let args = [&source.args[..], &[Expr::int(0, source.span)]].concat();
+            Some(Expr::new(Op::Fused(Fused::SumOver), args, Type::Int, expr.span))
         }
         _ => None,
     }

@@ -24,6 +24,7 @@ impl Machine<'_> {
             Op::Const(value) => Ok(value.clone()),
             Op::Var(var) => Ok(self.state.vars[var.0].clone()),
             Op::Never => Err(FaultKind::NoResult.at(expr.span).into()),
+            Op::Fail(kind) => Err(kind.at(expr.span).into()),
             Op::Call(function) => self.call(*function, expr),
             Op::Let(var) => {
                 let value = self.eval(&args[0])?;

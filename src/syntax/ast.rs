@@ -253,6 +253,8 @@ pub enum ExprKind {
     After(Block, Box<Expr>),
     Call(Name, Vec<Expr>),
     Index(Box<Expr>, Box<Expr>),
+    /// `items[first..]`
+    Rest(Box<Expr>, Box<Expr>),
     Member(Box<Expr>, Name),
     Pattern(Vec<Atom>, Box<Expr>),
 }

@@ -92,6 +92,9 @@ fn postfixed(operand: Expr, op: Node) -> Parsed<Expr> {
     let span = operand.span.to(op.span());
     let kind = match op.rule() {
         Rule::member => ExprKind::Member(operand.into(), op.parts().take().name()),
+        Rule::index if op.has(Rule::op_range) => {
+            ExprKind::Rest(operand.into(), expr(op.parts().take())?.into())
+        }
         Rule::index => {
             let mut keys = op.parts().rest(expr)?;
             let key = match keys.len() {

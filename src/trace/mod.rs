@@ -1,6 +1,7 @@
 //! Runs cases on the reference engine, to see each change of the board and what gave the answer.
 
 mod evidence;
+mod pictures;
 mod provenance;
 mod watcher;
 
@@ -16,6 +17,7 @@ use crate::input::{Case, Source};
 use crate::ir::{Cell, Engine, Match, Size};
 use crate::reference::Reference;
 use crate::run::each_case;
+pub use pictures::{answer_drawing, answers_svg, change_drawing};
 use watcher::Watcher;
 
 /// The board after a move or a step, or before the first of them.

@@ -50,6 +50,18 @@ fn a_variant_finds_its_parent_from_another_folder() {
 }
 
 #[test]
+fn a_variant_is_not_written_for_another_parent() {
+    let folder = Folder::with(&[("base.txt", "run { print 7 }")]);
+    fs::create_dir(folder.path().join("sub")).unwrap();
+    fs::write(folder.path().join("sub/omok.rules"), "run { print 7 }").unwrap();
+    assert_has(&folder.gridrule(&["new", "sub/v", "--from", "omok"], "").error(), "instead");
+    assert_has(
+        &folder.gridrule(&["new", "v", "--from", "base.txt"], "").error(),
+        "only a `.rules`",
+    );
+}
+
+#[test]
 fn list_prints_a_source() {
     let source = fs::read_to_string(project().join("rules/omok.rules")).unwrap();
     assert_eq!(gridrule(&["list", "omok"], "").clean(), source.replace("\r\n", "\n"));

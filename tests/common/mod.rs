@@ -6,6 +6,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_gridrule");
 pub const ENGINES: [&str; 2] = ["kernel", "reference"];
@@ -85,6 +86,20 @@ pub fn run_both(rules: &str, input: &str) -> Ran {
         ENGINES.map(|engine| folder.gridrule(&["run", "test.rules", "--engine", engine], input));
     assert_eq!(kernel, reference, "the engines differ");
     kernel
+}
+
+/// The values of `GRIDRULE_SIMD` that this processor can run.
+pub fn instruction_sets() -> &'static [&'static str] {
+    static FOUND: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let works = |simd: &&str| {
+            let mut command = Command::new(BINARY);
+            command.args(["run", "boj-9663-n-queens"]).env("GRIDRULE_SIMD", simd);
+            execute(&mut command, "4").stdout == "2\n"
+        };
+        ["portable", "avx2", "avx512"].into_iter().filter(works).collect()
+    });
+    assert!(FOUND.contains(&"portable"));
+    &FOUND
 }
 
 /// A path in the folder of outside data. A test that uses it is `#[ignore]`d, and `.ci/run` runs it.

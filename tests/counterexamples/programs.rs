@@ -156,3 +156,15 @@ fn save_replaces_nothing_else() {
         assert_eq!(read(&folder, name), before);
     }
 }
+
+#[test]
+fn save_spares_rules_and_programs_that_would_pass_for_an_input() {
+    let rules = "input { repeat until end { w as word } }\nrun { print count(w) }";
+    let folder = Folder::with(&[("words.rules", rules), ("solve.py", "print(0)"), ("a.out", "7")]);
+    for name in ["words.rules", "solve.py", "a.out"] {
+        let before = read(&folder, name);
+        let error = folder.gridrule(&["stress", "words", "--save", name, "--", "true"], "").error();
+        assert!(error.starts_with("error[file-exists]"), "{error}");
+        assert_eq!(read(&folder, name), before);
+    }
+}

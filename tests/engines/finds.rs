@@ -35,3 +35,31 @@ fn a_pair_in_an_unused_def_may_be_a_cell() {
     let rules = "def spare(n) = (if n > 0 then (n + 1, n + 1) else @a1).row\nrun { print 1 }";
     assert_eq!(crate::common::run_both(rules, "").clean(), "1\n");
 }
+
+#[test]
+fn a_sum_with_a_gap_blames_the_same_place_on_both_engines() {
+    let rules = "input { grid }\nrun { print sum(shift(board, E) over border) }";
+    assert!(run_both(rules, "1 2\n").error().contains("no value at (1, 1)"));
+}
+
+#[test]
+fn a_list_is_taken_apart_only_into_as_many_names() {
+    let rules = "input { xs[] }\nrun { let a, b = xs; print a + b }";
+    assert_eq!(run_both(rules, "1 2").clean(), "3\n");
+    assert!(run_both(rules, "1 2 3").error().contains("more than 2 items"));
+    assert!(run_both(rules, "1").error().contains("no item 1"));
+}
+
+#[test]
+fn only_a_square_board_takes_a_quarter_turn() {
+    let rules = "input { k; grid }\nrun { print rotate(board, k) }";
+    assert_eq!(run_both(rules, "-1\n1 2 3\n4 5 6\n7 8 9").clean(), "3 6 9\n2 5 8\n1 4 7\n");
+    assert_eq!(run_both(rules, "6\n1 2 3\n4 5 6").clean(), "6 5 4\n3 2 1\n");
+    assert!(run_both(rules, "1\n1 2 3\n4 5 6").error().contains("needs a square board"));
+}
+
+#[test]
+fn a_roll_may_go_round_many_times_and_keeps_gaps() {
+    let rules = "input { grid }\nrun { print roll(shift(board, E), (-7, 31)) otherwise 0 }";
+    assert_eq!(run_both(rules, "1 2 3\n4 5 6").clean(), "5 0 4\n2 0 1\n");
+}

@@ -2,18 +2,8 @@
 
 use std::ops::Range;
 use std::process::Command;
-use std::sync::LazyLock;
 
-use crate::common::{BINARY, Folder, Ran, execute};
-
-/// The instruction sets that this processor has.
-static INSTRUCTION_SETS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let trial = Trial { rules: "run { print 1 }".into(), input: String::new() };
-    let works = |simd: &&str| trial.run("kernel", simd).stdout == "1\n";
-    let found: Vec<&str> = ["portable", "avx2", "avx512"].into_iter().filter(works).collect();
-    assert!(found.contains(&"portable"));
-    found
-});
+use crate::common::{BINARY, Folder, Ran, execute, instruction_sets};
 
 /// Stand-ins, one or two for each type, that the shrinker tries for a bracketed part.
 const SIMPLEST: [&str; 10] =
@@ -67,7 +57,7 @@ impl Trial {
 
     /// What the engines agree on, or a report on a small trial on which they do not.
     pub fn agreed(&self) -> Result<Ran, String> {
-        self.compare(&INSTRUCTION_SETS).map_err(|difference| {
+        self.compare(instruction_sets()).map_err(|difference| {
             let (Trial { rules, input }, difference) = self.clone().shrunk(difference);
             let Difference { simd, reference, kernel } = *difference;
             let same = reference

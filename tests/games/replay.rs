@@ -1,5 +1,8 @@
+use std::process::{Command, Stdio};
+
 use serde_json::json;
 
+use crate::common::{BINARY, Folder};
 use crate::{assert_has, objects, replayed, run, run_in, words};
 
 /// One of the shortest games of Othello: Black takes all 13 stones.
@@ -129,4 +132,20 @@ fn rules_that_share_cells_are_told_apart_by_name() {
     assert_eq!(objects(replay("gift:b2"))[0]["counts"]["second"], 1);
     assert_eq!(objects(replay("a1 resign"))[0]["counts"]["first"], 9);
     assert_has(&replay("b2").error(), &["write `mark:b2` or `gift:b2`"]);
+}
+
+#[test]
+fn a_comment_in_pgn_may_have_a_line_that_starts_with_a_bracket() {
+    let game = replayed("othello", "[Event \"x\"]\nf5 {a comment\n[%clk 0:01]} d6\n");
+    assert_eq!(game["moves"], 2);
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_an_illegal_game() {
+    let folder = Folder::with(&[("games.txt", &format!("a1\n{}", "f5\n".repeat(9000)))]);
+    let mut command = Command::new(BINARY);
+    command.args(["replay", "othello", "games.txt"]).current_dir(folder.path());
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }

@@ -113,3 +113,17 @@ fn a_game_that_never_ends_is_reported() {
     let error = run_in(&[("kings.rules", ENDLESS)], "solve kings", "").error();
     assert_has(&error, &["never-ends", "with perfect play the game never ends"]);
 }
+
+#[test]
+fn a_solitaire_shows_its_score_and_a_drawing_its_exact_letters() {
+    let rules = r#"
+        board 1 by 2
+        pieces empty = ".", box = "b", black = 1
+        players black
+        move put(spot in empty) { spot -> black }
+        when stuck: most -count(black) for p in players wins
+    "#;
+    let files = [("solo.rules", rules), ("start.txt", "B .")];
+    let solved = crate::run_in(&files, "solve solo --position start.txt", "").clean();
+    assert!(solved.starts_with("black wins, scoring -2 with"), "{solved}");
+}

@@ -36,10 +36,15 @@ fn the_size_of_rules() {
         let defs = joined(n, "\n", |i| format!("def d{i} = d{}", i + 1));
         format!("{defs}\ndef d{n} = 1\nrun {{ print d0 }}")
     });
-    has_limit(4000, 4100, "too many `def`s", |n| {
+    has_limit(4000, 4100, "more than 4096 `def`s", |n| {
         let defs = joined(n, "\n", |i| format!("def d{i} = 1"));
         format!("{defs}\nrun {{\n{}\n}}", joined(n, "\n", |i| format!("print d{i}")))
     });
+    has_limit(4, 6, "too deeply nested", |n| {
+        let chain = " + case".repeat(190);
+        format!("run {{ print {}case{} }}", "(".repeat(n), format!("{chain})").repeat(n))
+    });
+    has_limit(5, 9, "budget", |n| format!("option total = sum(1..10 ** {n})"));
     has_limit(64, 65, "64", |n| format!("pieces {}", joined(n, ", ", |i| format!("p{i} = {i}"))));
     has_limit(60, 70, "levels and parts", |n| {
         format!("run {{ print ({}) }}", joined(n, ", ", |_| "1".into()))
@@ -81,6 +86,12 @@ fn boards() {
     assert!(error.contains("the input ends before"), "{error}");
     let largest = Folder::with(&[("a.rules", "board 4096 by 4096\nrun { print count(border) }")]);
     assert_eq!(largest.gridrule(&["run", "a"], "").clean(), "16380\n");
+}
+
+#[test]
+fn the_longest_word() {
+    let error = gridrule(&["run", "othello"], "7".repeat(65 << 20)).error();
+    assert!(error.starts_with("error[limit]: one word of the input is longer"), "{error:.2000}");
 }
 
 #[test]

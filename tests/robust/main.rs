@@ -6,6 +6,7 @@ mod common;
 mod forms;
 mod library;
 mod limits;
+mod long_inputs;
 mod saved_files;
 
 use gridrule::{EngineKind, Rules};

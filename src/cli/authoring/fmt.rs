@@ -4,11 +4,11 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::save::{cannot_write, replace};
 use crate::check::Rejected;
 use crate::cli::files::cannot_read;
 use crate::cli::report::{Exit, Outcome, refuse};
-use crate::diagnostic::{Diagnostic, Sources};
+use crate::cli::save::{cannot_write, replace};
+use crate::diagnostic::{Diagnostic, Sources, harmless};
 use crate::format::format;
 use crate::input::decode;
 
@@ -64,8 +64,9 @@ impl Args {
         let mut out = io::stdout().lock();
         if self.check && new != old {
             let diff = similar::TextDiff::from_lines(old, &new);
+            let diff = diff.unified_diff().context_radius(1).header(&name, &name).to_string();
             // The file fails the check even if nobody reads why.
-            let _ = write!(out, "{}", diff.unified_diff().context_radius(1).header(&name, &name));
+            let _ = diff.lines().try_for_each(|line| writeln!(out, "{}", harmless(line)));
             return Err(Exit::Failed);
         } else if is_piped && !self.check {
             out.write_all(new.as_bytes())?;

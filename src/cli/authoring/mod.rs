@@ -4,7 +4,6 @@ mod eval;
 mod fmt;
 mod new;
 mod pictures;
-mod save;
 mod test;
 
 use std::io::{self, Write};

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::save::{cannot_write, create};
 use crate::built_in;
 use crate::check::{Request, RuleFile, compile};
 use crate::cli::files::{DiskLoader, find_rules};
 use crate::cli::report::{Outcome, refuse};
+use crate::cli::save::{cannot_write, create};
 use crate::diagnostic::Diagnostic;
 use crate::draw::describe;
 use crate::ir::{Program, Type};
@@ -53,8 +53,19 @@ impl Args {
 
 fn variant(path: &Path, parent: RuleFile) -> Outcome<String> {
     let stem = Path::new(&parent.name).with_extension("");
+    let name = stem.to_string_lossy().rsplit(' ').next().unwrap_or("").to_owned();
+    let rival = path.with_file_name(format!("{name}.rules"));
+    let problem = match built_in::is_built_in(&parent.name) {
+        true => rival.is_file().then(|| format!("{} would be extended instead", rival.display())),
+        false => (!parent.name.ends_with(".rules"))
+            .then(|| "only a `.rules` file can be extended".into()),
+    };
+    if let Some(problem) = problem {
+        let message = format!("I cannot extend {}: {problem}", parent.name);
+        return Err(refuse(Diagnostic::error("no-such-rules", message).help("rename that file")));
+    }
     let target = match built_in::is_built_in(&parent.name) {
-        true => stem.to_string_lossy().rsplit(' ').next().unwrap_or("").to_owned(),
+        true => name,
         false => route(path, Path::new(&parent.name)).map_err(|e| cannot_write(path, &e))?,
     };
     let quoted = target.replace('\\', "\\\\").replace('"', "\\\"");

@@ -6,14 +6,19 @@ use std::io::BufReader;
 use std::path::Path;
 
 use crate::backend::Backend;
+use crate::cli::save::{create, replace};
 use crate::diagnostic::Diagnostic;
 use crate::generate::is_input;
 
-/// `in_use` are the rules and the words of the command.
+/// Only a file with one of these, or none, is taken for an input. Some rules read any text.
+const EXTENSIONS: [&str; 3] = ["in", "inp", "txt"];
+
+/// `in_use` are the rule files and the words of the command.
 pub fn check(path: &Path, backend: &Backend, in_use: &[OsString]) -> Result<(), Diagnostic> {
     let refuse = |why: &str, help: &str| {
         let message = format!("I will not save to {}: {why}", path.display());
-        Err(Diagnostic::error("io", message).help(help))
+        let code = if path.exists() { "file-exists" } else { "io" };
+        Err(Diagnostic::error(code, message).help(help))
     };
     let Ok(found) = path.metadata() else {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
@@ -32,7 +37,10 @@ pub fn check(path: &Path, backend: &Backend, in_use: &[OsString]) -> Result<(), 
     } else if in_use.iter().any(is_same) {
         refuse("this command uses it", "name a new file, such as `--save failing.in`")
     } else if found.len() == 0
-        || File::open(path).is_ok_and(|file| is_input(backend, BufReader::new(file)))
+        || path
+            .extension()
+            .is_none_or(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+            && File::open(path).is_ok_and(|file| is_input(backend, BufReader::new(file)))
     {
         Ok(())
     } else {
@@ -49,7 +57,12 @@ pub fn write(
     in_use: &[OsString],
 ) -> Result<(), Diagnostic> {
     check(path, backend, in_use)?;
-    std::fs::write(path, text).map_err(|error| {
+    let write = match (path.is_file(), path.exists()) {
+        (true, _) => replace,
+        (_, true) => |device: &Path, bytes: &[u8]| std::fs::write(device, bytes),
+        _ => create,
+    };
+    write(path, text.as_bytes()).map_err(|error| {
         Diagnostic::error("io", format!("I cannot write {}: {error}", path.display()))
             .help("run it again with the same `--seed` and another file")
     })

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::process::{End, Ran, Runner};
-use super::verdict::{Failure, counted};
+use super::verdict::Failure;
 use super::{GeneratorArgs, save};
 use crate::cli::report::{Exit, Outcome, fail, refuse, say, show};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span, counted};
 use crate::generate::{Generator, Sample, Trial, Verdict, shrink};
 
 /// Shrinking ends after this many runs, or this many time-outs.
@@ -70,7 +70,7 @@ impl Args {
                 .help("add `run { print ... }`, which gives the right answer");
             return Err(fail(&error, sources));
         }
-        let in_use = [&self.command[..], &[self.generator.rules.rules.clone().into()]].concat();
+        let in_use = [&self.command[..], &[sources.name(FileId(0)).into()]].concat();
         self.save
             .iter()
             .try_for_each(|path| save::check(path, &backend, &in_use))
@@ -212,7 +212,7 @@ impl Trial for Session {
         if self.shrink_runs < SHRINK_RUNS && self.timeouts <= SHRINK_TIMEOUTS {
             self.shrink_runs += 1;
             let lines = self.smallest.as_ref().map_or(0, |(sample, _)| sample.text.lines().count());
-            let lines = counted(lines as u64, "line");
+            let lines = counted(lines, "line");
             self.progress(format!(
                 "found a failure; shrinking it: {lines}, run {}",
                 self.shrink_runs

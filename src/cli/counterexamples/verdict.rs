@@ -8,6 +8,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 
 use super::process::{End, Ran};
+use crate::diagnostic::counted;
 use crate::draw::{Picture, terminal};
 use crate::generate::{Generator, Sample, lines};
 use crate::ir::Pieces;
@@ -32,10 +33,6 @@ pub struct Failure<'f> {
     pub shrink_runs: u64,
     pub is_cut_short: bool,
     pub saved: Option<&'f Path>,
-}
-
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Failure<'_> {
@@ -131,7 +128,7 @@ fn excerpt(lines: &[&[u8]], shown: Range<usize>) -> String {
     let shown = shown.start.min(lines.len())..shown.end.min(lines.len());
     let left_out = |count: usize| match count {
         0 => String::new(),
-        _ => format!("({} not shown)\n", counted(count as u64, "line")),
+        _ => format!("({} not shown)\n", counted(count, "line")),
     };
     let mut out = left_out(shown.start);
     for line in &lines[shown.clone()] {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::layout::{board, counted, table};
+use super::layout::{board, table};
+use super::measure::{Measured, SimulationArgs, heading};
 use super::position::PositionArgs;
-use super::simulate::{Measured, SimulationArgs, heading};
 use crate::cli::report::{Outcome, fail};
 use crate::cli::rules::{EngineArgs, RulesArgs, Settings};
-use crate::diagnostic::listed;
+use crate::diagnostic::{counted, listed};
 use crate::study::statistics::rates_differ;
 use crate::study::{Disagreement, Start, disagreement};
 

@@ -6,10 +6,10 @@ use std::path::Path;
 use serde_json::json;
 
 use super::compare::{SIDES, legend};
-use super::layout::counted;
 use super::position::Text;
 use crate::cli::report::{Outcome, fail, show};
 use crate::cli::rules::{EngineArgs, RulesArgs};
+use crate::diagnostic::counted;
 use crate::input::Source;
 use crate::study::answers;
 
@@ -62,11 +62,6 @@ pub fn execute(
             writeln!(out, "  {:8}  {answer}", format!("{side}:"))?;
         }
     }
-    writeln!(
-        out,
-        "The answers differ in {} of {}.",
-        different.len(),
-        counted(cases as u64, "case")
-    )?;
+    writeln!(out, "The answers differ in {} of {}.", different.len(), counted(cases, "case"))?;
     Ok(out.flush()?)
 }

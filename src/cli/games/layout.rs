@@ -20,10 +20,6 @@ pub fn players(game: &Game) -> Vec<&str> {
 }
 
 /// "1 game", "2 games".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Lines of aligned columns. `alignment` has a `<` or `>` for each.
 pub fn table(alignment: &str, rows: &[Vec<String>]) -> String {
     let widest = |column| {

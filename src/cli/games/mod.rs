@@ -3,6 +3,7 @@
 mod compare;
 mod compare_input;
 mod layout;
+mod measure;
 mod perft;
 mod play;
 mod position;

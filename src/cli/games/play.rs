@@ -6,9 +6,9 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use super::layout::{board, cells};
+use super::measure::playouts;
 use super::position::GameArgs;
 use super::progress::with_progress;
-use super::simulate::playouts;
 use crate::bulk::Stream;
 use crate::cli::report::{Exit, Outcome, fail, refuse, show};
 use crate::diagnostic::Diagnostic;

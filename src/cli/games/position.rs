@@ -75,6 +75,10 @@ impl PositionArgs {
     }
 }
 
+fn too_large() -> io::Error {
+    io::Error::other("it is larger than 1 GiB")
+}
+
 /// A whole file, decoded.
 pub struct Text {
     pub name: String,
@@ -86,14 +90,18 @@ impl Text {
     pub fn read(path: Option<&Path>) -> Outcome<Text> {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
             let mut source = open_input(None)?;
-            while source.refill().map_err(refuse)? {}
+            while source.refill().map_err(refuse)? {
+                if source.text().len() as u64 > MOST_BYTES {
+                    return Err(refuse(cannot_read(Path::new("standard input"), &too_large())));
+                }
+            }
             return Ok(Text { name: "standard input".to_owned(), text: decode(source.text()) });
         };
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
             .and_then(|length| match length as u64 > MOST_BYTES {
-                true => Err(io::Error::other("it is larger than 1 GiB")),
+                true => Err(too_large()),
                 false => Ok(()),
             })
             .map_err(|error| refuse(cannot_read(path, &error)))?;

@@ -1,17 +1,17 @@
 //! `gridrule replay`
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use serde_json::{Map, json};
 
-use super::layout::{board, cells, counted, players};
+use super::layout::{board, cells, players};
 use super::position::Text;
 use super::progress::with_progress;
 use crate::backend::Backend;
 use crate::cli::report::{Exit, Outcome, fail, refuse, say, show};
 use crate::cli::rules::{EngineArgs, RulesArgs};
-use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::diagnostic::{Diagnostic, Excerpt, counted};
 use crate::game::{Flaw, Game, Move, Record, records};
 use crate::study::{Progress, share};
 
@@ -72,7 +72,8 @@ impl Args {
             {
                 let Flaw { mut problem, bytes, label } = match report {
                     Ok(report) => {
-                        out.write_all(report.as_bytes())?;
+                        out.write_all(report.as_bytes())
+                            .map_err(|error| cut_short(error, faulty))?;
                         continue;
                     }
                     Err(flaw) => flaw,
@@ -84,16 +85,25 @@ impl Args {
                 let (rest, bytes) =
                     (&text.as_bytes()[own_start..], bytes.start - own_start..bytes.end - own_start);
                 problem.message = format!("game {}: {}", index + 1, problem.message);
-                out.flush()?;
-                show(&problem.showing(Excerpt::cut(&name, rest, line, bytes, label)), sources);
                 faulty += 1;
+                out.flush().map_err(|error| cut_short(error, faulty))?;
+                show(&problem.showing(Excerpt::cut(&name, rest, line, bytes, label)), sources);
             }
         }
-        out.flush()?;
+        out.flush().map_err(|error| cut_short(error, faulty))?;
         if faulty > 0 && records.len() > 1 {
             say(&format!("{faulty} of {} games could not be replayed", records.len()));
         }
         if faulty > 0 { Err(Exit::Failed) } else { Ok(()) }
+    }
+}
+
+/// A closed pipe must not turn a faulty game into success.
+fn cut_short(error: io::Error, faulty: usize) -> Exit {
+    if faulty > 0 && error.kind() == io::ErrorKind::BrokenPipe {
+        Exit::Failed
+    } else {
+        error.into()
     }
 }
 
@@ -129,7 +139,7 @@ impl Replay<'_> {
             let flaw = |problem| Flaw::new(problem, record.first_line.clone(), "after this game");
             return json(game, index, &played).map_err(flaw);
         }
-        let plies = counted(played.len() as u64, "move");
+        let plies = counted(played.len(), "move");
         let stones: Vec<String> =
             counts(game)[1..].iter().map(|(name, count)| format!("{name} {count}")).collect();
         let mut report = format!(

@@ -59,8 +59,13 @@ impl Args {
                 "Try a longer `--time`, a smaller board, or a later position."
             )?);
         }
-        let margin = score.filter(|&score| score != 0);
-        let margin = margin.map_or(String::new(), |score| format!(" by {}", score.abs()));
+        let margin = match score {
+            Some(score) if game.program().code.pieces.players.len() == 1 => {
+                format!(", scoring {score}")
+            }
+            None | Some(0) => String::new(),
+            Some(score) => format!(" by {}", score.abs()),
+        };
         writeln!(out, "{sentence}{margin} with perfect play.")?;
         match (best.is_empty(), is_complete) {
             (true, true) => writeln!(out, "The game is already over.")?,

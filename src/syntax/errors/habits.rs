@@ -1,9 +1,11 @@
 //! Habits from Python and C, and our spelling of each.
 
+use pest::Parser;
+
 use super::lexer::{Kind, Token};
 use super::site::Site;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::Rule;
+use crate::syntax::{Grammar, Rule};
 
 pub fn explain(site: &Site) -> Option<Diagnostic> {
     literal(site).or_else(|| block(site)).or_else(|| construct(site)).or_else(|| operator(site))
@@ -45,7 +47,7 @@ fn literal(site: &Site) -> Option<Diagnostic> {
             };
             habit(span, &format!("`{text}` is not a number"), "it has a letter in it", help)
         }
-        Kind::Cell if crate::ir::Cell::from_name(&text[1..]).is_none() => habit(
+        Kind::Cell if Grammar::parse(Rule::cell, text).is_err() => habit(
             span,
             &format!("`{text}` is not the name of a cell"),
             "a letter and a number must follow `@`",
