@@ -48,7 +48,7 @@ impl Queue {
             let mut at = self.length;
             for (index, words) in row.0.as_chunks().0.iter().enumerate() {
                 let kept = (lanes >> (8 * index)) as u8;
-                column[at..at + 8].copy_from_slice(&isa.compress(words, kept));
+                isa.compress(words, kept, column[at..].first_chunk_mut().expect("resized above"));
                 at += kept.count_ones() as usize;
             }
         }

@@ -2,13 +2,16 @@
 //! `fast`, it validates all that it reads and stops at the first line that is not plain.
 
 use super::batch::LoggedCell;
+use super::fast::next_line;
 use super::source::Source;
+use super::stencil::Stencil;
 use crate::ir::{Hole, Pieces, Size};
 use crate::simd::{Isa, vectorised};
 
 /// How the numbers of a line make a move. Each must be one of `choices` from `least`; the move is
 /// `base` plus the weighted sum of how far each is from its least.
-pub struct Log {
+#[derive(Clone, Copy, Default)]
+struct Form {
     numbers: usize,
     least: [u8; 3],
     choices: [u8; 3],
@@ -16,11 +19,17 @@ pub struct Log {
     base: u32,
 }
 
+pub struct Log {
+    form: Form,
+    /// Whether every number is one digit, and then the stencil for the last line end.
+    has_digits: bool,
+    stencil: Option<Stencil>,
+}
+
 impl Log {
     /// `None` unless every word of a move is a number below 100, and players are numbered in a run.
     pub fn new(holes: &[Hole], size: Size, pieces: &Pieces) -> Option<Log> {
-        let mut log =
-            Log { numbers: holes.len(), least: [0; 3], choices: [0; 3], weights: [0; 3], base: 0 };
+        let (mut form, mut has_digits) = (Form { numbers: holes.len(), ..Form::default() }, true);
         for (index, hole) in holes.iter().enumerate() {
             let (least, choices, weight) = match hole {
                 Hole::Row(_) => (1, size.height, size.width as u32),
@@ -33,55 +42,129 @@ impl Log {
                         player == first + n && code(player) == i64::from(least) + n as i64
                     };
                     pieces.players.iter().enumerate().all(is_in_turn).then_some(())?;
-                    log.base = LoggedCell::new(0, Some(first)).0;
+                    form.base = LoggedCell::new(0, Some(first)).0;
                     (least, pieces.players.len(), 1 << LoggedCell::MOVER_SHIFT)
                 }
                 Hole::Literal(_) | Hole::Name(_) => return None,
             };
             (usize::from(least) + choices <= 100).then_some(())?;
-            (*log.least.get_mut(index)?, log.choices[index], log.weights[index]) =
+            has_digits &= usize::from(least) + choices <= 10;
+            (*form.least.get_mut(index)?, form.choices[index], form.weights[index]) =
                 (least, choices as u8, weight);
         }
-        (log.numbers >= 2).then_some(log)
+        (form.numbers >= 2).then_some(Log { form, has_digits, stencil: None })
     }
 
     /// Appends up to `most` moves, and gives the end of the last.
     pub fn read(
-        &self,
+        &mut self,
         isa: Isa,
         source: &Source,
         most: usize,
         moves: &mut Vec<LoggedCell>,
     ) -> usize {
-        let (mut at, mut left) = (source.at, most);
+        let first = moves.len();
+        let at = self.read_digits(isa, source, most, moves).unwrap_or(source.at);
+        match most - (moves.len() - first) {
+            0 => at,
+            left => self.read_numbers(isa, source, at, left, moves),
+        }
+    }
+
+    /// Lines of single digits that end alike.
+    #[inline(always)]
+    fn read_digits(
+        &mut self,
+        isa: Isa,
+        source: &Source,
+        mut left: usize,
+        moves: &mut Vec<LoggedCell>,
+    ) -> Option<usize> {
+        let (text, mut at) = (source.text(), source.at);
+        let digits_end = Some(at + 2 * self.form.numbers - 1).filter(|_| self.has_digits)?;
+        let line_end = &text[digits_end.min(text.len())..next_line(text, digits_end)?];
+        if !self.stencil.as_ref().is_some_and(|stencil| stencil.ends_lines_with(line_end)) {
+            self.stencil = Stencil::new(ROUND, self.form.numbers, true, line_end);
+        }
+        let (form, stencil) = (self.form_with(|_| b'0'), self.stencil.as_mut()?);
+        let line = stencil.length / ROUND;
+        vectorised!(isa, |isa| while left > 0 {
+            let wanted = left.min(ROUND);
+            let length = (wanted * line).min(text.len() - at);
+            let plain = stencil.gather(isa, &source.padded()[at..], length);
+            let (read, good) = form.convert(isa, &stencil.letters[..]);
+            let lines = good.min(if plain == wanted * line { wanted } else { plain / line });
+            append(moves, &read, lines);
+            (at, left) = (at + lines * line, if lines == wanted { left - lines } else { 0 });
+        });
+        Some(at)
+    }
+
+    /// Lines of numbers with one or two digits.
+    #[inline(never)]
+    fn read_numbers(
+        &self,
+        isa: Isa,
+        source: &Source,
+        mut at: usize,
+        mut left: usize,
+        moves: &mut Vec<LoggedCell>,
+    ) -> usize {
+        let form =
+            self.form_with(|index| if index + 1 == self.form.numbers { LAST_IN_LINE } else { 0 });
         vectorised!(isa, |isa| {
             let mut numbers = [0; 3 * ROUND + 64];
             while left > 0 {
                 let wanted = left.min(ROUND);
                 let (lines, end) = gather(isa, source, at, wanted, &mut numbers);
-                let (read, good) = match self.numbers {
-                    2 => self.convert::<2>(isa, &numbers),
-                    _ => self.convert::<3>(isa, &numbers),
-                };
+                let (read, good) = form.convert(isa, &numbers);
                 if good < lines {
                     // Going round again finds where the good lines end.
                     left = good;
                     continue;
                 }
-                moves.extend_from_slice(&read);
-                moves.truncate(moves.len() - (ROUND - lines));
+                append(moves, &read, lines);
                 (at, left) = (end, if lines == wanted { left - lines } else { 0 });
             }
             at
         })
     }
 
+    /// `zero` gives the byte that stands for 0 in each place of a line.
+    #[inline(always)]
+    fn form_with(&self, zero: impl Fn(usize) -> u8) -> Form {
+        Form {
+            least: std::array::from_fn(|index| self.form.least[index] + zero(index)),
+            ..self.form
+        }
+    }
+}
+
+#[inline(always)]
+fn append(moves: &mut Vec<LoggedCell>, read: &[LoggedCell; ROUND], lines: usize) {
+    moves.extend_from_slice(read);
+    moves.truncate(moves.len() - (ROUND - lines));
+}
+
+impl Form {
+    #[inline(always)]
+    fn convert(&self, isa: Isa, numbers: &[u8]) -> ([LoggedCell; ROUND], usize) {
+        let numbers = numbers.first_chunk().expect("there is room for a round");
+        match self.numbers {
+            2 => self.convert_by::<2>(isa, numbers),
+            _ => self.convert_by::<3>(isa, numbers),
+        }
+    }
+
     /// The moves of a round of lines, and how many come before the first that is wrong.
     #[inline(always)]
-    fn convert<const N: usize>(&self, isa: Isa, numbers: &Numbers) -> ([LoggedCell; ROUND], usize) {
+    fn convert_by<const N: usize>(
+        &self,
+        isa: Isa,
+        numbers: &Numbers,
+    ) -> ([LoggedCell; ROUND], usize) {
         let (mut read, mut faults) = ([LoggedCell(self.base); ROUND], [0; ROUND]);
-        let (mut least, choices, weights) = (self.least, self.choices, self.weights);
-        least[N - 1] |= LAST_IN_LINE;
+        let (least, choices, weights) = (self.least, self.choices, self.weights);
         for line in 0..ROUND {
             for index in 0..N {
                 let choice = numbers[N * line + index].wrapping_sub(least[index]);

@@ -1,4 +1,4 @@
-//! The short cut for a small grid whose lines all end alike. Where every cell, space and line end
+//! The short cut for a small grid, or a log of digits, whose lines all end alike. Where every cell, space and line end
 //! must be is worked out once, so reading it takes no notice of rows.
 
 use super::source::Source;
@@ -28,7 +28,7 @@ pub struct Stencil {
     pub length: usize,
     cells: usize,
     /// The letters of the cells side by side, with room to spare.
-    letters: Box<[u8; MOST_CELLS + 64]>,
+    pub letters: Box<[u8; MOST_CELLS + 64]>,
 }
 
 impl Stencil {
@@ -80,7 +80,7 @@ impl Stencil {
                 planes.resize(first + each * most.min(read + AT_ONCE), 0);
             }
             let own = &mut planes[first + each * read..][..each];
-            let is_read = self.gather(isa, text)
+            let is_read = self.gather(isa, text, self.length) == self.length
                 && match *pieces {
                     [a, b] => self.sort(isa, &[a, b], own),
                     [a, b, c] => self.sort(isa, &[a, b, c], own),
@@ -95,16 +95,20 @@ impl Stencil {
         read
     }
 
-    /// Puts the letters of the cells side by side, and says whether all between them is in place.
+    /// Puts the letters of the cells in the first `length` bytes side by side. Gives how many of
+    /// those bytes come before the first gap that is not as it should be.
     #[inline(always)]
-    fn gather(&mut self, isa: Isa, text: &[u8]) -> bool {
-        let (mut faults, letters) = (0, &mut *self.letters);
-        for (bytes, block) in text.as_chunks().0.iter().zip(&self.blocks) {
-            faults |= !isa.same_bytes(bytes, &block.gaps) & block.is_gap;
-            let out = letters[block.first_cell % MOST_CELLS..].first_chunk_mut();
+    pub fn gather(&mut self, isa: Isa, text: &[u8], length: usize) -> usize {
+        let blocks = &self.blocks[..length.div_ceil(64)];
+        for (index, (bytes, block)) in text.as_chunks().0.iter().zip(blocks).enumerate() {
+            let out = self.letters[block.first_cell % MOST_CELLS..].first_chunk_mut();
             isa.compress_bytes(bytes, block.is_cell, out.expect("there is room to spare"));
+            let faults = !isa.same_bytes(bytes, &block.gaps) & block.is_gap;
+            if faults != 0 {
+                return length.min(64 * index + faults.trailing_zeros() as usize);
+            }
         }
-        faults == 0
+        length
     }
 
     /// Sorts the letters into planes, and says whether each is some piece's.

@@ -26,6 +26,21 @@ impl WideShift {
     }
 }
 
+/// For each choice among four words, the order of their halves that puts the chosen first.
+#[cfg(target_arch = "x86_64")]
+const KEPT_FIRST: [[u32; 8]; 16] = {
+    let (mut orders, mut kept) = ([[0; 8]; 16], 0);
+    while kept < 16 {
+        let (mut half, mut at) = (0, 0);
+        while half < 8 {
+            orders[kept][at % 8] = half;
+            (at, half) = (at + (kept >> (half / 2) & 1), half + 1);
+        }
+        kept += 1;
+    }
+    orders
+};
+
 impl Isa {
     /// Whether `leading_zeros` is one instruction for a vector of words.
     #[inline(always)]
@@ -151,24 +166,37 @@ impl Isa {
         own.iter().fold(0, |any, word| any | word) != 0
     }
 
-    /// The words whose bits are set in `kept`, moved to the front. The rest may be anything.
+    /// Puts the words whose bits are set in `kept` at the front of `out`. The rest may be anything.
     #[inline(always)]
-    pub fn compress(self, words: &[u64; 8], kept: u8) -> [u64; 8] {
-        #[cfg(target_arch = "x86_64")]
-        if self.0 == Level::Avx512 {
-            // SAFETY: eight words and a 512-bit vector are the same plain bytes.
-            return unsafe {
+    pub fn compress(self, words: &[u64; 8], kept: u8, out: &mut [u64; 8]) {
+        let mut at = 0;
+        match self.0 {
+            Level::Portable => {
+                for (index, &word) in words.iter().enumerate() {
+                    out[at % 8] = word;
+                    at += usize::from(kept >> index & 1);
+                }
+            }
+            // SAFETY: each load and store is of a slice or an array of just that size.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe {
+                for (four, kept) in words.as_chunks::<4>().0.iter().zip([kept & 15, kept >> 4]) {
+                    let order = _mm256_loadu_si256(KEPT_FIRST[usize::from(kept)].as_ptr().cast());
+                    let moved = _mm256_permutevar8x32_epi32(
+                        _mm256_loadu_si256(four.as_ptr().cast()),
+                        order,
+                    );
+                    _mm256_storeu_si256(out[at..at + 4].as_mut_ptr().cast(), moved);
+                    at += kept.count_ones() as usize;
+                }
+            },
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe {
                 let packed =
                     _mm512_maskz_compress_epi64(kept, _mm512_loadu_si512(words.as_ptr().cast()));
-                std::mem::transmute::<__m512i, [u64; 8]>(packed)
-            };
+                _mm512_storeu_si512(out.as_mut_ptr().cast(), packed);
+            },
         }
-        let (mut packed, mut at) = ([0; 8], 0);
-        for (index, &word) in words.iter().enumerate() {
-            packed[at % 8] = word;
-            at += usize::from(kept >> index & 1);
-        }
-        packed
     }
 
     /// Spreads the low bits of `bits` over the set bits of `places`.
