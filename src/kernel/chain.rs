@@ -1,6 +1,8 @@
 //! A short pattern on a board of a few words: its starts are one AND of shifted copies of its
 //! atoms, with every shift and mask worked out in advance. Only its last run may vary in length.
 
+use std::convert::identity;
+
 use super::geometry::{Geometry, scaled, stride};
 use super::plane::Plane;
 use super::scan::Scan;
@@ -62,8 +64,93 @@ impl Sieve {
     }
 }
 
+/// One direction of a pattern that is a run of one atom, perhaps with `[not ...]` at its ends.
+/// Such runs are common on a board, so they are found with no sieve and no branch.
+#[repr(align(64))]
+struct Run {
+    /// Where its lowest bit can lie.
+    lowest: Words,
+    /// Brings the lowest bit to the start.
+    to_start: WideShift,
+    step: u64,
+    /// Those of the sieve.
+    shifts: [u64; 3],
+    /// Whether it must not go on to a lower bit, and to a higher one.
+    ends: [bool; 2],
+}
+
+impl Run {
+    fn new<P: Plane>(
+        geometry: &Geometry<P>,
+        links: &[Link],
+        direction: Cell,
+        shifts: [u64; 3],
+    ) -> Option<Run> {
+        let body = links.iter().find(|link| link.atom.place == Place::Body && !link.negated)?;
+        let ends_at = |place| {
+            links.iter().any(|link| {
+                let is_end = link.negated && link.atom.beyond && link.count == 1;
+                is_end && (link.atom.place, link.region) == (place, body.region)
+            })
+        };
+        let mut ends = [Place::Before, Place::After].map(ends_at);
+        let step = stride(geometry.size, direction);
+        let (reach, back) = (step.unsigned_abs() * (body.count as usize - 1), step < 0);
+        let is_plain = links.len() == 1 + ends.iter().filter(|&&end| end).count();
+        if !is_plain
+            || reach == 0
+            || shifts.iter().sum::<u64>() != reach as u64
+            || reach >= 64 * WORDS
+        {
+            return None;
+        } else if back {
+            ends.reverse();
+        }
+        let to_lowest = scaled(direction, if back { 1 } else { -1 } * (body.count as i32 - 1));
+        Some(Run {
+            lowest: all_words(&geometry.shift(&geometry.all, to_lowest)),
+            to_start: WideShift::down(if back { -(reach as isize) } else { 0 }),
+            step: step.unsigned_abs() as u64,
+            shifts,
+            ends,
+        })
+    }
+
+    #[inline(always)]
+    fn starts(&self, isa: Isa, region: &Words) -> Words {
+        let runs = isa.masked::<false>(&doubled(isa, region, &self.shifts), &self.lowest);
+        let mut found = runs;
+        if self.ends[0] {
+            found = isa.masked::<true>(&found, &isa.raised(&runs, self.step));
+        }
+        if self.ends[1] {
+            found = isa.masked::<true>(&found, &isa.lowered(&runs, self.step));
+        }
+        isa.shift(&found, &self.to_start)
+    }
+}
+
+/// What is left after `x &= x >> n` for each `n`.
+#[inline(always)]
+fn doubled(isa: Isa, words: &Words, shifts: &[u64; 3]) -> Words {
+    let mut left = *words;
+    for &bits in shifts {
+        left = isa.masked::<false>(&left, &isa.lowered(&left, bits));
+    }
+    left
+}
+
+#[inline(always)]
+fn nonzero_words(isa: Isa, words: &Words) -> u8 {
+    let mut is_set = *words;
+    is_set.iter_mut().for_each(|word| *word = u64::from(*word != 0).wrapping_neg());
+    isa.signs(&is_set)
+}
+
 pub struct Chain {
     sieve: Sieve,
+    /// For each direction, if the pattern is one run.
+    runs: Option<Vec<Run>>,
     pub directions: Vec<Cell>,
     length: i32,
     /// The slot of the region through which a match goes on as far as it can, if it does.
@@ -128,7 +215,9 @@ impl Chain {
             links,
             directions.iter().map(|&step| stride(geometry.size, step).unsigned_abs()),
         );
-        Chain { sieve, directions, length, run, possible, terms, cells }
+        let run_along = |(&direction, &shifts)| Run::new(geometry, links, direction, shifts);
+        let runs = directions.iter().zip(&sieve.shifts).map(run_along).collect();
+        Chain { sieve, runs, directions, length, run, possible, terms, cells }
     }
 
     /// Fills in the scan from the machine's regions.
@@ -136,26 +225,36 @@ impl Chain {
     pub fn find<P: Plane>(&self, isa: Isa, regions: &[P], scan: &mut Scan<P>) {
         let mut sieved = all_words(&regions[self.sieve.region]);
         sieved.iter_mut().for_each(|word| *word ^= self.sieve.flip);
-        // Every direction is sieved before the first branch, which is often mispredicted.
-        let mut passing = 0u32;
-        for shifts in self.sieve.shifts.iter().rev() {
-            passing = passing << 1 | u32::from(isa.survives_shifts(&sieved, shifts));
+        let (mut any, mut counts) = ([0; WORDS], [0; WORDS]);
+        let mut keep = identity(
+            #[inline(always)]
+            |found: Words, starts: &mut P| {
+                for word in 0..WORDS {
+                    any[word] |= found[word];
+                    counts[word] += u64::from(found[word].count_ones());
+                }
+                *starts = P::from_words(0, &found);
+            },
+        );
+        if let Some(runs) = &self.runs {
+            for (run, starts) in runs.iter().zip(&mut scan.starts) {
+                keep(run.starts(isa, &sieved), starts);
+            }
+        } else {
+            for (index, (shifts, starts)) in
+                self.sieve.shifts.iter().zip(&mut scan.starts).enumerate()
+            {
+                match nonzero_words(isa, &doubled(isa, &sieved, shifts)) {
+                    0 => *starts = P::empty(),
+                    _ => keep(self.starts(isa, regions, index), starts),
+                }
+            }
         }
-        (scan.count, scan.first, scan.found_along, scan.any) = (0, None, 0, None);
-        while passing != 0 {
-            let index = passing.trailing_zeros() as usize;
-            passing &= passing - 1;
-            let found = self.starts(isa, regions, index);
-            let mut is_set = found;
-            is_set.iter_mut().for_each(|word| *word = u64::from(*word != 0).wrapping_neg());
-            let word = isa.signs(&is_set).trailing_zeros() as usize;
-            let Some(bits) = found.get(word) else { continue };
-            let own = (64 * word + bits.trailing_zeros() as usize, index);
-            scan.first = Some(scan.first.map_or(own, |first| first.min(own)));
-            scan.count += found.iter().map(|word| word.count_ones() as usize).sum::<usize>();
-            scan.starts[index] = P::from_words(0, &found);
-            scan.found_along |= 1 << index;
-            scan.run = self.run.map(|slot| regions[slot].clone());
+        let word = nonzero_words(isa, &any).trailing_zeros() as usize % WORDS;
+        scan.first = 64 * word + any[word].trailing_zeros() as usize;
+        (scan.count, scan.any) = (counts.iter().sum::<u64>() as usize, None);
+        if let Some(slot) = self.run {
+            scan.run = Some(regions[slot].clone());
         }
     }
 

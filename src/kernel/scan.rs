@@ -27,17 +27,14 @@ pub struct Scan<P> {
     pub length: Option<i32>,
     /// The cells through which a chain's matches go on beyond that length, if they do.
     pub run: Option<P>,
-    /// The first match's cell, and the number of its direction.
-    pub first: Option<(usize, usize)>,
-    /// A bit for each direction that has a match. The `starts` of the others are stale.
-    pub found_along: u32,
+    /// The first match's cell, if there is a match.
+    pub first: usize,
 }
 
 impl<P> Default for Scan<P> {
     fn default() -> Self {
-        let (parts, directions, starts, any, count, length, run, first, found_along) =
-            Default::default();
-        Self { parts, directions, starts, any, count, length, run, first, found_along }
+        let (parts, directions, starts, any, count, length, run, first) = Default::default();
+        Self { parts, directions, starts, any, count, length, run, first }
     }
 }
 
@@ -74,11 +71,8 @@ impl<P: Plane> Scan<P> {
         self.any.get_or_insert_with(P::empty)
     }
 
-    /// Each direction that may have a match, with its starts.
     fn found(&self) -> impl Iterator<Item = (Cell, &P)> {
-        let all = self.directions.iter().copied().zip(&self.starts).enumerate();
-        all.filter(|(index, _)| self.length.is_none() || self.found_along >> index & 1 == 1)
-            .map(|(_, found)| found)
+        self.directions.iter().copied().zip(&self.starts)
     }
 
     #[inline(always)]
@@ -92,7 +86,12 @@ impl<P: Plane> Scan<P> {
     #[inline(always)]
     fn first(&mut self, geometry: &Geometry<P>) -> Option<Match> {
         let Some(length) = self.length else { return self.first_of_parts(geometry) };
-        let (cell, direction) = self.first?;
+        let cell = Some(self.first).filter(|_| self.count > 0)?;
+        let along = self
+            .starts
+            .iter()
+            .rfold(0u32, |along, starts| along << 1 | u32::from(starts.contains(cell)));
+        let direction = along.trailing_zeros() as usize;
         let (start, direction) = (unpack(geometry.packed(cell)), self.directions[direction]);
         Some(self.extended(geometry, Match { start, direction, length }))
     }
@@ -162,7 +161,7 @@ impl<P: Plane> Scan<P> {
     fn covered(&self, geometry: &Geometry<P>) -> P {
         let mut covered = P::empty();
         if let Some(length) = self.length {
-            for (direction, starts) in self.found() {
+            for (direction, starts) in self.found().filter(|(_, starts)| !starts.is_empty()) {
                 (0..length).for_each(|step| {
                     covered = covered.or(&geometry.shift(starts, scaled(direction, step)))
                 });

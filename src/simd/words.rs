@@ -1,7 +1,7 @@
 //! Operations on the bits of a word, and on several words at once.
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
+use std::{arch::x86_64::*, mem::transmute};
 
 use super::{Isa, Level};
 
@@ -101,12 +101,12 @@ impl Isa {
         if self.0 == Level::Avx512 {
             // SAFETY: eight words and a 512-bit vector are the same plain bytes.
             return unsafe {
-                let vector = |words: [u64; 8]| std::mem::transmute::<[u64; 8], __m512i>(words);
+                let vector = |words: [u64; 8]| transmute::<[u64; 8], __m512i>(words);
                 let (own, zeros) = (vector(*words), _mm512_setzero_si512());
                 let low = _mm512_permutex2var_epi64(own, vector(shift.low), zeros);
                 let high = _mm512_permutex2var_epi64(own, vector(shift.high), zeros);
                 let shifted = _mm512_shrdv_epi64(low, high, _mm512_set1_epi64(shift.bits as i64));
-                std::mem::transmute::<__m512i, [u64; 8]>(shifted)
+                transmute::<__m512i, [u64; 8]>(shifted)
             };
         }
         let (mut padded, mut shifted) = ([0; 24], [0; 8]);
@@ -119,51 +119,117 @@ impl Isa {
         shifted
     }
 
-    /// False only if no bit of a 512-bit number is left after `x &= x >> n` for each `n`, all
-    /// below 64.
+    /// A 512-bit number shifted down by fewer than 64 places.
     #[inline(always)]
-    pub fn survives_shifts(self, words: &[u64; 8], shifts: &[u64; 3]) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        if self.0 == Level::Avx512 {
-            // SAFETY: the load is of `words` exactly.
-            return unsafe {
-                let mut own = _mm512_loadu_si512(words.as_ptr().cast());
-                for &bits in shifts {
-                    let next = _mm512_alignr_epi64::<1>(_mm512_setzero_si512(), own);
-                    let moved = _mm512_shrdv_epi64(own, next, _mm512_set1_epi64(bits as i64));
-                    own = _mm512_and_si512(own, moved);
+    pub fn lowered(self, words: &[u64; 8], bits: u64) -> [u64; 8] {
+        match self.0 {
+            Level::Portable => {
+                let mut shifted = [0; 8];
+                for word in 0..8 {
+                    let next = if word < 7 { words[word + 1] } else { 0 };
+                    shifted[word] = words[word] >> (bits % 64) | next << 1 << (!bits % 64);
                 }
-                _mm512_test_epi64_mask(own, own) != 0
-            };
-        } else if self.0 == Level::Avx2 {
-            // SAFETY: the loads stay within `words`.
-            return unsafe {
-                let mut low = _mm256_loadu_si256(words.as_ptr().cast());
-                let mut high = _mm256_loadu_si256(words[4..].as_ptr().cast());
-                for &bits in shifts {
-                    let (down, up) =
-                        (_mm256_set1_epi64x(bits as i64), _mm256_set1_epi64x(64 - bits as i64));
-                    // Each word meets the next. The last meets another, which only lets more pass.
-                    let high_next = _mm256_permute4x64_epi64::<0b00_11_10_01>(high);
-                    let low_next = _mm256_permute4x64_epi64::<0b00_11_10_01>(low);
-                    let low_next = _mm256_blend_epi32::<0b1100_0000>(low_next, high_next);
-                    for (own, next) in [(&mut low, low_next), (&mut high, high_next)] {
-                        let parts = (_mm256_srlv_epi64(*own, down), _mm256_sllv_epi64(next, up));
-                        *own = _mm256_and_si256(*own, _mm256_or_si256(parts.0, parts.1));
-                    }
-                }
-                let any = _mm256_or_si256(low, high);
-                _mm256_testz_si256(any, any) == 0
-            };
-        }
-        let mut own = [0; 9];
-        own[..8].copy_from_slice(words);
-        for &bits in shifts.iter().filter(|&&bits| bits != 0) {
-            for word in 0..8 {
-                own[word] &= own[word] >> bits | own[word + 1] << (64 - bits);
+                shifted
             }
+            // SAFETY, here and in `raised`: eight words and their vectors are the same plain bytes.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe {
+                let [low, high] = transmute::<[u64; 8], [__m256i; 2]>(*words);
+                let (down, up) =
+                    (_mm256_set1_epi64x(bits as i64), _mm256_set1_epi64x(64 - bits as i64));
+                let low_next =
+                    _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(low, high), low);
+                let high_next =
+                    _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x81>(high, high), high);
+                transmute::<[__m256i; 2], [u64; 8]>([
+                    _mm256_or_si256(_mm256_srlv_epi64(low, down), _mm256_sllv_epi64(low_next, up)),
+                    _mm256_or_si256(
+                        _mm256_srlv_epi64(high, down),
+                        _mm256_sllv_epi64(high_next, up),
+                    ),
+                ])
+            },
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe {
+                let own = transmute::<[u64; 8], __m512i>(*words);
+                let next = _mm512_alignr_epi64::<1>(_mm512_setzero_si512(), own);
+                transmute::<__m512i, [u64; 8]>(_mm512_shrdv_epi64(
+                    own,
+                    next,
+                    _mm512_set1_epi64(bits as i64),
+                ))
+            },
         }
-        own.iter().fold(0, |any, word| any | word) != 0
+    }
+
+    /// The same, shifted up.
+    #[inline(always)]
+    pub fn raised(self, words: &[u64; 8], bits: u64) -> [u64; 8] {
+        match self.0 {
+            Level::Portable => {
+                let mut shifted = [0; 8];
+                for word in 0..8 {
+                    let before = if word > 0 { words[word - 1] } else { 0 };
+                    shifted[word] = words[word] << (bits % 64) | before >> 1 >> (!bits % 64);
+                }
+                shifted
+            }
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe {
+                let [low, high] = transmute::<[u64; 8], [__m256i; 2]>(*words);
+                let (up, down) =
+                    (_mm256_set1_epi64x(bits as i64), _mm256_set1_epi64x(64 - bits as i64));
+                let low_before =
+                    _mm256_alignr_epi8::<8>(low, _mm256_permute2x128_si256::<0x08>(low, low));
+                let high_before =
+                    _mm256_alignr_epi8::<8>(high, _mm256_permute2x128_si256::<0x21>(low, high));
+                transmute::<[__m256i; 2], [u64; 8]>([
+                    _mm256_or_si256(
+                        _mm256_sllv_epi64(low, up),
+                        _mm256_srlv_epi64(low_before, down),
+                    ),
+                    _mm256_or_si256(
+                        _mm256_sllv_epi64(high, up),
+                        _mm256_srlv_epi64(high_before, down),
+                    ),
+                ])
+            },
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe {
+                let own = transmute::<[u64; 8], __m512i>(*words);
+                let before = _mm512_alignr_epi64::<7>(own, _mm512_setzero_si512());
+                transmute::<__m512i, [u64; 8]>(_mm512_shldv_epi64(
+                    own,
+                    before,
+                    _mm512_set1_epi64(bits as i64),
+                ))
+            },
+        }
+    }
+
+    /// The bits that both have; with `MINUS`, those that only the first has.
+    #[inline(always)]
+    pub fn masked<const MINUS: bool>(self, a: &[u64; 8], b: &[u64; 8]) -> [u64; 8] {
+        // SAFETY: as above. Word by word, the compiler often takes the vectors apart.
+        match self.0 {
+            Level::Portable => {
+                std::array::from_fn(|word| a[word] & if MINUS { !b[word] } else { b[word] })
+            }
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe {
+                let [a, b] = transmute::<[[u64; 8]; 2], [[__m256i; 2]; 2]>([*a, *b]);
+                transmute::<[__m256i; 2], [u64; 8]>(match MINUS {
+                    true => [_mm256_andnot_si256(b[0], a[0]), _mm256_andnot_si256(b[1], a[1])],
+                    false => [_mm256_and_si256(b[0], a[0]), _mm256_and_si256(b[1], a[1])],
+                })
+            },
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe {
+                let [a, b] = transmute::<[[u64; 8]; 2], [__m512i; 2]>([*a, *b]);
+                let both = if MINUS { _mm512_andnot_si512(b, a) } else { _mm512_and_si512(b, a) };
+                transmute::<__m512i, [u64; 8]>(both)
+            },
+        }
     }
 
     /// Puts the words whose bits are set in `kept` at the front of `out`. The rest may be anything.
