@@ -49,7 +49,7 @@ const FUNCTIONS: [&str; 44] = [
     "distance(seeds, through, directions)",
     "enumerate(items)",
     "explore(starts, next)",
-    "field(map)",
+    "field(region)",
     "first(items)",
     "flood(seeds, through, directions)",
     "groups(region, directions)",

@@ -7,7 +7,7 @@ use super::build::{one_if, tuple, unknown, when, yielded};
 use super::declarations::twice;
 use super::typing::{converts, is_number};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Arithmetic, Expr, Op, Reducer, Type};
+use crate::ir::{Arithmetic, Cell, Expr, Op, Reducer, Type, Value};
 use crate::syntax::ast::{self, Clause, Form};
 
 impl Checker<'_> {
@@ -31,6 +31,11 @@ impl Checker<'_> {
         }
         if form == Form::Map {
             self.check_keys(&items);
+            // Told apart, keys or values that do not mix are not blamed on their pairs.
+            for side in 0..2 {
+                let pairs = items.iter().filter(|item| item.op == Op::MakeList);
+                self.unify(pairs.map(|pair| pair.args[side].clone()).collect())?;
+            }
         }
         let (items, ty) = self.unify(items)?;
         if form == Form::List {
@@ -123,6 +128,15 @@ impl Checker<'_> {
                 this.arithmetic(Arithmetic::Greatest, value, negative, span)
             }),
             "sign" => self.sign(args.remove(0)),
+            "field" if matches!(first, Type::Region | Type::Piece) => {
+                let itself = Expr::constant(Value::cells([Cell::default()]), Type::Shape, span);
+                self.apply(
+                    Op::Neighbours,
+                    [args.remove(0), itself],
+                    &[Type::Region, Type::Shape],
+                    Type::Field,
+                )
+            }
             "field" => {
                 let holds_numbers = first.inner().last().is_none_or(|item| **item == Type::Int);
                 let ty = if holds_numbers && first != Type::SymbolField {

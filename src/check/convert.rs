@@ -173,7 +173,9 @@ impl Checker<'_> {
         let x = if written.len() <= 30 && !written.contains('\n') { written } else { "..." };
         let help = match (&value.ty, wanted) {
             (Region, Bool) if matches!(value.op, Op::FieldCompare(_)) => {
-                format!("this is the cells where it holds; ask `any({x})` or `all({x})`")
+                format!(
+                    "this is the cells where it holds; ask `any({x})` or `all({x})`, or write to them: `{x} -> piece`"
+                )
             }
             (List(_) | Set(_), Bool) => format!("ask whether it has any: `count({x}) > 0`"),
             (_, Direction | Shape)
@@ -191,8 +193,14 @@ impl Checker<'_> {
             }
             (Int | Symbol, Bool) => format!("compare it: `{x} != 0`"),
             (Region | List(_) | Set(_), Int) => format!("count it: `count({x})`"),
+            (Region, Symbol | Field) => {
+                format!("for ones and zeros, write `field({x})`; or `count({x})`")
+            }
             (Bool, Int) => format!("`int({x})` is 1 if it holds, and 0 if not"),
-            (Field | SymbolField, Int | Symbol) => format!("take one cell's value: `{x}[cell]`"),
+            (Field | SymbolField, Int | Symbol) => match x.contains(' ') {
+                true => format!("take one cell's value: `({x})[cell]`"),
+                false => format!("take one cell's value: `{x}[cell]`"),
+            },
             (List(_), Region) => format!("for all of their cells, write `union({x})`"),
             (Match, Region) => format!("for its cells, write `{x}.cells`"),
             (Shape | Direction, Region) => format!("put it somewhere: `{x} at cell`"),

@@ -200,6 +200,9 @@ impl Checker<'_> {
             return Some(value.then(Op::Show { packed }, Type::Text));
         }
         let help = match converts(&value.ty, &Type::Region) {
+            _ if converts(&value.ty, &Type::SymbolField) => {
+                "print `field(x)` as rows, or `values(x)`"
+            }
             true => "print `count(x)`, or its cells with `list(x)`; `gridrule eval` draws a region",
             false => "print its parts, such as `count(x)` or `first(x).start`",
         };

@@ -166,7 +166,7 @@ impl Checker<'_> {
             return self.fail(
                 Diagnostic::error("type", "`explore` needs the name of a `def`")
                     .at(next.span, "this is not one")
-                    .help("for example `def next(c) = empty & orthogonal at c`, then `explore(start, next)`"),
+                    .help("for example `def next(c) = empty & orthogonal at c`, then `explore(start, next)`; anything else that it needs goes in the state, or in a top-level `var`"),
             );
         };
         self.usage.names.insert(def.name.text.clone());

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::build::{one_if, yielded};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Expr, Op, Reducer, Type};
+use crate::ir::{Arithmetic, Expr, Op, Reducer, Type};
 use crate::syntax::ast::{self, ExprKind, Form};
 
 pub fn reducer(name: &str) -> Option<Reducer> {
@@ -98,6 +98,20 @@ impl Checker<'_> {
         self.fail(Diagnostic::error("type", message).at(written.unwrap_or(all), label).help(help))
     }
 
+    /// Each is added to a running total where it would have been yielded.
+    fn sum_of_fields(&mut self, mut nest: Expr) -> Option<Expr> {
+        self.convert_yields(&mut nest, &Type::Field)?;
+        let (var, span) = (self.temporary(&Type::Field, nest.span), nest.span);
+        let (total, field) = (self.var(var, span), |op| Op::FieldArithmetic(op));
+        replace_yields(&mut nest, &|item| {
+            let sum = total.clone().with(field(Arithmetic::Add), item, Type::Field);
+            sum.then(Op::Assign(var), Type::Unit)
+        });
+        let rows = Expr::new(Op::Rows, [], Type::Field, span);
+        let zeros = rows.with(field(Arithmetic::Multiply), Expr::int(0, span), Type::Field);
+        Some(zeros.with(Op::Let(var), nest.with(Op::Seq, total, Type::Field), Type::Field))
+    }
+
     fn reduce_nest(&mut self, reducer: Reducer, mut nest: Expr, item: Type) -> Option<Expr> {
         match reducer {
             Reducer::Count => Some(nest.then(Op::Fold(reducer), Type::Int)),
@@ -105,6 +119,7 @@ impl Checker<'_> {
                 map_yields(&mut nest, &one_if);
                 self.fold(reducer, nest, &Type::Int)
             }
+            Reducer::Sum if item.is_field() => self.sum_of_fields(nest),
             Reducer::Sum | Reducer::Product => self.fold(reducer, nest, &Type::Int),
             Reducer::Any | Reducer::All => self.fold(reducer, nest, &Type::Bool),
             Reducer::List => self.gather(Form::List, nest, item),
@@ -126,12 +141,15 @@ impl Checker<'_> {
 }
 
 fn map_yields(nest: &mut Expr, map: &impl Fn(Expr) -> Expr) {
+    replace_yields(nest, &|item| yielded(map(item)));
+}
+
+/// Puts the step that `step` makes of each item in place of its `Yield`.
+fn replace_yields(nest: &mut Expr, step: &impl Fn(Expr) -> Expr) {
     if nest.op == Op::Yield {
-        nest.args = std::mem::take(&mut nest.args).into_iter().map(map).collect();
+        *nest = step(nest.args.remove(0));
     } else {
-        nest.args
-            .iter_mut()
-            .filter(|arg| arg.ty == Type::Unit)
-            .for_each(|step| map_yields(step, map));
+        let steps = nest.args.iter_mut().filter(|arg| arg.ty == Type::Unit);
+        steps.for_each(|inner| replace_yields(inner, step));
     }
 }

@@ -1,4 +1,4 @@
-//! The short cut for a log of one-cell moves, each a line of small numbers. Like the others in
+//! The short cut for a log of one-cell moves, each a line of small numbers. Like those in
 //! `fast`, it validates all that it reads and stops at the first line that is not plain.
 
 use super::batch::LoggedCell;

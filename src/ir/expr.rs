@@ -60,6 +60,7 @@ pub enum Op {
     After,
     /// `starts, next`: a map from each state reached to its least cost. `next` is evaluated once a
     /// state, cheapest and then least first, and gives a list of tuples of state and cost.
+    /// A value that is missing there is an error that nothing catches.
     Explore(VarId),
 
     // Effects.

@@ -31,6 +31,8 @@ pub enum FaultKind {
     /// A list is taken apart into this many names, and has more items.
     SpareItems(u32),
     NotSquare,
+    /// Were it still missing, the fallback for a state out of reach would hide it.
+    MissingInSearch,
 
     // Limits. An engine that does less work may not meet them.
     TooFar,
@@ -70,6 +72,7 @@ impl FaultKind {
             Overflow => "overflow",
             NoSuchPiece(_) | SeveralCodes => "no-such-piece",
             SpareItems(_) | NotSquare => "type",
+            MissingInSearch => "missing-value",
             _ if self.is_missing() => "missing-value",
             _ if self.is_limit() => "limit",
             _ => "arithmetic",
@@ -93,6 +96,7 @@ impl FaultKind {
             NoSuchPiece(code) => format!("no piece has the code `{}`", symbol::text(code)),
             SeveralCodes => "this piece has several codes".into(),
             SpareItems(names) => format!("this list has more than {names} items"),
+            MissingInSearch => "a value is missing in a step of `explore`".into(),
             NotSquare => "a quarter turn needs a square board".into(),
             TooFar => "a cell or shape reaches too far from the board".into(),
             TooManyItems => format!("a collection has more than {} items", limits::ITEMS),
@@ -120,6 +124,9 @@ impl FaultKind {
             }
             SeveralCodes => "write the code that you mean instead of the piece's name",
             SpareItems(_) => "write one name for each item, or take some first with `items[0..1]`",
+            MissingInSearch => {
+                "is a cell off the board? Test `cell in cells`, or use `otherwise` here"
+            }
             NotSquare => "on other boards, only `mirror` and a half turn keep every cell on it",
             TooFar => "keep rows and columns within 500 million, and shapes within a million",
             TooManyItems => "measure the items as they are made, as in `sum(x for x in ...)`",

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Applied;
-use super::geometry::{Geometry, pack, room, scaled, unpack};
+use super::geometry::{Geometry, pack, scaled, unpack};
 use super::machine::{Class, Machine};
 use super::numbers::holds;
 use super::plane::Plane;
@@ -64,7 +64,6 @@ impl<P: Plane> Machine<P> {
         Ok(match (op, &*args) {
             (Op::MakeList, _) => Value::of_list(args.iter_mut().map(std::mem::take)),
             (Op::Range, [low, high]) => Value::Range(low.word(), high.word()),
-            (Op::Item(index), [tuple]) => tuple.list()[*index].clone(),
             (Op::Index, [Value::Map(map), key]) => map.get(key).cloned().ok_or(FaultKind::NoKey)?,
             (Op::Index, [list, index]) => list.list()[place(list.list(), index)?].clone(),
             (Op::Len, [collection]) => Value::Word(length(collection)?),
@@ -97,13 +96,7 @@ impl<P: Plane> Machine<P> {
 
     fn grow(&mut self, args: &mut [Value<P>]) -> Applied<Value<P>> {
         let mut own = std::mem::take(&mut args[0]);
-        let holders = match &own {
-            Value::List(items) => Rc::strong_count(items),
-            Value::Set(items) => Rc::strong_count(items),
-            Value::Map(items) => Rc::strong_count(items),
-            _ => 1,
-        };
-        self.spend(if holders > 1 { own.weight() } else { 4 } + args[1].weight())?;
+        self.spend(if own.is_shared() { own.weight() } else { 4 } + args[1].weight())?;
         match (&mut own, &args[1..]) {
             (Value::Field(field), [cell, value]) => {
                 self.replace_in_field(field, cell.word(), value.word())?
@@ -171,7 +164,7 @@ impl<P: Plane> Machine<P> {
                 let tuple = |i: usize| {
                     lists.iter().map(|list| list.list().get(i).cloned()).collect::<Option<Vec<_>>>()
                 };
-                Value::of_list((0..).map_while(tuple).map(Value::of_list))
+                Value::of_list((0..).map_while(tuple).map(Value::of_tuple))
             }
             (Op::Choose | Op::Permutations | Op::Picks, _) => {
                 let selections = Selections::new(op, args);
@@ -182,16 +175,9 @@ impl<P: Plane> Machine<P> {
                 Value::of_list(selections)
             }
             (Op::Ray, [from, direction]) => {
-                let first = from.word() + direction.word();
-                let length = if direction.word() == 0 {
-                    0
-                } else {
-                    room(size, unpack(first), unpack(direction.word()))
-                };
-                self.spend(length)?;
-                Value::of_list(
-                    (0..length as i64).map(|step| Value::Word(first + step * direction.word())),
-                )
+                let cells = self.geometry.ray(from.word(), direction.word());
+                self.spend(cells.len())?;
+                Value::of_list(cells.map(Value::Word))
             }
             (Op::Covered, [matches]) => self.cover(matches.list())?,
             (Op::MatchPart(_), found) => self.cover(found)?,

@@ -9,7 +9,7 @@ use super::geometry::Geometry;
 use super::machine::{Class, Kind, Node, Stop, Target};
 use super::plane::Plane;
 use super::value::Value;
-use crate::ir::{Expr, FaultKind, Fused, Op, Role, VarId};
+use crate::ir::{Expr, FaultKind, Fused, Op, Role, Type, VarId};
 use crate::plan::Plan;
 
 pub type Word<P> = Node<P, i64>;
@@ -142,6 +142,8 @@ impl<P: Plane> Compiler<P> {
                     other => other,
                 })
             }
+            Op::MakeList if matches!(expr.ty, Type::Tuple(_)) => self.tuple(args),
+            Op::Item(index) => self.item(index, &args[0]),
             Op::Scope => self.scope(&args[0]),
             Op::Call(function) => self.call(function, expr),
             Op::After => self.after(&args[0]),

@@ -1,12 +1,16 @@
 //! Steps and loops.
 
+use std::rc::Rc;
+
 use super::compile::{Boxed, Compiler, Word, by_class};
+use super::geometry::{pack, unpack};
 use super::machine::{Class, Kind, Machine, Node, Ran, Stop, Target};
 use super::plane::Plane;
 use super::selections::Selections;
 use super::value::Value;
 use crate::diagnostic::Span;
-use crate::ir::{Expr, Op, Role, Type, VarId};
+use crate::ir::{Expr, FaultKind, Op, Reducer, Role, Type, VarId};
+use crate::limits;
 
 /// Runs one turn of a loop, and says whether to go on.
 #[inline(always)]
@@ -32,6 +36,30 @@ fn run_loop<P: Plane>(
         }
     }
     Ok(0)
+}
+
+#[inline(always)]
+fn run_words<P: Plane>(
+    m: &mut Machine<P>,
+    words: impl Iterator<Item = i64>,
+    (target, body, span): &(Target, Word<P>, Span),
+) -> Ran<i64> {
+    for word in words {
+        target.write(m, word);
+        if !turn(m, body, *span)? {
+            break;
+        }
+    }
+    Ok(0)
+}
+
+/// The item of a list or a set that is written with just one.
+fn only_item(collection: &Expr) -> Option<&Expr> {
+    match (&collection.op, &collection.args[..]) {
+        (Op::MakeList, [item]) if !collection.ty.is_matches() => Some(item),
+        (Op::Fold(Reducer::Set), [step]) if step.op == Op::Yield => Some(&step.args[0]),
+        _ => None,
+    }
 }
 
 impl<P: Plane> Compiler<P> {
@@ -80,6 +108,9 @@ impl<P: Plane> Compiler<P> {
         if !grows || matches!(value.ty, Type::Region | Type::Text) {
             return None;
         }
+        if let Some(item) = others.first().and_then(only_item).filter(|_| value.op != Op::Replace) {
+            return Some(self.add_one(var, item, value.span));
+        }
         let others: Vec<Boxed<P>> = others.iter().map(|arg| self.value(arg)).collect();
         let (target, op, span) = (self.target(var), value.op.clone(), value.span);
         Some(Node::new(move |m| {
@@ -95,14 +126,53 @@ impl<P: Plane> Compiler<P> {
         }))
     }
 
+    /// `xs += [item]` and `set |= {item}` make no collection of one.
+    fn add_one(&mut self, var: VarId, item: &Expr, span: Span) -> Word<P> {
+        let (target, item) = (self.target(var), self.value(item));
+        Node::new(move |m| {
+            let item = item.get(m)?;
+            let mut own = std::mem::take(&mut m.values[target.slot]);
+            m.spend_at(if own.is_shared() { own.weight() } else { 8 }, span)?;
+            let length = match &mut own {
+                Value::Set(set) => {
+                    Rc::make_mut(set).insert(item);
+                    set.len()
+                }
+                Value::List(list) => {
+                    Rc::make_mut(list).push(item);
+                    list.len()
+                }
+                _ => unreachable!("checked to be a list or a set"),
+            };
+            target.write(m, own);
+            if length > limits::ITEMS { Err(m.fail(FaultKind::TooManyItems, span)) } else { Ok(0) }
+        })
+    }
+
     fn for_loop(&mut self, var: VarId, expr: &Expr) -> Word<P> {
         let source = &expr.args[0];
         let each = (self.target(var), self.word(&expr.args[1]), source.span);
-        if source.ty == Type::Region {
+        if source.op == Op::Ray {
+            let (from, direction) = (self.word(&source.args[0]), self.word(&source.args[1]));
+            return Node::new(move |m| {
+                let (from, direction) = (from.get(m)?, direction.get(m)?);
+                run_words(m, m.geometry.ray(from, direction), &each)
+            });
+        } else if P::IS_LARGE && source.op == Op::At && source.args[1].ty == Type::Cell {
+            // On a large board, even a few cells make a region of many words.
+            let (shape, origin) = (self.value(&source.args[0]), self.word(&source.args[1]));
+            let geometry = self.geometry.clone();
+            return Node::new(move |m| {
+                let (shape, origin) = (shape.get(m)?, unpack(origin.get(m)?));
+                m.spend_at(shape.weight(), each.2)?;
+                let cells = geometry.spans(shape.shape(), origin).flatten();
+                run_words(m, cells.map(|cell| geometry.packed(cell)), &each)
+            });
+        } else if source.ty == Type::Region {
             let (region, geometry) = (self.region(source), self.geometry.clone());
             return Node::new(move |m| {
                 let region = region.get(m)?;
-                run_loop(m, region.ones().map(|cell| Value::Word(geometry.packed(cell))), &each)
+                run_words(m, region.ones().map(|cell| geometry.packed(cell)), &each)
             });
         }
         if matches!(source.op, Op::Choose | Op::Permutations | Op::Picks) {
@@ -118,7 +188,8 @@ impl<P: Plane> Compiler<P> {
         }
         let (collection, geometry) = (self.value(source), self.geometry.clone());
         Node::new(move |m| match collection.get(m)? {
-            Value::Range(low, high) => run_loop(m, (low..=high).map(Value::Word), &each),
+            Value::Range(low, high) => run_words(m, low..=high, &each),
+            Value::Shape(shape) => run_words(m, shape.offsets().map(pack), &each),
             Value::List(items) => run_loop(m, items.iter().cloned(), &each),
             other => run_loop(m, super::collections::items(&other, &geometry), &each),
         })

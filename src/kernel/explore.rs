@@ -17,20 +17,22 @@ struct Frontier<P> {
     costs: FxHashMap<Value<P>, i64>,
     /// A state stands here again each time that it gets cheaper.
     waiting: BinaryHeap<Reverse<(i64, Value<P>)>>,
+    has_repeats: bool,
 }
 
 impl<P: Plane> Frontier<P> {
     fn offer(&mut self, state: &Value<P>, cost: i64) {
         match self.costs.entry(state.clone()) {
             Entry::Occupied(known) if *known.get() <= cost => return,
-            entry => drop(entry.insert_entry(cost)),
+            Entry::Occupied(mut known) => (*known.get_mut(), self.has_repeats) = (cost, true),
+            Entry::Vacant(entry) => drop(entry.insert(cost)),
         }
         self.waiting.push(Reverse((cost, state.clone())));
     }
 
     fn cheapest(&mut self) -> Option<(i64, Value<P>)> {
         let mut waiting = std::iter::from_fn(|| self.waiting.pop()).map(|Reverse(next)| next);
-        waiting.find(|(cost, state)| self.costs[state] == *cost)
+        waiting.find(|(cost, state)| !self.has_repeats || self.costs[state] == *cost)
     }
 }
 
@@ -39,20 +41,31 @@ impl<P: Plane> Compiler<P> {
         let (starts, next) = (self.value(&expr.args[0]), self.value(&expr.args[1]));
         let (target, span) = (self.target(var), expr.span);
         Node::new(move |m| {
-            let mut frontier = Frontier { costs: FxHashMap::default(), waiting: BinaryHeap::new() };
+            let mut frontier = Frontier {
+                costs: FxHashMap::default(),
+                waiting: BinaryHeap::new(),
+                has_repeats: false,
+            };
             starts.get(m)?.list().iter().for_each(|start| frontier.offer(start, 0));
             while let Some((cost, state)) = frontier.cheapest() {
                 m.spend_at(32, span)?;
                 target.write_value(m, state);
-                for edge in next.get(m)?.list() {
-                    let total = match edge.list()[1].word() {
+                let edges = next.get(m).inspect_err(|&stop| {
+                    if m.is_missing(stop) {
+                        m.fault.kind = FaultKind::MissingInSearch;
+                    }
+                });
+                for edge in edges?.list() {
+                    let total = match edge.part(1).word() {
                         ..0 => Err(FaultKind::NegativeCost),
                         step => cost.checked_add(step).ok_or(FaultKind::Overflow),
                     };
-                    frontier.offer(&edge.list()[0], m.check(total, span)?);
+                    frontier.offer(&edge.part(0), m.check(total, span)?);
                 }
             }
-            let costs = frontier.costs.into_iter().map(|(state, cost)| (state, Value::Word(cost)));
+            let mut costs: Vec<_> = frontier.costs.into_iter().collect();
+            costs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            let costs = costs.into_iter().map(|(state, cost)| (state, Value::Word(cost)));
             Ok(T::from_value(Value::Map(Rc::new(costs.collect()))))
         })
     }

@@ -135,12 +135,12 @@ impl<P: Plane> Machine<P> {
                 => combined(size, args, |a, b| a.zip(b).map_or(Ok(GAP), |(a, b)| storable(calculate(OP, a, b)?)))?
             ),
             Op::Over => {
-                let values = args[1]
-                    .region()
-                    .ones()
-                    .map(|cell| args[0].field().at(cell, size).map(Value::Word));
-                let values = Value::List(Rc::new(values.collect::<Applied<_>>()?));
-                return self.spend(values.weight()).map(|()| values);
+                let (field, region) = (args[0].field(), args[1].region());
+                let mut values = Vec::with_capacity(region.count());
+                for cell in region.ones() {
+                    values.push(Value::Word(field.at(cell, size)?));
+                }
+                return self.spend(values.len()).map(|()| Value::List(Rc::new(values)));
             }
             _ => unreachable!("`{op:?}` has a closure of its own"),
         };

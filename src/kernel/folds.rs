@@ -76,7 +76,7 @@ impl Accumulator {
 
     fn arrange<P: Plane>(&self, m: &Machine<P>, list: Value<P>) -> Applied<Value<P>> {
         let items = list.list().iter();
-        let entries = items.clone().map(|entry| (entry.list()[0].clone(), entry.list()[1].clone()));
+        let entries = items.clone().map(|entry| (entry.part(0), entry.part(1)));
         Ok(match self.reducer {
             Reducer::Set => Value::Set(Rc::new(items.cloned().collect())),
             Reducer::Map => Value::Map(Rc::new(entries.collect())),

@@ -145,6 +145,14 @@ impl<P: Plane> Geometry<P> {
         pack(Cell::new((index / width + 1) as i32, (index % width + 1) as i32))
     }
 
+    /// The packed cells after one, up to the edge.
+    pub fn ray(&self, from: i64, direction: i64) -> impl ExactSizeIterator<Item = i64> + use<P> {
+        let first = from + direction;
+        let length =
+            if direction == 0 { 0 } else { room(self.size, unpack(first), unpack(direction)) };
+        (0..length).map(move |step| first + step as i64 * direction)
+    }
+
     /// The spans of the board that `shape` covers at `origin`, in reading order.
     #[inline]
     pub fn spans<'s>(

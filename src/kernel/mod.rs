@@ -27,6 +27,7 @@ mod selections;
 mod shape;
 mod sparse;
 mod text;
+mod tuples;
 mod value;
 mod walk;
 mod window_counts;

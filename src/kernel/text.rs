@@ -54,6 +54,9 @@ impl<P: Plane> Machine<P> {
                     self.show(&Value::Word(field.at(cell, size)?), &ty.content(), packed)?;
                 }
             }
+            (&Value::Words(words, length), _) => {
+                self.show_all(words.map(Value::Word)[..length.into()].iter(), &ty.inner(), packed)?
+            }
             (Value::Set(items), _) => self.show_all(items.iter(), &ty.inner(), packed)?,
             _ => self.show_all(value.list().iter(), &ty.inner(), packed)?,
         }

@@ -22,6 +22,8 @@ pub enum Value<P> {
     Field(Rc<Field<P>>),
     Match(Match),
     Range(i64, i64),
+    /// A tuple of up to three words, and how many. Any other tuple is a list.
+    Words([i64; 3], u8),
     List(Rc<Vec<Value<P>>>),
     Set(Rc<BTreeSet<Value<P>>>),
     Map(Rc<BTreeMap<Value<P>, Value<P>>>),
@@ -64,6 +66,25 @@ impl<P: Plane> Value<P> {
         Value::List(Rc::new(items.into_iter().collect()))
     }
 
+    pub fn of_tuple(parts: Vec<Self>) -> Self {
+        if parts.len() > 3 || !parts.iter().all(|part| matches!(part, Value::Word(_))) {
+            return Value::List(Rc::new(parts));
+        }
+        Value::Words(
+            std::array::from_fn(|index| parts.get(index).map_or(0, Self::word)),
+            parts.len() as u8,
+        )
+    }
+
+    /// Of a tuple.
+    #[inline]
+    pub fn part(&self, index: usize) -> Self {
+        match self {
+            Value::Words(words, _) => Value::Word(words[index]),
+            tuple => tuple.list()[index].clone(),
+        }
+    }
+
     pub fn of_shape(shape: Shape) -> Self {
         Value::Shape(Rc::new(shape))
     }
@@ -93,7 +114,12 @@ impl<P: Plane> Value<P> {
             ir::Value::Match(found) => Value::Match(*found),
             ir::Value::Range(low, high) => Value::Range(*low, *high),
             ir::Value::List(items) => {
-                Self::of_list(items.iter().enumerate().map(|(i, item)| part(i, item)))
+                let items = items.iter().enumerate().map(|(i, item)| part(i, item));
+                if let Type::Tuple(_) = ty {
+                    Self::of_tuple(items.collect())
+                } else {
+                    Self::of_list(items)
+                }
             }
             ir::Value::Set(items) => {
                 Value::Set(Rc::new(items.iter().map(|item| part(0, item)).collect()))
@@ -124,6 +150,9 @@ impl<P: Plane> Value<P> {
             )),
             (Value::Match(found), _) => ir::Value::Match(*found),
             (Value::Range(low, high), _) => ir::Value::Range(*low, *high),
+            (Value::Words(_, length), _) => {
+                ir::Value::list((0..usize::from(*length)).map(|i| part(i, &self.part(i))))
+            }
             (Value::List(items), _) => {
                 ir::Value::list(items.iter().enumerate().map(|(i, item)| part(i, item)))
             }
@@ -133,6 +162,16 @@ impl<P: Plane> Value<P> {
             (Value::Map(map), _) => ir::Value::Map(Arc::new(
                 map.iter().map(|(k, v)| (part(0, k), part(1, v))).collect(),
             )),
+        }
+    }
+
+    /// Whether changing this list, set or map would copy it.
+    pub fn is_shared(&self) -> bool {
+        match self {
+            Value::List(items) => Rc::strong_count(items) > 1,
+            Value::Set(items) => Rc::strong_count(items) > 1,
+            Value::Map(items) => Rc::strong_count(items) > 1,
+            _ => false,
         }
     }
 
@@ -146,15 +185,25 @@ impl<P: Plane> Value<P> {
             Value::List(items) => items.len(),
             Value::Set(items) => 2 * items.len(),
             Value::Map(items) => 2 * items.len(),
-            Value::Word(_) | Value::Match(_) | Value::Range(..) => 0,
+            Value::Word(_) | Value::Words(..) | Value::Match(_) | Value::Range(..) => 0,
         }
     }
 }
 
 impl<P: Plane> Ord for Value<P> {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Value::Word(a), Value::Word(b)) => a.cmp(b),
+            (&Value::Words([a, b, c], _), &Value::Words([x, y, z], _)) => (a, b, c).cmp(&(x, y, z)),
+            _ => self.compare_large(other),
+        }
+    }
+}
+
+impl<P: Plane> Value<P> {
+    fn compare_large(&self, other: &Self) -> Ordering {
+        match (self, other) {
             (Value::Text(a), Value::Text(b)) => a.cmp(b),
             (Value::Region(a), Value::Region(b)) if a == b => Ordering::Equal,
             (Value::Region(a), Value::Region(b)) => a.ones().cmp(b.ones()),
@@ -172,12 +221,14 @@ impl<P: Plane> Ord for Value<P> {
 }
 
 impl<P: Plane> PartialOrd for Value<P> {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl<P: Plane> PartialEq for Value<P> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
@@ -189,6 +240,7 @@ impl<P: Plane> Hash for Value<P> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match self {
             Value::Word(word) => word.hash(hasher),
+            Value::Words([a, b, c], _) => (a, b, c).hash(hasher),
             Value::Text(text) => text.hash(hasher),
             Value::Region(region) => region.words().hash(hasher),
             Value::Shape(shape) => shape.runs().hash(hasher),

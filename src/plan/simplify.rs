@@ -79,6 +79,9 @@ fn tidy(mut expr: Expr, code: &mut Code) -> Expr {
         (&Op::Item(index), _) if expr.args[0].op == Op::MakeList && is_total(&expr.args[0]) => {
             expr.args.remove(0).args.swap_remove(index)
         }
+        (Op::First, _) if expr.args[0].op == Op::Fold(Reducer::List) && is_total(&expr.args[0]) => {
+            Expr { op: Op::Fold(Reducer::First), args: expr.args.remove(0).args, ..expr }
+        }
         (Op::For(_), _) => stream(expr, code),
         _ => expr,
     }

@@ -208,7 +208,13 @@ impl Machine<'_> {
                 continue;
             }
             settled.insert(state.clone(), Value::Int(cost));
-            for edge in self.with(var, state, &expr.args[1])?.as_list() {
+            let edges = self.with(var, state, &expr.args[1]).map_err(|exit| match exit {
+                Exit::Fault(fault) if fault.kind.is_missing() => {
+                    FaultKind::MissingInSearch.at(fault.span).into()
+                }
+                other => other,
+            });
+            for edge in edges?.as_list() {
                 let (next, step) = (&edge.as_list()[0], edge.as_list()[1].as_int());
                 if step < 0 {
                     return Err(FaultKind::NegativeCost.at(expr.span).into());

@@ -63,3 +63,11 @@ fn a_roll_may_go_round_many_times_and_keeps_gaps() {
     let rules = "input { grid }\nrun { print roll(shift(board, E), (-7, 31)) otherwise 0 }";
     assert_eq!(run_both(rules, "1 2 3\n4 5 6").clean(), "5 0 4\n2 0 1\n");
 }
+
+#[test]
+fn a_fallback_does_not_hide_a_slip_inside_a_search() {
+    let rules = "input { grid }
+        def next(c) = [c + d for d in orthogonal if board[c + d] > board[c]]
+        run { print explore(@a1, next)[2, 2] otherwise -1 }";
+    assert!(run_both(rules, "1 2\n3 4").error().contains("missing in a step of `explore`"));
+}
