@@ -9,7 +9,7 @@ awk '/^```/ { name = /^```rules/ ? "corpus/rules/manual-" NR : ""; next } name {
 
 form=0
 sed -n 's/^    input: "\(.*\)",$/\1/p' ../tests/robust/forms.rs | while IFS= read -r input; do
-    printf '%b' "\\0$form\\03$input" > "corpus/input/$form"
+    printf '%b' "\\0$(printf %o "$form")\\03$input" > "corpus/input/$form"
     form=$((form + 1))
 done
 

@@ -23,29 +23,16 @@ fn turn<P: Plane>(m: &mut Machine<P>, body: &Word<P>, span: Span) -> Ran<bool> {
     }
 }
 
+/// `write` suits the class of the items.
 #[inline(always)]
-fn run_loop<P: Plane>(
+fn run_loop<P: Plane, T>(
     m: &mut Machine<P>,
-    items: impl Iterator<Item = Value<P>>,
+    items: impl Iterator<Item = T>,
+    write: impl Fn(&Target, &mut Machine<P>, T),
     (target, body, span): &(Target, Word<P>, Span),
 ) -> Ran<i64> {
     for item in items {
-        target.write_value(m, item);
-        if !turn(m, body, *span)? {
-            break;
-        }
-    }
-    Ok(0)
-}
-
-#[inline(always)]
-fn run_words<P: Plane>(
-    m: &mut Machine<P>,
-    words: impl Iterator<Item = i64>,
-    (target, body, span): &(Target, Word<P>, Span),
-) -> Ran<i64> {
-    for word in words {
-        target.write(m, word);
+        write(target, m, item);
         if !turn(m, body, *span)? {
             break;
         }
@@ -156,7 +143,7 @@ impl<P: Plane> Compiler<P> {
             let (from, direction) = (self.word(&source.args[0]), self.word(&source.args[1]));
             return Node::new(move |m| {
                 let (from, direction) = (from.get(m)?, direction.get(m)?);
-                run_words(m, m.geometry.ray(from, direction), &each)
+                run_loop(m, m.geometry.ray(from, direction), Target::write, &each)
             });
         } else if P::IS_LARGE && source.op == Op::At && source.args[1].ty == Type::Cell {
             // On a large board, even a few cells make a region of many words.
@@ -166,13 +153,13 @@ impl<P: Plane> Compiler<P> {
                 let (shape, origin) = (shape.get(m)?, unpack(origin.get(m)?));
                 m.spend_at(shape.weight(), each.2)?;
                 let cells = geometry.spans(shape.shape(), origin).flatten();
-                run_words(m, cells.map(|cell| geometry.packed(cell)), &each)
+                run_loop(m, cells.map(|cell| geometry.packed(cell)), Target::write, &each)
             });
         } else if source.ty == Type::Region {
             let (region, geometry) = (self.region(source), self.geometry.clone());
             return Node::new(move |m| {
                 let region = region.get(m)?;
-                run_words(m, region.ones().map(|cell| geometry.packed(cell)), &each)
+                run_loop(m, region.ones().map(|cell| geometry.packed(cell)), Target::write, &each)
             });
         }
         if matches!(source.op, Op::Choose | Op::Permutations | Op::Picks) {
@@ -183,15 +170,20 @@ impl<P: Plane> Compiler<P> {
                 let selections = Selections::new(&op, &args);
                 let paid = m.spend(selections.work());
                 m.check(paid, each.2)?;
-                run_loop(m, selections, &each)
+                run_loop(m, selections, Target::write_value, &each)
             });
         }
         let (collection, geometry) = (self.value(source), self.geometry.clone());
         Node::new(move |m| match collection.get(m)? {
-            Value::Range(low, high) => run_words(m, low..=high, &each),
-            Value::Shape(shape) => run_words(m, shape.offsets().map(pack), &each),
-            Value::List(items) => run_loop(m, items.iter().cloned(), &each),
-            other => run_loop(m, super::collections::items(&other, &geometry), &each),
+            Value::Range(low, high) => run_loop(m, low..=high, Target::write, &each),
+            Value::Shape(shape) => run_loop(m, shape.offsets().map(pack), Target::write, &each),
+            Value::List(items) => run_loop(m, items.iter().cloned(), Target::write_value, &each),
+            other => run_loop(
+                m,
+                super::collections::items(&other, &geometry),
+                Target::write_value,
+                &each,
+            ),
         })
     }
 

@@ -78,7 +78,29 @@ pub const LISTS: Form = Form {
     output: "5 -6 70 / 0 1 1 / 1 2\n8 / 1 0 / 9\n",
 };
 
-pub const ALL: [Form; 8] = [SPACED, PACKED, NUMBERS, UNSIZED, FLAT, LOG, WORDS, LISTS];
+pub const BOARDS: Form = Form {
+    rules: "board 2 by 3
+        pieces empty = 0, stone = 1
+        input { cases; grid }
+        run { print list(stone) }",
+    input: "3\n0 1 0\n0 0 1\n1 0 0\n0 0 0\n0 0 1\n0 1 0\n",
+    output: "1 2 2 3\n1 1\n1 3 2 2\n",
+};
+
+pub const WIDE_LOG: Form = Form {
+    rules: r#"board 12 by 30
+        pieces empty = 0, stone = 1
+        players stone
+        move put(spot in cells) { spot -> mover }
+        when stuck: draw
+        input { turns; repeat turns { put as "{spot.row} {spot.col}" } }
+        run { print list(stone) }"#,
+    input: "4\n12 30\n1 10\n11 2\n3 4\n",
+    output: "1 10 3 4 11 2 12 30\n",
+};
+
+pub const ALL: [Form; 10] =
+    [SPACED, PACKED, NUMBERS, UNSIZED, FLAT, LOG, WORDS, LISTS, BOARDS, WIDE_LOG];
 
 /// Gives at most so many bytes at a time.
 struct Trickle<'t>(&'t [u8], usize);
