@@ -164,3 +164,9 @@ fn deep_nesting_is_refused_or_survived() {
 fn print_with_brackets_prints_as_in_python() {
     assert_eq!(run_both("run { print(\"#1\", 2 + 3); print(4) }", "").clean(), "#1 5\n4\n");
 }
+
+#[test]
+fn colour_codes_are_named() {
+    let folder = Folder::with(&[("a.rules", "\u{1b}[32mrun { print 1 }\u{1b}[0m\n")]);
+    assert!(folder.gridrule(&["check", "a.rules"], "").error().contains("colour codes"));
+}

@@ -32,6 +32,16 @@ pub fn mend(text: &str) -> (Vec<Diagnostic>, String) {
     (errors.into_iter().map(with_count).collect(), mended)
 }
 
+/// Text copied from a terminal may be full of these, and nothing else is worth reporting then.
+pub fn colour_code(text: &str) -> Option<Diagnostic> {
+    let escape = lex(text).into_iter().find(|token| text[token.start..].starts_with("\u{1b}["))?;
+    Some(
+        Diagnostic::error("syntax", "this file has a terminal's colour codes in it")
+            .at(escape.span(), "one starts here")
+            .help("save the rules as plain text, or copy them again with colours turned off"),
+    )
+}
+
 /// Puts `start` at the start of `bytes`, and blanks the rest but for its line ends.
 pub fn overwrite(text: &mut String, bytes: std::ops::Range<usize>, start: &str) {
     let old = text.as_bytes()[bytes.clone()].iter().skip(start.len());

@@ -44,6 +44,9 @@ fn failure(root: Rule, text: &str) -> Option<Failure> {
 
 /// At least one error, for a text that is not a `root`.
 pub fn explain(root: Rule, text: &str, file: FileId) -> Vec<Diagnostic> {
+    if let Some(error) = characters::colour_code(text) {
+        return without_echoes(vec![error], text, file);
+    }
     let (mut errors, mended) = characters::mend(text);
     let parts = match root {
         Rule::file => layout::declarations(&lex(&mended), mended.len()),
