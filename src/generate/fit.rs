@@ -344,9 +344,8 @@ impl Walk<'_, '_> {
                     true => old.codes.clone(),
                     false => Rc::new(self.old.resized(&old.codes, size)),
                 };
-                if let allowed = sheet.allowed.clone()
-                    && sheet.codes.iter().any(|&code| !allowed.contains(code))
-                {
+                let allowed = sheet.allowed.clone();
+                if sheet.codes.iter().any(|&code| !allowed.contains(code)) {
                     sheet.codes_mut().iter_mut().for_each(|code| *code = allowed.at_most(*code));
                 }
             }

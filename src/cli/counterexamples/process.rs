@@ -90,10 +90,11 @@ impl Runner {
     /// hear the key, and must be ended first.
     pub fn new(command: Vec<OsString>, timeout: Duration) -> io::Result<Self> {
         let signal = Arc::new(AtomicUsize::new(0));
-        let mut signals = signal_hook::consts::TERM_SIGNALS.to_vec();
         #[cfg(unix)]
-        signals.push(signal_hook::consts::SIGHUP);
-        for number in signals {
+        let hang_up = [signal_hook::consts::SIGHUP];
+        #[cfg(not(unix))]
+        let hang_up = [];
+        for &number in signal_hook::consts::TERM_SIGNALS.iter().chain(&hang_up) {
             signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
         }
         Ok(Self { command, timeout, signal })
