@@ -44,7 +44,8 @@ pub enum Miss {
 
 /// A board whose pieces are each one ASCII character, read straight into bit planes.
 pub struct Rows {
-    height: usize,
+    /// In lines of text.
+    pub height: usize,
     width: usize,
     is_spaced: bool,
     letters: [u8; MOST_PIECES],

@@ -40,8 +40,11 @@ impl Reader<'_> {
         };
         let (mut words, mut case) = (last.clone(), case.clone());
         let rows = self.grids.get((rule, self.size), || None);
-        let read = rows.and_then(|rows| rows.read_alike(&self.source, most, &mut batch.planes));
+        let Some(rows) = rows else { return 0 };
+        let read = rows.read_alike(&self.source, most, &mut batch.planes);
         let (count, length) = read.unwrap_or_default();
+        self.source.counted =
+            (self.source.at..self.source.at + count * length, count * rows.height);
         for _ in 0..count {
             words = words.end..words.end + words.len();
             (case.number, case.start) = (case.number + 1, self.source.at);

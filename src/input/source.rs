@@ -31,6 +31,8 @@ pub struct Source<'r> {
     whole: usize,
     /// The number of the line on which the buffer starts.
     first_line: usize,
+    /// A stretch of the text whose lines need no counting, and how many it has.
+    pub(super) counted: (Range<usize>, usize),
     /// The next byte to read.
     pub at: usize,
 }
@@ -47,6 +49,7 @@ impl<'r> Source<'r> {
             filled: 0,
             whole: 0,
             first_line: 1,
+            counted: (0..0, 0),
             at: 0,
         }
     }
@@ -175,10 +178,15 @@ impl<'r> Source<'r> {
     /// Forgets what has been read, but for the last few lines. Offsets into the text go stale.
     pub fn discard(&mut self, isa: Option<Isa>) {
         let cut = self.end_of_words().start.saturating_sub(CONTEXT);
-        let read = &self.buffer[..cut];
-        self.first_line += match isa {
-            Some(isa) => isa.count_byte(read, b'\n'),
-            None => memchr::memchr_iter(b'\n', read).count(),
+        let lines = |bytes: Range<usize>| match isa {
+            Some(isa) => isa.count_byte(&self.buffer[bytes], b'\n'),
+            None => memchr::memchr_iter(b'\n', &self.buffer[bytes]).count(),
+        };
+        self.first_line += match std::mem::take(&mut self.counted) {
+            (known, count) if known.contains(&cut) => {
+                lines(0..known.start) + count - lines(cut..known.end)
+            }
+            _ => lines(0..cut),
         };
         self.buffer.copy_within(cut..self.filled, 0);
         (self.at, self.whole, self.filled) = (self.at - cut, self.whole - cut, self.filled - cut);

@@ -13,7 +13,8 @@ use super::machine::{Machine, Node, Ran, Target};
 use super::plane::Plane;
 use super::shape::{Form, Shape};
 use super::value::Value;
-use super::window_counts::{Counts, Masks};
+use super::window_counts::Counts;
+use super::window_masks::Masks;
 use crate::diagnostic::Span;
 use crate::ir::{Effects, Expr, FaultKind, Op, VarId};
 use crate::simd::vectorised;
@@ -23,17 +24,17 @@ const KEPT: usize = 64;
 const MOST_SIZES: i64 = 1 << 16;
 
 /// One size of window that some count makes acceptable.
-struct Rung {
+struct Rung<P> {
     size: i64,
     shape: Rc<Shape>,
     /// The least count that passes the filter.
     need: u32,
-    masks: Rc<OnceCell<Masks>>,
+    masks: Rc<OnceCell<Masks<P>>>,
 }
 
 /// The acceptable sizes, in order. It depends on numbers alone, so it serves many boards.
-struct Ladder {
-    rungs: Vec<Rung>,
+struct Ladder<P> {
+    rungs: Vec<Rung<P>>,
     /// Each shape contains the one before.
     is_nested: bool,
 }
@@ -51,8 +52,8 @@ struct Search<P> {
     /// The word slots that the shape, filter and score read.
     inputs: Vec<usize>,
     /// By the values of the inputs and the range of sizes; `None` where only loops will do.
-    ladders: Kept<Vec<i64>, Option<Rc<Ladder>>>,
-    masks: Kept<Rc<Shape>, Rc<OnceCell<Masks>>>,
+    ladders: Kept<Vec<i64>, Option<Rc<Ladder<P>>>>,
+    masks: Kept<Rc<Shape>, Rc<OnceCell<Masks<P>>>>,
     span: Span,
 }
 
@@ -96,15 +97,14 @@ impl<P: Plane> Compiler<P> {
 }
 
 impl<P: Plane> Search<P> {
-    fn ladder(&self, m: &mut Machine<P>) -> Option<Rc<Ladder>> {
+    fn ladder(&self, m: &mut Machine<P>) -> Option<Rc<Ladder<P>>> {
         let Ok(Value::Range(low, high)) = self.sizes.get(m) else { return None };
-        let key = || self.inputs.iter().map(|&slot| m.words[slot]).chain([low, high]);
-        if let Some((_, known)) =
-            self.ladders.borrow().iter().find(|(own, _)| key().eq(own.iter().copied()))
-        {
+        let key: Vec<i64> =
+            self.inputs.iter().map(|&slot| m.words[slot]).chain([low, high]).collect();
+        let is_same = |own: &[i64]| own.iter().zip(&key).all(|(a, b)| a == b);
+        if let Some((_, known)) = self.ladders.borrow().iter().find(|(own, _)| is_same(own)) {
             return known.clone();
         }
-        let key = key().collect();
         let ladder = high
             .checked_sub(low)
             .filter(|&n| n < MOST_SIZES)
@@ -120,8 +120,8 @@ impl<P: Plane> Search<P> {
     }
 
     /// `None` if a part can fail, or if fewer cells can be better.
-    fn build(&self, m: &mut Machine<P>, sizes: impl Iterator<Item = i64>) -> Option<Ladder> {
-        let mut rungs: Vec<Rung> = Vec::new();
+    fn build(&self, m: &mut Machine<P>, sizes: impl Iterator<Item = i64>) -> Option<Ladder<P>> {
+        let mut rungs: Vec<Rung<P>> = Vec::new();
         for size in sizes {
             self.size.write(m, size);
             let shape = self.shape.get(m).ok()?.shape().clone();
@@ -147,7 +147,7 @@ impl<P: Plane> Search<P> {
         Some(Ladder { rungs, is_nested })
     }
 
-    fn masks_for(&self, shape: &Rc<Shape>) -> Rc<OnceCell<Masks>> {
+    fn masks_for(&self, shape: &Rc<Shape>) -> Rc<OnceCell<Masks<P>>> {
         let mut kept = self.masks.borrow_mut();
         let is_same = |other: &Shape| {
             other.form == shape.form && (shape.form != Form::Drawn || other.runs() == shape.runs())
@@ -163,7 +163,7 @@ impl<P: Plane> Search<P> {
     fn best(
         &self,
         m: &mut Machine<P>,
-        ladder: &Ladder,
+        ladder: &Ladder<P>,
         counted: &P,
         centres: &P,
     ) -> Ran<Option<i64>> {
@@ -220,7 +220,7 @@ fn keep<T>(kept: &mut Vec<T>, new: T) {
 /// `bound`. Rows are split only when no bound on them all rules out the largest rung left.
 fn descend<P: Plane>(
     counts: &mut Counts<P>,
-    mut rungs: &[Rung],
+    mut rungs: &[Rung<P>],
     rows: Range<usize>,
     mut bound: u32,
     best: &mut Option<u32>,

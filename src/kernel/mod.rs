@@ -31,6 +31,7 @@ mod tuples;
 mod value;
 mod walk;
 mod window_counts;
+mod window_masks;
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! How many cells of a region a shape covers, for many centres at once.
+//! How many cells of a region a shape covers on a large board, for a row of centres at once.
 
 use std::ops::Range;
 
@@ -8,70 +8,7 @@ use super::shape::{Form, Shape};
 use crate::ir::{Cell, Size};
 use crate::simd::vectorised;
 
-/// On a small board: the shape at every centre. All the centres' first words lie side by side, then
-/// their second words, so that the centres are counted a vector at a time.
-pub struct Masks {
-    /// Rounded up to whole vectors.
-    centres: usize,
-    words: Vec<u64>,
-}
-
-impl Masks {
-    pub fn new<P: Plane>(geometry: &Geometry<P>, shape: &Shape) -> Masks {
-        let cells = geometry.size.cells();
-        let centres = cells.next_multiple_of(16);
-        let mut words = vec![0; centres * cells.div_ceil(64)];
-        for centre in 0..cells {
-            let placed = geometry.place(shape, geometry.size.cell(centre));
-            words[centre..]
-                .iter_mut()
-                .step_by(centres)
-                .zip(placed.words().1)
-                .for_each(|(word, own)| *word = *own);
-        }
-        Masks { centres, words }
-    }
-
-    pub fn fullest<P: Plane>(&self, geometry: &Geometry<P>, counted: &P, centres: &P) -> u32 {
-        let counted = &counted.words().1[..self.words.len() / self.centres];
-        if *centres != geometry.all {
-            let count = |centre: usize| {
-                let masks = self.words[centre..].iter().step_by(self.centres);
-                masks.zip(counted).map(|(mask, word)| (mask & word).count_ones()).sum()
-            };
-            return centres.ones().map(count).max().unwrap_or(0);
-        }
-        vectorised!(geometry.isa, |_| match counted.len() {
-            1 => self.fullest_anywhere::<1>(counted),
-            2 => self.fullest_anywhere::<2>(counted),
-            3 => self.fullest_anywhere::<3>(counted),
-            4 => self.fullest_anywhere::<4>(counted),
-            5 => self.fullest_anywhere::<5>(counted),
-            6 => self.fullest_anywhere::<6>(counted),
-            7 => self.fullest_anywhere::<7>(counted),
-            _ => self.fullest_anywhere::<8>(counted),
-        })
-    }
-
-    #[inline(always)]
-    fn fullest_anywhere<const WORDS: usize>(&self, counted: &[u64]) -> u32 {
-        let mut masks = [&self.words[..self.centres]; WORDS];
-        for (word, masks) in masks.iter_mut().enumerate() {
-            *masks = &self.words[word * self.centres..][..self.centres];
-        }
-        let (counted, mut fullest) = (&counted[..WORDS], 0);
-        for centre in 0..self.centres {
-            let mut count = 0;
-            for (masks, word) in masks.iter().zip(counted) {
-                count += u64::from((masks[centre] & word).count_ones());
-            }
-            fullest = fullest.max(count);
-        }
-        fullest as u32
-    }
-}
-
-/// On a large board: prefix sums, built when first needed.
+/// Prefix sums, built when first needed.
 pub struct Counts<'a, P> {
     geometry: &'a Geometry<P>,
     counted: &'a P,

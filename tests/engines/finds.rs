@@ -50,6 +50,21 @@ fn a_list_is_taken_apart_only_into_as_many_names() {
     assert!(run_both(rules, "1").error().contains("no item 1"));
 }
 
+/// After many boards of one size, the search looks only at the widest windows.
+#[test]
+fn the_fullest_window_is_found_on_the_last_board_of_many() {
+    for shape in ["diamond(k)", "square(k)", "rect(k, 2)", "shift(knight | diamond(k), (2, -1))"] {
+        let rules = format!(
+            "pieces empty = 0, house = 1; board 9 by 10; input {{ cases; seed }}
+            setup {{ (row * seed + col * col + seed) % 11 < seed % 5 -> house }}
+            def held(c, k) = count(house & {shape} at c)
+            run {{ print max(held(c, k) for c in cells for k in 1..9 if held(c, k) >= 3 * k) otherwise 0 }}"
+        );
+        let seeds: String = (1..=60).map(|seed| format!("{seed}\n")).collect();
+        assert_eq!(run_both(&rules, &format!("60\n{seeds}")).clean().lines().count(), 60);
+    }
+}
+
 #[test]
 fn only_a_square_board_takes_a_quarter_turn() {
     let rules = "input { k; grid }\nrun { print rotate(board, k) }";

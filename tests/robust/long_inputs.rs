@@ -62,6 +62,14 @@ fn logs() {
 }
 
 #[test]
+fn a_late_mistake_has_its_line_number() {
+    let input = format!("9001\n{}0 0 0\n0 7 0\n0 0 0\n", "0 1 0\n2 0 0\n0 0 1\n".repeat(9000));
+    let args = ["run", "examples/omok-batch.rules", "--set", "size=3"];
+    let error = crate::common::gridrule(&args, input).error();
+    assert!(error.contains("case 9001") && error.contains("input:27003:3"), "{error}");
+}
+
+#[test]
 fn grids() {
     let rng = &mut Rng::seed_from_u64(2);
     for size in [3, 8, 19] {
