@@ -70,8 +70,8 @@ impl Sieve {
 struct Run {
     /// Where its lowest bit can lie.
     lowest: Words,
-    /// Brings the lowest bit to the start.
-    to_start: WideShift,
+    /// Brings the lowest bit to the start, if it is not that.
+    to_start: Option<WideShift>,
     step: u64,
     /// Those of the sieve.
     shifts: [u64; 3],
@@ -109,7 +109,7 @@ impl Run {
         let to_lowest = scaled(direction, if back { 1 } else { -1 } * (body.count as i32 - 1));
         Some(Run {
             lowest: all_words(&geometry.shift(&geometry.all, to_lowest)),
-            to_start: WideShift::down(if back { -(reach as isize) } else { 0 }),
+            to_start: back.then(|| WideShift::down(-(reach as isize))),
             step: step.unsigned_abs() as u64,
             shifts,
             ends,
@@ -126,7 +126,10 @@ impl Run {
         if self.ends[1] {
             found = isa.masked::<true>(&found, &isa.lowered(&runs, self.step));
         }
-        isa.shift(&found, &self.to_start)
+        match &self.to_start {
+            Some(shift) => isa.shift(&found, shift),
+            None => found,
+        }
     }
 }
 
@@ -225,14 +228,13 @@ impl Chain {
     pub fn find<P: Plane>(&self, isa: Isa, regions: &[P], scan: &mut Scan<P>) {
         let mut sieved = all_words(&regions[self.sieve.region]);
         sieved.iter_mut().for_each(|word| *word ^= self.sieve.flip);
-        let (mut any, mut counts) = ([0; WORDS], [0; WORDS]);
+        // The cells on which no match starts so far, and those on which no two do.
+        let (mut unused, mut unshared) = ([!0; WORDS], [!0; WORDS]);
         let mut keep = identity(
             #[inline(always)]
             |found: Words, starts: &mut P| {
-                for word in 0..WORDS {
-                    any[word] |= found[word];
-                    counts[word] += u64::from(found[word].count_ones());
-                }
+                unshared = isa.masked::<true>(&unshared, &isa.masked::<true>(&found, &unused));
+                unused = isa.masked::<true>(&unused, &found);
                 *starts = P::from_words(0, &found);
             },
         );
@@ -250,9 +252,13 @@ impl Chain {
                 }
             }
         }
+        let any = isa.masked::<true>(&[!0; WORDS], &unused);
         let word = nonzero_words(isa, &any).trailing_zeros() as usize % WORDS;
-        scan.first = 64 * word + any[word].trailing_zeros() as usize;
-        (scan.count, scan.any) = (counts.iter().sum::<u64>() as usize, None);
+        (scan.first, scan.any) = (64 * word + any[word].trailing_zeros() as usize, None);
+        scan.count = match nonzero_words(isa, &isa.masked::<true>(&[!0; WORDS], &unshared)) {
+            0 => any.iter().map(|word| word.count_ones() as usize).sum(),
+            _ => scan.starts.iter().map(P::count).sum(),
+        };
         if let Some(slot) = self.run {
             scan.run = Some(regions[slot].clone());
         }

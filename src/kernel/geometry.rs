@@ -15,6 +15,8 @@ pub struct Geometry<P> {
     pub size: Size,
     pub isa: Isa,
     pub all: P,
+    /// `u64::MAX / width`: multiplying by it finds a cell's row sooner than dividing.
+    per_row: u64,
     /// For each sideways step, the cells at which it can arrive.
     arrivals: [OnceCell<P>; 2 * KEPT_STEP as usize + 1],
 }
@@ -87,7 +89,7 @@ pub fn rays(size: Size, directions: impl Iterator<Item = Cell>) -> Option<Vec<[[
 impl<P: Plane> Geometry<P> {
     pub fn new(size: Size, isa: Isa) -> Self {
         let all = P::from_spans(std::iter::once(0..size.cells()));
-        Self { size, isa, all, arrivals: Default::default() }
+        Self { size, isa, all, per_row: u64::MAX / size.width as u64, arrivals: Default::default() }
     }
 
     /// The part on the board of a block of rows and columns, counted from 0.
@@ -141,8 +143,8 @@ impl<P: Plane> Geometry<P> {
 
     #[inline(always)]
     pub fn packed(&self, index: usize) -> i64 {
-        let (index, width) = (index as u32, self.size.width as u32);
-        pack(Cell::new((index / width + 1) as i32, (index % width + 1) as i32))
+        let row = (((index as u128 + 1) * u128::from(self.per_row)) >> 64) as usize;
+        pack(Cell::new(row as i32 + 1, (index - row * self.size.width) as i32 + 1))
     }
 
     /// The packed cells after one, up to the edge.
