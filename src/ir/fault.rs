@@ -37,7 +37,8 @@ pub enum FaultKind {
     // Limits. An engine that does less work may not meet them.
     TooFar,
     TooManyItems,
-    CallDepth,
+    /// Calls are nested deeper than this.
+    CallDepth(u32),
     Budget,
     Memory,
 }
@@ -64,7 +65,7 @@ impl FaultKind {
     }
 
     pub fn is_limit(self) -> bool {
-        matches!(self, TooFar | TooManyItems | CallDepth | Budget | Memory)
+        matches!(self, TooFar | TooManyItems | CallDepth(_) | Budget | Memory)
     }
 
     fn code(self) -> &'static str {
@@ -100,7 +101,7 @@ impl FaultKind {
             NotSquare => "a quarter turn needs a square board".into(),
             TooFar => "a cell or shape reaches too far from the board".into(),
             TooManyItems => format!("a collection has more than {} items", limits::ITEMS),
-            CallDepth => format!("calls are nested more than {} deep", limits::CALL_DEPTH),
+            CallDepth(limit) => format!("calls are nested more than {limit} deep"),
             Budget => "this takes more work than the budget allows".into(),
             Memory => format!("this takes more than {} GiB of memory", limits::MEMORY >> 30),
         }
@@ -130,7 +131,7 @@ impl FaultKind {
             NotSquare => "on other boards, only `mirror` and a half turn keep every cell on it",
             TooFar => "keep rows and columns within 500 million, and shapes within a million",
             TooManyItems => "measure the items as they are made, as in `sum(x for x in ...)`",
-            CallDepth => "check that the recursion ends, or use `flood`, `explore` or a loop",
+            CallDepth(_) => "check that the recursion ends, or use `flood`, `explore` or a loop",
             Memory => {
                 "keep fewer lists, fields and regions at once, and check that every loop ends"
             }

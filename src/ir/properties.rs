@@ -102,8 +102,9 @@ impl Expr {
             Op::Scope => Properties { order: Order::None, cost: Cost::Heavy, ..plain },
             Op::After => Properties { order: Order::None, cost: Cost::Heavy, ..fallible },
             Op::Fold(reducer) => Properties { cost: Cost::Heavy, ..fallible_if(may_fail(reducer)) },
+            Op::Cached(_) | Op::Tabulated(_) => Properties { cost: Cost::Heavy, ..plain },
             // `Effects` follows a call into its function.
-            Op::Call(_) | Op::Cached(_) | Op::Tabulated(_) | Op::SumOver | Op::BestWindow(..) => {
+            Op::Call(_) | Op::SumOver | Op::BestWindow(..) => {
                 Properties { cost: Cost::Heavy, ..fallible }
             }
 

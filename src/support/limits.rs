@@ -33,8 +33,10 @@ pub const COORDINATE: i64 = 1 << 29;
 pub const SHAPE_SIDE: i64 = 1 << 20;
 /// Items in one collection, or bytes in one text.
 pub const ITEMS: usize = 1 << 24;
-/// Calls of a `def` inside one another. In WebAssembly the stack cannot grow for them.
-pub const CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 500 } else { 25_000 };
+/// Calls of a `def` inside one another.
+pub const CALL_DEPTH: usize = 2_000_000;
+/// The same for the reference engine, which needs the native stack. In WebAssembly that cannot grow.
+pub const REFERENCE_CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 500 } else { 25_000 };
 /// Bytes that the command may hold while rules run.
 pub const MEMORY: usize = 2 << 30;
 /// Bytes in one word of an input, such as a flat grid.

@@ -1,162 +1,133 @@
 //! The kernel engine as the rest of the program sees it.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::engines::kernel::bitboards::geometry::Geometry;
-use crate::engines::kernel::bitboards::plane::Plane;
-use crate::engines::kernel::closures::compile::{Boxed, Compiler, Region, Word};
-use crate::engines::kernel::closures::machine::{Class, Kind, Machine, Node, Target};
-use crate::engines::kernel::closures::value::Value;
+use super::bitboards::plane::{Ones, Plane};
+use super::flat::routine::Routine;
+use super::lower::{Homes, Setting, lower};
+use super::store::heap::{Body, NOTHING};
+use super::store::layout::{self, Layout, cell_words};
+use super::store::machine::Machine;
+use super::store::plain::{export, import};
+use crate::engines::compiling::Compiling;
 use crate::engines::plan::Plan;
-use crate::ir::{self, Engine, Entry, Fault, FaultKind, Fuel, Position, Role, Size, VarId, meter};
-use crate::support::limits;
+use crate::ir::{Engine, Entry, Expr, Fault, Fuel, Position, Role, Size, Type, Value, VarId, meter};
 use crate::support::simd::Isa;
+use crate::support::{limits, stack};
 
-enum Compiled<P> {
-    Word(Word<P>),
-    Region(Region<P>),
-    Value(Boxed<P>),
+pub struct Kernels {
+    setting: Setting,
+    machine: Machine,
+    /// The program's entries, each with the words of its result. Each is lowered when it is first run.
+    entries: Vec<Option<(Routine, Vec<i64>)>>,
+    /// The top-level `var`s. One that holds no object has its width, and a position keeps its words.
+    state: Vec<(VarId, Option<usize>)>,
 }
 
-pub struct Kernels<P> {
-    compiler: Compiler<P>,
-    machine: Machine<P>,
-    /// The program's entries. Each is compiled when it is first run.
-    entries: Vec<Option<Compiled<P>>>,
-    /// The slot of each variable, or `None` for a local.
-    targets: Vec<Option<Target>>,
-    state: Vec<(VarId, Target)>,
-    /// Each cell's packed form, on a board small enough to gain from the table.
-    packed: Vec<i64>,
-}
-
-impl<P: Plane> Kernels<P> {
-    pub fn new(plan: Arc<Plan>, size: Size, isa: Isa) -> Self {
-        let (code, geometry) = (&plan.code, Rc::new(Geometry::new(size, isa)));
-        let mut compiler = Compiler::new(plan.clone(), geometry.clone());
-        let functions =
-            (0..code.functions.len()).map(|function| compiler.callee(function)).collect();
-        let outer =
-            code.vars.iter().rposition(|var| var.role != Role::Local).map_or(0, |last| last + 1);
-        let targets = (0..outer)
-            .map(VarId)
-            .map(|var| (code.var(var).role != Role::Local).then(|| compiler.target(var)));
-        let mut kernels = Self {
-            targets: targets.collect(),
-            state: code.vars_with(Role::State).map(|var| (var, compiler.target(var))).collect(),
-            entries: code.entries.iter().map(|_| None).collect(),
-            packed: (0..if P::IS_LARGE { 0 } else { size.cells() })
-                .map(|cell| geometry.packed(cell))
-                .collect(),
-            compiler,
-            machine: Machine {
-                geometry,
-                pieces: code.pieces.clone(),
-                words: Vec::new(),
-                regions: Vec::new(),
-                values: Vec::new(),
-                scans: Vec::new(),
-                codes: None,
-                filled: 0,
-                board_readers: plan.caches.emptied_by[VarId::BOARD.0],
-                functions: Rc::new(functions),
-                depth: 0,
-                fuel: Fuel::new(limits::WORK),
-                fault: FaultKind::NoResult.at(Default::default()),
-                output: Vec::new(),
-            },
-        };
-        kernels.make_room();
-        kernels.machine.clear_board();
-        kernels
+impl Kernels {
+    pub fn new(plan: Arc<Plan>, size: Size, isa: Isa, compiling: Compiling) -> Self {
+        let homes = Homes::new(&plan, size);
+        let mut machine = Machine::new(size, homes.words);
+        let stack = machine.heap.add(Body::List(Vec::new(), Layout::of(&Type::Int, size)));
+        let board = super::board::for_size(size, isa, &plan.code.pieces);
+        board.clear(&mut machine);
+        let width = |ty| layout::handles(ty, size).is_empty().then(|| layout::width(ty, size));
+        Self {
+            entries: plan.code.entries.iter().map(|_| None).collect(),
+            state: plan.code.vars_with(Role::State).map(|var| (var, width(&plan.code.var(var).ty))).collect(),
+            setting: Setting { plan, size, isa, compiling, board, homes, stack },
+            machine,
+        }
     }
 
-    fn make_room(&mut self) {
-        let [words, regions, values] = self.compiler.taken;
-        self.machine.words.resize(words, 0);
-        self.machine.regions.resize(regions, P::empty());
-        self.machine.values.resize(values, Value::default());
-        self.machine.scans.resize_with(self.compiler.scans, Default::default);
+    fn lowered(&mut self, params: &[VarId], expr: &Expr) -> (Routine, Vec<i64>) {
+        let routine = stack::roomy(|| lower(&self.setting, &mut self.machine, params, expr));
+        (routine, vec![0; layout::width(&expr.ty, self.size())])
     }
 
     #[cold]
-    fn compile(&mut self, entry: Entry) {
-        let plan = self.compiler.plan.clone();
-        let expr = plan.code.entry(entry);
-        self.entries[entry.0] = Some(crate::support::stack::roomy(|| match Kind::of(&expr.ty) {
-            Kind::Word => Compiled::Word(self.compiler.word(expr)),
-            Kind::Region => Compiled::Region(self.compiler.region(expr)),
-            Kind::Value => Compiled::Value(self.compiler.value(expr)),
-        }));
-        self.make_room();
+    fn lower_entry(&mut self, entry: Entry) {
+        let plan = self.setting.plan.clone();
+        self.entries[entry.0] = Some(self.lowered(&[], plan.code.entry(entry)));
     }
 
-    #[inline(always)]
-    fn run_as<T: Class<P>>(
-        &mut self,
-        entry: Entry,
-        node: impl Fn(&Compiled<P>) -> Option<&Node<P, T>>,
-    ) -> Result<T, Fault> {
+    /// The caller holds the objects of the result.
+    #[inline]
+    fn words(&mut self, entry: Entry) -> Result<(&[i64], &mut Machine), Fault> {
         if self.entries[entry.0].is_none() {
-            self.compile(entry);
+            self.lower_entry(entry);
         }
-        let node =
-            self.entries[entry.0].as_ref().and_then(node).expect("the entry has another type");
+        let (routine, results) = self.entries[entry.0].as_mut().expect("it was lowered above");
         meter::reset();
-        node.get(&mut self.machine).map_err(|_| self.machine.fault)
+        match routine.run(&mut self.machine, &[], results) {
+            true => Ok((results, &mut self.machine)),
+            false => Err(self.machine.fault),
+        }
     }
 
-    #[inline(always)]
-    fn word(&mut self, entry: Entry) -> Result<i64, Fault> {
-        self.run_as(
-            entry,
-            |compiled| if let Compiled::Word(node) = compiled { Some(node) } else { None },
-        )
-    }
-
-    #[inline(always)]
-    fn region(&mut self, entry: Entry) -> Result<P, Fault> {
-        self.run_as(
-            entry,
-            |compiled| if let Compiled::Region(node) = compiled { Some(node) } else { None },
-        )
-    }
-
-    #[inline(always)]
-    fn target(&self, var: VarId) -> Target {
-        self.targets[var.0].expect("only the engine sets locals")
+    /// Evaluates a region, and gives `read` its first stored word's number and its words.
+    #[inline]
+    fn with_region<T>(&mut self, entry: Entry, read: impl FnOnce(usize, &[u64]) -> T) -> Result<T, Fault> {
+        let (words, m) = self.words(entry)?;
+        if layout::region_words(m.size).is_some() {
+            let mut bits = [0; layout::SMALL_BOARD / 64];
+            bits.iter_mut().zip(words).for_each(|(bits, &word)| *bits = word as u64);
+            return Ok(read(0, &bits[..words.len()]));
+        }
+        let (start, bits) = m.heap.region(words[0]).words();
+        let answer = read(start, bits);
+        m.heap.release(words[0]);
+        Ok(answer)
     }
 
     /// Evaluates a part of the plan that does not read the board. Gives `None` if it fails.
-    pub fn evaluate(
-        &mut self,
-        expr: &ir::Expr,
-        inputs: &[(VarId, ir::Value)],
-    ) -> Option<ir::Value> {
-        let (node, size) = (self.compiler.value(expr), self.size());
-        let targets: Vec<Target> =
-            inputs.iter().map(|(var, _)| self.compiler.target(*var)).collect();
-        self.make_room();
-        for ((var, value), target) in inputs.iter().zip(targets) {
-            target.write_value(
-                &mut self.machine,
-                Value::import(value, &self.compiler.plan.code.var(*var).ty, size),
-            );
+    pub fn evaluate(&mut self, expr: &Expr, inputs: &[(VarId, Value)]) -> Option<Value> {
+        let (plan, mut params, mut arguments) = (self.setting.plan.clone(), Vec::new(), Vec::new());
+        for (var, value) in inputs {
+            if self.setting.homes.vars[var.0].is_some() {
+                self.set(*var, value);
+            } else {
+                params.push(*var);
+                import(&mut self.machine, value, &plan.code.var(*var).ty, &mut arguments);
+            }
         }
+        let (routine, mut results) = self.lowered(&params, expr);
         self.refuel(limits::CONSTANT_WORK);
         meter::reset();
-        Some(node.get(&mut self.machine).ok()?.export(&expr.ty, size))
+        let succeeded = routine.run(&mut self.machine, &arguments, &mut results);
+        succeeded.then(|| export(&self.machine, &results, &expr.ty))
     }
 
-    fn words_per_plane(&self) -> usize {
-        self.size().cells().div_ceil(64)
+    /// Empties the caches that read a variable, or the board.
+    #[inline]
+    fn changed(&mut self, var: VarId) {
+        let (readers, filled) = (self.setting.plan.caches.emptied_by[var.0], self.setting.homes.filled);
+        let filled = &mut self.machine.globals_mut()[filled..filled + 2];
+        filled[0] &= !(readers as i64);
+        filled[1] &= !((readers >> 64) as i64);
+    }
+
+    #[inline]
+    fn home(&self, var: VarId) -> usize {
+        self.setting.homes.vars[var.0].expect("only the engine sets locals")
+    }
+
+    /// The variable's old value must hold no object.
+    #[inline]
+    fn set_words(&mut self, var: VarId, words: &[i64]) {
+        let home = self.home(var);
+        self.machine.globals_mut()[home..home + words.len()].copy_from_slice(words);
+        self.changed(var);
+    }
+
+    fn type_of(&self, var: VarId) -> &Type {
+        &self.setting.plan.code.var(var).ty
     }
 }
 
-impl<P: Plane> Engine for Kernels<P> {
+impl Engine for Kernels {
     fn size(&self) -> Size {
-        self.machine.geometry.size
+        self.setting.size
     }
 
     fn refuel(&mut self, work: u64) {
@@ -167,83 +138,92 @@ impl<P: Plane> Engine for Kernels<P> {
         self.machine.fuel.left()
     }
 
-    fn set(&mut self, var: VarId, value: &ir::Value) {
-        let value = Value::import(value, &self.compiler.plan.code.var(var).ty, self.size());
-        self.target(var).write_value(&mut self.machine, value);
+    fn set(&mut self, var: VarId, value: &Value) {
+        let (ty, home, size) = (&self.setting.plan.code.var(var).ty, self.home(var), self.size());
+        let mut words = Vec::new();
+        match value {
+            // It was saved before it had a value.
+            Value::Unit => words.resize(layout::width(ty, size), NOTHING),
+            _ => import(&mut self.machine, value, ty, &mut words),
+        }
+        for at in layout::handles(ty, size) {
+            let old = self.machine.globals()[home + at];
+            self.machine.heap.release(old);
+        }
+        self.set_words(var, &words);
     }
 
     fn set_int(&mut self, var: VarId, value: i64) {
-        self.target(var).write(&mut self.machine, value);
+        self.set_words(var, &[value]);
     }
 
     fn set_cell(&mut self, var: VarId, cell: usize) {
-        let cell =
-            self.packed.get(cell).copied().unwrap_or_else(|| self.machine.geometry.packed(cell));
-        self.set_int(var, cell);
+        let (cell, width) = (cell as u32, self.size().width as u32);
+        let cell = crate::ir::Cell::new((cell / width + 1) as i32, (cell % width + 1) as i32);
+        self.set_words(var, &cell_words(cell));
     }
 
-    fn get(&self, var: VarId) -> ir::Value {
-        self.target(var)
-            .read_value(&self.machine)
-            .export(&self.compiler.plan.code.var(var).ty, self.size())
+    fn get(&self, var: VarId) -> Value {
+        let (ty, size) = (self.type_of(var), self.size());
+        let words = &self.machine.globals()[self.home(var)..][..layout::width(ty, size)];
+        match layout::handles(ty, size).into_iter().any(|at| words[at] == NOTHING) {
+            true => Value::Unit,
+            false => export(&self.machine, words, ty),
+        }
     }
 
     fn take_again(&mut self) -> bool {
-        let slot = self.target(VarId::AGAIN).slot;
-        std::mem::take(&mut self.machine.words[slot]) != 0
+        let home = self.home(VarId::AGAIN);
+        std::mem::take(&mut self.machine.globals_mut()[home]) != 0
     }
 
-    fn eval(&mut self, entry: Entry) -> Result<ir::Value, Fault> {
-        let ty = self.compiler.plan.code.entry(entry).ty.clone();
-        let value = match Kind::of(&ty) {
-            Kind::Word => Value::Word(self.word(entry)?),
-            Kind::Region => self.region(entry)?.into_value(),
-            Kind::Value => self.run_as(entry, |compiled| {
-                if let Compiled::Value(node) = compiled { Some(node) } else { None }
-            })?,
-        };
-        Ok(value.export(&ty, self.size()))
+    fn eval(&mut self, entry: Entry) -> Result<Value, Fault> {
+        let ty = self.setting.plan.code.entry(entry).ty.clone();
+        let (words, m) = self.words(entry)?;
+        let value = export(m, words, &ty);
+        layout::handles(&ty, m.size).into_iter().for_each(|at| m.heap.release(words[at]));
+        Ok(value)
     }
 
     fn run(&mut self, entry: Entry) -> Result<(), Fault> {
-        self.word(entry).map(drop)
+        self.words(entry).map(drop)
     }
 
     fn test(&mut self, entry: Entry) -> Result<bool, Fault> {
-        Ok(self.word(entry)? != 0)
+        Ok(self.int(entry)? != 0)
     }
 
     fn int(&mut self, entry: Entry) -> Result<i64, Fault> {
-        self.word(entry)
+        Ok(self.words(entry)?.0[0])
     }
 
     fn cells(&mut self, entry: Entry, out: &mut Vec<u32>) -> Result<(), Fault> {
-        self.region(entry)?.ones().for_each(|cell| out.push(cell as u32));
-        Ok(())
+        self.with_region(entry, |start, words| Ones::new(start, words).for_each(|cell| out.push(cell as u32)))
     }
 
     fn region_has(&mut self, entry: Entry, cell: usize) -> Result<bool, Fault> {
-        Ok(self.region(entry)?.contains(cell))
+        self.with_region(entry, |start, words| {
+            words.get((cell / 64).wrapping_sub(start)).is_some_and(|word| word >> (cell % 64) & 1 == 1)
+        })
     }
 
     fn clear_board(&mut self) {
-        self.machine.clear_board();
+        self.setting.board.clear(&mut self.machine);
+        self.changed(VarId::BOARD);
     }
 
     fn board(&self) -> Vec<i64> {
-        self.machine.all_codes()
+        self.setting.board.codes(&self.machine)
     }
 
     fn load_codes(&mut self, codes: &[i64]) {
-        self.machine.load_codes(codes.to_vec());
+        self.setting.board.load_codes(&mut self.machine, codes);
+        self.changed(VarId::BOARD);
     }
 
     fn load_planes(&mut self, words: &[u64]) {
-        let (each, machine) = (self.words_per_plane(), &mut self.machine);
-        for (piece, plane) in machine.regions[..machine.pieces.kinds.len()].iter_mut().enumerate() {
-            plane.load(&words[piece * each..], &machine.geometry.all);
-        }
-        machine.board_changed();
+        self.setting.board.load_planes(&mut self.machine, words);
+        self.changed(VarId::BOARD);
     }
 
     fn output(&mut self) -> &mut Vec<u8> {
@@ -251,36 +231,30 @@ impl<P: Plane> Engine for Kernels<P> {
     }
 
     fn save(&self, Position { words, values }: &mut Position) {
-        let machine = &self.machine;
         words.clear();
         values.clear();
-        for &(var, target) in &self.state {
-            match target.kind {
-                Kind::Word => words.push(machine.words[target.slot] as u64),
-                _ => values.push(self.get(var)),
+        for &(var, width) in &self.state {
+            match width {
+                Some(width) => words.extend(self.machine.globals()[self.home(var)..][..width].iter().map(|&word| word as u64)),
+                None => values.push(self.get(var)),
             }
         }
-        if let Some(codes) = &machine.codes {
-            return words.extend(codes.values().iter().map(|&code| code as u64));
-        }
-        for plane in &machine.regions[..machine.pieces.kinds.len()] {
-            words.extend((0..self.words_per_plane()).map(|word| plane.word(word)));
-        }
+        self.setting.board.save(&self.machine, words);
     }
 
     fn restore(&mut self, position: &Position) {
         let (mut words, mut values) = (position.words.iter(), position.values.iter());
         for index in 0..self.state.len() {
-            match self.state[index] {
-                (_, target) if target.kind == Kind::Word => {
-                    target.write(&mut self.machine, words.next().map_or(0, |&w| w as i64))
-                }
-                (var, _) => values.next().into_iter().for_each(|value| self.set(var, value)),
-            }
+            let (var, Some(width)) = self.state[index] else {
+                values.next().into_iter().for_each(|value| self.set(self.state[index].0, value));
+                continue;
+            };
+            let home = self.home(var);
+            let own = self.machine.globals_mut()[home..home + width].iter_mut();
+            own.zip(&mut words).for_each(|(own, &word)| *own = word as i64);
+            self.changed(var);
         }
-        match self.machine.codes {
-            Some(_) => self.machine.load_codes(words.map(|&code| code as i64).collect()),
-            None => self.load_planes(words.as_slice()),
-        }
+        self.setting.board.restore(&mut self.machine, words.as_slice());
+        self.changed(VarId::BOARD);
     }
 }

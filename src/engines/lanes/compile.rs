@@ -9,7 +9,6 @@ use super::graph::{Binary, Graph, Id, Kind};
 use super::schedule::{Layout, schedule};
 use super::symbolic::{State, Symbol, Symbolic};
 use super::vm::Instruction;
-use crate::engines::kernel::bitboards::sparse::Sparse;
 use crate::engines::kernel::engine::Kernels;
 use crate::ir::turns::{self, Endings, Legality};
 
@@ -154,7 +153,7 @@ pub struct GameCompiler<'c> {
     pub size: Size,
     /// The variables outside the position that the rules read.
     pub fixed: &'c [(VarId, Value)],
-    pub scalar: Kernels<Sparse>,
+    pub scalar: Kernels,
     pub ports: Ports,
     pub layout: Layout,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::compile::{GameCompiler, LARGEST_VAR, Mover, Next, Ports, Program, Turn, Verdict};
 use super::row::{LANES, Row};
+use crate::engines::compiling::Compiling;
 use crate::engines::kernel::engine::Kernels;
 use crate::engines::plan::Plan;
 use crate::ir::{GameRules, PieceId, Position, Size, Value, VarId};
@@ -48,7 +49,7 @@ impl LaneGame {
             return None;
         }
         let (ports, layout) = Ports::new(code, size, isa);
-        let scalar = Kernels::new(plan.clone(), size, isa);
+        let scalar = Kernels::new(plan.clone(), size, isa, Compiling::WhenHot);
         let mut compiler = GameCompiler { code, rules, size, fixed, scalar, ports, layout };
         let turns = movers.map(|mover| {
             Some((mover, Rc::new(crate::support::stack::roomy(|| compiler.turn(mover))?)))

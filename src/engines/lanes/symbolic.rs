@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use super::bitboards::{Bitboards, Words};
 use super::graph::{Binary, Id};
 use super::row::truth;
-use crate::engines::kernel::bitboards::sparse::Sparse;
 use crate::engines::kernel::engine::Kernels;
 use crate::engines::kernel::patterns::lines::Algebra;
 use crate::ir::{Arithmetic, Cell, Code, Effects, Expr, Reducer, Term, Type, Value, VarId};
@@ -36,7 +35,7 @@ pub struct State {
 pub struct Symbolic<'s> {
     pub code: &'s Code,
     /// Works out whatever does not depend on the position.
-    pub scalar: &'s mut Kernels<Sparse>,
+    pub scalar: &'s mut Kernels,
     pub boards: Bitboards,
     pub state: State,
     /// True in the lanes whose results cannot be trusted.

@@ -17,7 +17,14 @@ pub type CacheSet = u128;
 const WORTH_CACHING: u32 = 3;
 const HEAVY: u32 = 10;
 
+pub struct Cache {
+    /// The variables that its value depends on.
+    pub reads: Vec<VarId>,
+    pub ty: Type,
+}
+
 pub struct Caches {
+    pub all: Vec<Cache>,
     /// For each variable, the caches that writing it empties.
     pub emptied_by: Vec<CacheSet>,
     /// For each function, the cache of its results by argument, if it has one.
@@ -76,16 +83,20 @@ pub fn place(code: &mut Code) -> Caches {
         finder.count(facts, None, varying.as_deref());
     }
 
-    let mut caches = Caches { emptied_by: vec![0; code.vars.len()], of_function: Vec::new() };
-    let mut next = 0..CacheSet::BITS as usize;
-    let mut allocate = |reads: &[VarId]| {
-        let cache = next.next()?;
+    let emptied_by = vec![0; code.vars.len()];
+    let mut caches = Caches { all: Vec::new(), emptied_by, of_function: Vec::new() };
+    let mut allocate = |reads: &[VarId], ty: Type| {
+        let cache = Some(caches.all.len()).filter(|&cache| cache < CacheSet::BITS as usize)?;
+        caches.all.push(Cache { reads: reads.to_vec(), ty });
         reads.iter().for_each(|var| caches.emptied_by[var.0] |= 1 << cache);
         Some(cache)
     };
     let of_function = (0..code.functions.len()).map(|function| {
         let reads: Vec<VarId> = finder.calls[function].reads.keys().copied().collect();
-        finder.has_few_arguments(function).then(|| allocate(&reads)).flatten()
+        let own = &code.functions[function];
+        let arguments = own.params.iter().map(|&param| code.var(param).ty.clone()).collect();
+        let results = Type::Map(Type::Tuple(arguments).into(), own.body.ty.clone().into());
+        finder.has_few_arguments(function).then(|| allocate(&reads, results)).flatten()
     });
     let of_function = of_function.collect();
     let wrappers: Vec<Option<Keeping>> = (finder.classes.iter())
@@ -95,7 +106,7 @@ pub fn place(code: &mut Code) -> Caches {
                 Some(Keeping::ByCell(cell))
             }
             _ if class.occurrences > 1 || class.is_invariant => {
-                allocate(&class.reads).map(Keeping::InCache)
+                allocate(&class.reads, class.example.ty.clone()).map(Keeping::InCache)
             }
             _ => None,
         })

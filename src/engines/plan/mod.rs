@@ -17,6 +17,7 @@ mod windows;
 
 pub use caches::{CacheSet, Caches};
 pub use explain::notes;
+pub use facts::{is_steady, is_total};
 
 use crate::ir::{Code, Entry, Expr};
 

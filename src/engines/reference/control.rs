@@ -108,8 +108,8 @@ impl Machine<'_> {
         let mut values: Vec<Value> =
             arguments.iter().map(|arg| self.eval(arg)).collect::<Flow<_>>()?;
         self.spend_at(5, span)?;
-        if self.depth == limits::CALL_DEPTH {
-            return Err(FaultKind::CallDepth.at(span).into());
+        if self.depth == limits::REFERENCE_CALL_DEPTH {
+            return Err(FaultKind::CallDepth(self.depth as u32).at(span).into());
         }
         let mut exchange = |this: &mut Self| {
             for (param, value) in function.params.iter().zip(&mut values) {

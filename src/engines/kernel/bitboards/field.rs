@@ -1,15 +1,17 @@
 //! Fields: a number for each cell, as an array or as bit slices.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
-use super::geometry::Geometry;
+use super::geometry::{Geometry, spans};
 use super::plane::Plane;
 use super::shape::{Form, Shape};
+use super::slices::compare_slices;
+use super::sparse::Sparse;
 use crate::engines::kernel::Applied;
-use crate::engines::kernel::closures::numbers::holds;
-use crate::engines::kernel::closures::value::Value;
+use crate::engines::kernel::board::numbers::holds;
 use crate::ir::{Cell, Comparison, FaultKind, Size, meter};
-use crate::support::simd::vectorised;
+use crate::support::simd::{Isa, vectorised};
 use crate::support::specialised;
 
 /// Stands in a cell that has no value.
@@ -18,52 +20,87 @@ pub const GAP: i64 = i64::MIN;
 /// A larger window is summed from a table of prefix sums.
 const SMALL_WINDOW: usize = 24;
 
+/// After so many tests for equality, an unchanged field keeps their answers.
+const WORTH_KEEPING: u32 = 4;
+/// The size of the table of those answers, and how many of its places one number may try.
+const KEPT: usize = 128;
+const PROBES: usize = 4;
+
+type Equals = [OnceCell<(i64, Sparse)>; KEPT];
+
+/// One side of an operation on fields.
+#[derive(Clone, Copy)]
+pub enum Side<'f> {
+    Values(&'f [i64]),
+    Number(i64),
+}
+
 pub fn storable(value: i64) -> Applied<i64> {
     if value == GAP { Err(FaultKind::Overflow) } else { Ok(value) }
 }
 
-#[derive(Clone)]
-pub struct Field<P> {
+#[derive(Clone, Default)]
+pub struct Field {
     cells: usize,
-    /// Bit `i` of every cell's value, for a field of counts; otherwise none.
-    slices: Vec<P>,
+    /// For a field of counts, a board's worth of words for each bit of the values; otherwise none.
+    slices: Vec<u64>,
     values: OnceCell<Vec<i64>>,
     /// The sum above and left of each corner, unless there are gaps or a sum could overflow.
     prefix_sums: OnceCell<Option<Vec<i64>>>,
+    equality_tests: std::cell::Cell<u32>,
+    /// The cells that hold each number asked for.
+    equals: OnceCell<Rc<Equals>>,
 }
 
-impl<P: Plane> Field<P> {
+impl Field {
     pub fn dense(values: Vec<i64>) -> Self {
         meter::tick(40 + values.len() / 2);
-        Self {
-            cells: values.len(),
-            slices: Vec::new(),
-            values: values.into(),
-            prefix_sums: OnceCell::new(),
-        }
+        Self { cells: values.len(), values: values.into(), ..Self::default() }
     }
 
-    pub fn sliced(cells: usize, slices: Vec<P>) -> Self {
-        Self { cells, slices, values: OnceCell::new(), prefix_sums: OnceCell::new() }
+    pub fn sliced<P: Plane>(cells: usize, slices: &[P]) -> Self {
+        let mut words = Vec::with_capacity(slices.len() * cells.div_ceil(64));
+        for slice in slices {
+            words.extend((0..cells.div_ceil(64)).map(|word| slice.word(word)));
+        }
+        Self { cells, slices: words, ..Self::default() }
+    }
+
+    fn slices(&self) -> std::slice::ChunksExact<'_, u64> {
+        self.slices.chunks_exact(self.cells.div_ceil(64))
     }
 
     #[inline]
     pub fn values(&self) -> &[i64] {
         self.values.get_or_init(|| {
-            meter::tick(self.cells * (1 + self.slices.len()));
+            meter::tick(self.cells * (1 + self.slices().len()));
             let mut values = vec![0; self.cells];
-            for (bit, slice) in self.slices.iter().enumerate() {
-                slice.ones().for_each(|cell| values[cell] |= 1 << bit);
+            for (bit, slice) in self.slices().enumerate() {
+                for (values, word) in values.chunks_mut(64).zip(slice) {
+                    for (cell, value) in values.iter_mut().enumerate() {
+                        *value |= ((word >> cell & 1) << bit) as i64;
+                    }
+                }
             }
             values
         })
     }
 
-    pub fn values_mut(&mut self) -> &mut [i64] {
+    /// Empty until [`Self::values`] has made them.
+    #[inline]
+    pub fn values_if_made(&self) -> &[i64] {
+        self.values.get().map_or(&[], Vec::as_slice)
+    }
+
+    #[inline]
+    pub fn set(&mut self, cell: usize, value: i64) {
         self.values();
         self.slices.clear();
         self.prefix_sums.take();
-        self.values.get_mut().expect("made above")
+        if self.equality_tests.take() > 0 {
+            self.equals.take();
+        }
+        self.values.get_mut().expect("made above")[cell] = value;
     }
 
     pub fn weight(&self) -> usize {
@@ -105,13 +142,12 @@ impl<P: Plane> Field<P> {
         i64::try_from(total).map_err(|_| FaultKind::Overflow)
     }
 
-    pub fn window_sum(&self, geometry: &Geometry<P>, shape: &Shape, origin: Cell) -> Applied<i64> {
-        let size = geometry.size;
+    pub fn window_sum(&self, size: Size, shape: &Shape, origin: Cell) -> Applied<i64> {
         meter::tick(if let Form::Block(..) = shape.form { 4 } else { 4 * shape.runs().len() });
         let Some(sums) = (shape.area() > SMALL_WINDOW).then(|| self.prefix_sums(size)).flatten()
         else {
             meter::tick(shape.runs().len());
-            return self.sum(geometry.spans(shape, origin).flatten(), size);
+            return self.sum(spans(size, shape, origin).flatten(), size);
         };
         let block = |low: Cell, high: Cell| {
             let row = |offset: i32| {
@@ -132,53 +168,64 @@ impl<P: Plane> Field<P> {
         })
     }
 
-    /// Compares bit slices from the highest down.
-    fn compare_slices(&self, all: &P, op: Comparison, bound: i64) -> P {
-        let (mut less, mut equal) = (P::empty(), all.clone());
-        if bound >> self.slices.len() != 0 {
-            (less, equal) = (if bound > 0 { equal } else { less }, P::empty());
-        }
-        for (bit, slice) in self.slices.iter().enumerate().rev() {
-            if bound >> bit & 1 == 1 {
-                less = less.or(&equal.minus(slice));
-                equal = equal.and(slice);
-            } else {
-                equal = equal.minus(slice);
-            }
-        }
-        match op {
-            Comparison::Equal => equal,
-            Comparison::NotEqual => all.minus(&equal),
-            Comparison::Less => less,
-            Comparison::AtMost => less.or(&equal),
-            Comparison::Greater => all.minus(&less).minus(&equal),
-            Comparison::AtLeast => all.minus(&less),
+    /// The cells that hold `number`, if that has been asked often enough to be worth keeping.
+    #[inline(always)]
+    pub fn kept_equal(&self, isa: Isa, number: i64) -> Option<&Sparse> {
+        match self.equals.get().and_then(|table| table[number as usize % KEPT].get()) {
+            Some((own, region)) if *own == number => Some(region),
+            _ => self.keep_equal(isa, number),
         }
     }
 
-    pub fn compare(&self, geometry: &Geometry<P>, op: Comparison, other: &Value<P>) -> P {
-        if let (Value::Word(bound), false) = (other, self.slices.is_empty()) {
-            return self.compare_slices(&geometry.all, op, *bound);
+    fn keep_equal(&self, isa: Isa, number: i64) -> Option<&Sparse> {
+        self.equality_tests.set(self.equality_tests.get().saturating_add(1));
+        if self.equality_tests.get() <= WORTH_KEEPING || !self.slices.is_empty() {
+            return None;
         }
-        let mut words = vec![0; self.cells.div_ceil(64)];
+        let table = self.equals.get_or_init(|| Rc::new([const { OnceCell::new() }; KEPT]));
+        let find = || {
+            meter::tick(self.cells / 2);
+            let mut words = vec![0; self.cells.div_ceil(64)];
+            self.compare_values(isa, Comparison::Equal, Side::Number(number), &mut words);
+            (number, Sparse::from_words(0, &words))
+        };
+        let places = (0..PROBES).map(|probe| &table[(number as usize % KEPT + probe) % KEPT]);
+        let mut kept = places.map(|place| place.get_or_init(find));
+        kept.find(|(own, _)| *own == number).map(|(_, region)| region)
+    }
+
+    pub fn compare<P: Plane>(&self, geometry: &Geometry<P>, op: Comparison, other: Side) -> P {
+        if let (Side::Number(bound), false) = (other, self.slices.is_empty()) {
+            let slices = self.slices().map(|words| P::from_words(0, words));
+            return compare_slices(&geometry.all, slices, op, bound);
+        }
+        let (mut few, mut many) = ([0; 8], Vec::new());
+        many.resize(if P::IS_LARGE { self.cells.div_ceil(64) } else { 0 }, 0);
+        let words = if P::IS_LARGE { &mut many[..] } else { &mut few[..] };
+        self.compare_values(geometry.isa, op, other, words);
+        P::from_words(0, words)
+    }
+
+    fn compare_values(&self, isa: Isa, op: Comparison, other: Side, words: &mut [u64]) {
         let chunks = words.iter_mut().zip(self.values().chunks(64)).enumerate();
         specialised!(op, OP: Comparison in [Equal, NotEqual, Less, AtMost, Greater, AtLeast] => {
-            vectorised!(geometry.isa, |_| {
+            vectorised!(isa, |_| {
                 for (index, (word, values)) in chunks {
                     let mut bits = 0;
-                    if let &Value::Word(b) = other {
-                        for (bit, &a) in values.iter().enumerate() {
+                    match other {
+                        Side::Number(b) => for (bit, &a) in values.iter().enumerate() {
                             bits |= u64::from((a != GAP) & holds(OP, a, b)) << bit;
-                        }
-                    } else {
-                        for (bit, (&a, &b)) in values.iter().zip(&other.field().values()[64 * index..]).enumerate() {
-                            bits |= u64::from((a != GAP) & (b != GAP) & holds(OP, a, b)) << bit;
+                        },
+                        Side::Values(others) => {
+                            let pairs = values.iter().zip(&others[64 * index..]);
+                            for (bit, (&a, &b)) in pairs.enumerate() {
+                                bits |= u64::from((a != GAP) & (b != GAP) & holds(OP, a, b)) << bit;
+                            }
                         }
                     }
                     *word = bits;
                 }
             })
         });
-        P::from_words(0, &words)
     }
 }

@@ -1,13 +1,11 @@
 //! Floods, distances and groups, each in time linear in the cells that it visits.
 
 use super::field::GAP;
-use super::geometry::{scaled, step_fits, stride};
+use super::geometry::{Geometry, scaled, step_fits, stride};
 use super::plane::Plane;
 use super::shape::Shape;
 use crate::engines::kernel::Applied;
-use crate::engines::kernel::closures::machine::{Class, Machine};
-use crate::engines::kernel::closures::value::Value;
-use crate::ir::{Cell, Size, meter};
+use crate::ir::{Cell, Fuel, Size, meter};
 use crate::support::simd::vectorised;
 
 /// Rounds of whole-board shifts on a large board before a queue takes over.
@@ -61,14 +59,13 @@ impl Search {
     }
 }
 
-impl<P: Plane> Machine<P> {
-    pub fn flood(&mut self, seeds: P, through: &P, steps: &Shape) -> Applied<P> {
-        let geometry = &*self.geometry;
+impl<P: Plane> Geometry<P> {
+    pub fn flood(&self, fuel: &mut Fuel, seeds: P, through: &P, steps: &Shape) -> Applied<P> {
         let (mut reached, mut frontier, area) = (seeds.clone(), seeds, steps.area());
         if area <= 32 {
-            vectorised!(geometry.isa, |_| {
+            vectorised!(self.isa, |_| {
                 for _ in 0..if P::IS_LARGE { ROUNDS } else { usize::MAX } {
-                    frontier = geometry.spread(&frontier, steps).and(through).minus(&reached);
+                    frontier = self.spread(&frontier, steps).and(through).minus(&reached);
                     meter::tick((2 + area) * (1 + P::PASS));
                     if frontier.is_empty() {
                         break;
@@ -77,11 +74,12 @@ impl<P: Plane> Machine<P> {
                 }
             },);
         }
-        self.fuel.settle()?;
+        fuel.settle()?;
         if frontier.is_empty() {
             return Ok(reached);
         }
         let mut search = self.search(
+            fuel,
             &through.minus(&reached),
             through.count() + frontier.count(),
             steps,
@@ -92,31 +90,38 @@ impl<P: Plane> Machine<P> {
     }
 
     fn search(
-        &mut self,
+        &self,
+        fuel: &mut Fuel,
         open: &P,
         visits: usize,
         steps: &Shape,
         both_ways: bool,
     ) -> Applied<Search> {
-        self.spend(steps.area().saturating_mul(4 + visits) / 5)?;
+        fuel.spend(steps.area().saturating_mul(4 + visits) / 5)?;
         let backwards = steps
             .directions()
             .map(|step| scaled(step, -1))
             .filter(|&back| both_ways && !steps.contains(back));
-        Ok(Search::new(self.geometry.size, open, steps.directions().chain(backwards)))
+        Ok(Search::new(self.size, open, steps.directions().chain(backwards)))
     }
 
-    pub fn distances(&mut self, seeds: &P, through: &P, steps: &Shape) -> Applied<Value<P>> {
+    pub fn distances(
+        &self,
+        fuel: &mut Fuel,
+        seeds: &P,
+        through: &P,
+        steps: &Shape,
+    ) -> Applied<Vec<i64>> {
         let mut search =
-            self.search(&through.minus(seeds), self.geometry.size.cells(), steps, false)?;
-        let mut distances = vec![GAP; self.geometry.size.cells()];
+            self.search(fuel, &through.minus(seeds), self.size.cells(), steps, false)?;
+        let mut distances = vec![GAP; self.size.cells()];
         seeds.ones().for_each(|seed| distances[seed] = 0);
         search.run(seeds.ones(), |from, to| distances[to] = distances[from] + 1);
-        Ok(Value::of_field(distances))
+        Ok(distances)
     }
 
-    pub fn groups(&mut self, region: &P, steps: &Shape) -> Applied<Value<P>> {
-        let mut search = self.search(region, region.count(), steps, true)?;
+    pub fn groups(&self, fuel: &mut Fuel, region: &P, steps: &Shape) -> Applied<Vec<P>> {
+        let mut search = self.search(fuel, region, region.count(), steps, true)?;
         let mut groups = Vec::new();
         for seed in region.ones() {
             if search.take(seed) {
@@ -124,10 +129,10 @@ impl<P: Plane> Machine<P> {
                 search.queue.sort_unstable();
                 meter::tick(search.queue.len() * meter::halvings(search.queue.len()));
                 let group = P::from_cells(search.queue.iter().map(|&cell| cell as usize));
-                self.spend(4 * group.weight())?;
-                groups.push(group.into_value());
+                fuel.spend(4 * group.weight())?;
+                groups.push(group);
             }
         }
-        Ok(Value::of_list(groups))
+        Ok(groups)
     }
 }

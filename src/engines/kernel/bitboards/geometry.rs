@@ -21,15 +21,11 @@ pub struct Geometry<P> {
     arrivals: [OnceCell<P>; 2 * KEPT_STEP as usize + 1],
 }
 
-/// A cell or direction in one word, ordered as cells are.
+/// The cell so many steps from `from`.
 #[inline(always)]
-pub fn pack(cell: Cell) -> i64 {
-    (i64::from(cell.row) << 32) + i64::from(cell.col)
-}
-
-#[inline(always)]
-pub fn unpack(word: i64) -> Cell {
-    Cell::new(((word - i64::from(word as i32)) >> 32) as i32, word as i32)
+pub fn stepped(from: Cell, direction: Cell, times: i32) -> Cell {
+    let by = scaled(direction, times);
+    Cell::new(from.row.saturating_add(by.row), from.col.saturating_add(by.col))
 }
 
 #[inline(always)]
@@ -84,6 +80,19 @@ pub fn rays(size: Size, directions: impl Iterator<Item = Cell>) -> Option<Vec<[[
         used[side] += 1;
     }
     Some(rays)
+}
+
+/// The spans of the board that `shape` covers at `origin`, in reading order.
+#[inline]
+pub fn spans(size: Size, shape: &Shape, origin: Cell) -> impl Iterator<Item = Range<usize>> {
+    let (height, width) = (size.height as i64, size.width as i64);
+    shape.runs().iter().filter_map(move |run| {
+        let row = i64::from(origin.row - 1) + i64::from(run.row);
+        let col = |offset: i32| {
+            (row * width + (i64::from(origin.col - 1) + i64::from(offset)).clamp(0, width)) as usize
+        };
+        (0..height).contains(&row).then(|| col(run.first)..col(run.last + 1))
+    })
 }
 
 impl<P: Plane> Geometry<P> {
@@ -153,49 +162,17 @@ impl<P: Plane> Geometry<P> {
         reached
     }
 
+    /// The same as [`Size::cell`], with no division.
     #[inline(always)]
-    pub fn index(&self, cell: i64) -> Option<usize> {
-        self.size.index(unpack(cell))
-    }
-
-    #[inline(always)]
-    pub fn packed(&self, index: usize) -> i64 {
+    pub fn cell(&self, index: usize) -> Cell {
         let row = (((index as u128 + 1) * u128::from(self.per_row)) >> 64) as usize;
-        pack(Cell::new(row as i32 + 1, (index - row * self.size.width) as i32 + 1))
-    }
-
-    /// The packed cells after one, up to the edge.
-    pub fn ray(&self, from: i64, direction: i64) -> impl ExactSizeIterator<Item = i64> + use<P> {
-        let first = from + direction;
-        let length =
-            if direction == 0 { 0 } else { room(self.size, unpack(first), unpack(direction)) };
-        (0..length).map(move |step| first + step as i64 * direction)
-    }
-
-    /// The spans of the board that `shape` covers at `origin`, in reading order.
-    #[inline]
-    pub fn spans<'s>(
-        &self,
-        shape: &'s Shape,
-        origin: Cell,
-    ) -> impl Iterator<Item = Range<usize>> + use<'s, P> {
-        let (height, width) = (self.size.height as i64, self.size.width as i64);
-        shape.runs().iter().filter_map(move |run| {
-            let row = i64::from(origin.row - 1) + i64::from(run.row);
-            let col = |offset: i32| {
-                (row * width + (i64::from(origin.col - 1) + i64::from(offset)).clamp(0, width))
-                    as usize
-            };
-            (0..height).contains(&row).then(|| col(run.first)..col(run.last + 1))
-        })
+        Cell::new(row as i32 + 1, (index - row * self.size.width) as i32 + 1)
     }
 
     pub fn place(&self, shape: &Shape, origin: Cell) -> P {
-        P::from_spans(self.spans(shape, origin))
+        P::from_spans(spans(self.size, shape, origin))
     }
-}
 
-impl<P: Plane> Geometry<P> {
     /// Every cell that is one of the offsets away from a cell of `region`.
     #[inline(always)]
     pub fn spread(&self, region: &P, offsets: &Shape) -> P {

@@ -5,4 +5,5 @@ pub mod floods;
 pub mod geometry;
 pub mod plane;
 pub mod shape;
+pub mod slices;
 pub mod sparse;

@@ -25,12 +25,6 @@ pub trait Plane: Clone + PartialEq + 'static {
     /// The cells of ranges that come in rising order.
     fn from_spans(spans: impl Iterator<Item = Range<usize>>) -> Self;
 
-    /// Becomes the cells of `all` in the words, which may run on past the board.
-    #[inline(always)]
-    fn load(&mut self, words: &[u64], all: &Self) {
-        *self = Self::from_words(0, &words[..all.words().1.len()]);
-    }
-
     #[inline(always)]
     fn single(cell: usize) -> Self {
         let mut plane = Self::empty();
@@ -162,7 +156,7 @@ pub struct Bits<const N: usize>([u64; N]);
 
 impl<const N: usize> Bits<N> {
     #[inline(always)]
-    fn each(word: impl Fn(usize) -> u64) -> Self {
+    pub fn each(word: impl Fn(usize) -> u64) -> Self {
         let mut words = [0; N];
         let mut i = 0;
         while i < N {
@@ -194,14 +188,6 @@ impl<const N: usize> Plane for Bits<N> {
     #[inline(always)]
     fn from_words(start: usize, words: &[u64]) -> Self {
         Self::each(|i| words.get(i.wrapping_sub(start)).copied().unwrap_or(0))
-    }
-
-    #[inline(always)]
-    fn load(&mut self, words: &[u64], all: &Self) {
-        *self = words
-            .first_chunk()
-            .map_or_else(|| Self::from_words(0, words), |words| Bits(*words))
-            .and(all);
     }
 
     /// Avoids a branch on which word holds the first cell, since that is hard to predict.

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use crate::engines::kernel::Applied;
+use crate::engines::kernel::board::numbers::cell;
 use crate::ir::{Cell, FaultKind, meter};
 use crate::support::limits;
 
@@ -176,7 +177,7 @@ impl Shape {
 
     pub fn moved(&self, by: Cell) -> Applied<Shape> {
         let step = |offset: Cell| {
-            crate::engines::kernel::closures::numbers::cell(
+            cell(
                 i64::from(offset.row) + i64::from(by.row),
                 i64::from(offset.col) + i64::from(by.col),
             )

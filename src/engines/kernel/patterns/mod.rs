@@ -5,6 +5,5 @@
 
 pub mod lines;
 pub mod scan;
-pub mod scan_loader;
 pub mod short_pattern;
 pub mod walk;

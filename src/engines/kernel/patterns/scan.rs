@@ -1,15 +1,13 @@
 //! A pattern's matches, kept as bitboards of their starts until a list is really needed.
 
+use std::cell::RefCell;
+
 use super::lines::{self, CountedAtom};
-use super::scan_loader::{Loader, may_recurse};
 use super::walk;
-use crate::diagnostic::Span;
-use crate::engines::kernel::bitboards::geometry::{Geometry, pack, scaled, unpack};
+use crate::engines::kernel::Applied;
+use crate::engines::kernel::bitboards::geometry::{Geometry, scaled, stepped};
 use crate::engines::kernel::bitboards::plane::Plane;
-use crate::engines::kernel::closures::compile::{Boxed, Compiler, Region, Word};
-use crate::engines::kernel::closures::machine::{Machine, Node, Ran};
-use crate::engines::kernel::closures::value::Value;
-use crate::ir::{Cell, Expr, FaultKind, Match, Op, Place, Term, meter};
+use crate::ir::{Cell, FaultKind, Fuel, Match, Place, Size, meter};
 use crate::support::limits;
 use crate::support::simd::vectorised;
 
@@ -29,12 +27,17 @@ pub struct Scan<P> {
     pub run: Option<P>,
     /// The cell on which a short pattern's first match starts, if it has one.
     pub first: usize,
+    /// Its [`Self::anchor`], if the matches are best found by walking. It then has no `starts`.
+    pub walked_from: Option<(usize, bool)>,
+    /// Room for [`walk::longest`] to work in.
+    pub stack: RefCell<Vec<usize>>,
 }
 
 impl<P> Default for Scan<P> {
     fn default() -> Self {
-        let (parts, directions, starts, any, count, length, run, first) = Default::default();
-        Self { parts, directions, starts, any, count, length, run, first }
+        let (parts, directions, starts, any, count, length, run, first, walked_from, stack) =
+            Default::default();
+        Self { parts, directions, starts, any, count, length, run, first, walked_from, stack }
     }
 }
 
@@ -50,23 +53,26 @@ impl<P: Plane> Scan<P> {
         before.map(|cell| (cell, true)).or_else(|| Some((single(&self.parts[body])?, false)))
     }
 
-    fn walk_from(
+    fn longest(&self, size: Size, start: Cell, direction: Cell) -> Option<Match> {
+        walk::longest(size, &self.parts, start, direction, &mut self.stack.borrow_mut())
+    }
+
+    /// The matches from an anchor, in order.
+    fn walks(
         &self,
         geometry: &Geometry<P>,
         (anchor, is_before): (usize, bool),
-        direction: Cell,
-    ) -> Option<Match> {
-        let (size, anchor) = (geometry.size, geometry.size.cell(anchor));
-        let start = if is_before {
-            Cell::new(anchor.row + direction.row, anchor.col + direction.col)
-        } else {
-            anchor
-        };
-        size.index(start).and_then(|_| walk::longest(size, &self.parts, start, direction))
+    ) -> impl Iterator<Item = Match> {
+        let (size, anchor) = (geometry.size, geometry.cell(anchor));
+        self.directions.iter().filter_map(move |&direction| {
+            let start = stepped(anchor, direction, is_before.into());
+            size.index(start).and_then(|_| self.longest(size, start, direction))
+        })
     }
 
+    /// The cells on which a match starts. The scan must not be one that is walked.
     #[inline(always)]
-    fn find_starts(&mut self, geometry: &Geometry<P>) -> &P {
+    pub fn find_starts(&mut self, geometry: &Geometry<P>) -> &P {
         if self.any.is_none() {
             self.scan_board(geometry);
         }
@@ -78,15 +84,17 @@ impl<P: Plane> Scan<P> {
     }
 
     #[inline(always)]
-    fn count(&mut self, geometry: &Geometry<P>) -> usize {
-        if self.length.is_none() {
+    pub fn count(&mut self, geometry: &Geometry<P>) -> usize {
+        if let Some(anchor) = self.walked_from.filter(|_| P::IS_LARGE) {
+            return self.walks(geometry, anchor).count();
+        } else if self.length.is_none() {
             self.find_starts(geometry);
         }
         self.count
     }
 
     #[inline(always)]
-    fn first(&mut self, geometry: &Geometry<P>) -> Option<Match> {
+    pub fn first(&mut self, geometry: &Geometry<P>) -> Option<Match> {
         let Some(length) = self.length else { return self.first_of_parts(geometry) };
         let cell = Some(self.first).filter(|_| self.count > 0)?;
         let along = self
@@ -94,22 +102,24 @@ impl<P: Plane> Scan<P> {
             .iter()
             .rfold(0u32, |along, starts| along << 1 | u32::from(starts.contains(cell)));
         let direction = along.trailing_zeros() as usize;
-        let (start, direction) = (unpack(geometry.packed(cell)), self.directions[direction]);
+        let (start, direction) = (geometry.cell(cell), self.directions[direction]);
         Some(self.extended(geometry, Match { start, direction, length }))
     }
 
     #[inline(never)]
     fn first_of_parts(&mut self, geometry: &Geometry<P>) -> Option<Match> {
+        if let Some(anchor) = self.walked_from {
+            return self.walks(geometry, anchor).next();
+        }
         let cell = self.find_starts(geometry).first()?;
         self.at(geometry, cell).next()
     }
 
     #[inline(always)]
     fn extended(&self, geometry: &Geometry<P>, mut found: Match) -> Match {
-        let next =
-            |found: Match| pack(found.start) + i64::from(found.length) * pack(found.direction);
+        let next = |found: Match| stepped(found.start, found.direction, found.length);
         while let Some(run) = &self.run
-            && geometry.index(next(found)).is_some_and(|cell| run.contains(cell))
+            && geometry.size.index(next(found)).is_some_and(|cell| run.contains(cell))
         {
             found.length += 1;
         }
@@ -122,21 +132,11 @@ impl<P: Plane> Scan<P> {
             return;
         }
         self.starts.clear();
-        let anchor = if P::IS_LARGE { self.anchor() } else { None };
-        if let Some(anchor) = anchor {
-            let start = |&direction| {
-                geometry.size.index(self.walk_from(geometry, anchor, direction)?.start)
-            };
-            self.starts =
-                self.directions.iter().map(|d| start(d).map_or_else(P::empty, P::single)).collect();
-        }
         vectorised!(geometry.isa, |_| {
             let sections = lines::sections(&self.parts);
             let (mut any, mut count) = (P::empty(), 0);
             for (index, &direction) in self.directions.iter().enumerate() {
-                if anchor.is_none() {
-                    self.starts.push(lines::starts(&mut &*geometry, sections, direction));
-                }
+                self.starts.push(lines::starts(&mut &*geometry, sections, direction));
                 any = any.or(&self.starts[index]);
                 count += self.starts[index].count();
             }
@@ -152,15 +152,39 @@ impl<P: Plane> Scan<P> {
     ) -> impl Iterator<Item = Match> + 's {
         let starting = self.found().filter(move |(_, starts)| starts.contains(cell));
         starting.filter_map(move |(direction, _)| {
-            let start = unpack(geometry.packed(cell));
+            let start = geometry.cell(cell);
             let least = self.length.map(|length| Match { start, direction, length });
             least
                 .map(|least| self.extended(geometry, least))
-                .or_else(|| walk::longest(geometry.size, &self.parts, start, direction))
+                .or_else(|| self.longest(geometry.size, start, direction))
         })
     }
 
-    fn covered(&self, geometry: &Geometry<P>) -> P {
+    /// Appends its matches, in order.
+    pub fn list(
+        &mut self,
+        geometry: &Geometry<P>,
+        fuel: &mut Fuel,
+        found: &mut Vec<Match>,
+    ) -> Applied<()> {
+        if let Some(anchor) = self.walked_from {
+            found.extend(self.walks(geometry, anchor));
+            return Ok(());
+        }
+        let before = found.len();
+        for cell in self.find_starts(geometry).clone().ones() {
+            let earlier = found.len();
+            found.extend(self.at(geometry, cell));
+            fuel.spend(found[earlier..].iter().map(|one| 4 + one.length as usize / 4).sum())?;
+            fuel.settle()?;
+            if found.len() - before > limits::ITEMS {
+                return Err(FaultKind::TooManyItems);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn covered(&self, geometry: &Geometry<P>) -> P {
         let mut covered = P::empty();
         if let Some(length) = self.length {
             for (direction, starts) in self.found().filter(|(_, starts)| !starts.is_empty()) {
@@ -175,11 +199,7 @@ impl<P: Plane> Scan<P> {
             return covered;
         }
         if let Some(anchor) = self.anchor() {
-            let found = self
-                .directions
-                .iter()
-                .filter_map(|&direction| self.walk_from(geometry, anchor, direction));
-            found
+            self.walks(geometry, anchor)
                 .flat_map(|found| walk::cells_of(geometry.size, found))
                 .for_each(|cell| covered.insert(cell));
             return covered;
@@ -197,149 +217,23 @@ impl<P: Plane> Scan<P> {
     }
 }
 
-/// Patterns joined by `|`.
-struct Scans<P>(Vec<Loader<P>>);
-
-impl<P: Plane> Scans<P> {
-    /// The cells on which a match starts, and whether two patterns share one.
-    #[inline(always)]
-    fn starts(&self, m: &mut Machine<P>) -> Ran<(P, bool)> {
-        let (mut all, mut shared) = (P::empty(), false);
-        for loader in &self.0 {
-            loader.load(m)?;
-            let own = m.scans[loader.scan].find_starts(&m.geometry);
-            shared |= !all.and(own).is_empty();
-            all = all.or(own);
-        }
-        Ok((all, shared))
-    }
-
-    fn list(&self, m: &mut Machine<P>) -> Ran<Vec<Match>> {
-        let (starts, shared) = self.starts(m)?;
-        let mut found = Vec::new();
-        for cell in starts.ones() {
-            let earlier = found.len();
-            self.0
-                .iter()
-                .for_each(|loader| found.extend(m.scans[loader.scan].at(&m.geometry, cell)));
-            m.pay_at(
-                found[earlier..].iter().map(|one| 4 + one.length as usize / 4).sum(),
-                self.0[0].span,
-            )?;
-            if found.len() > limits::ITEMS {
-                return Err(m.fail(FaultKind::TooManyItems, self.0[0].span));
-            }
-        }
-        if shared {
-            found.sort_unstable();
-            found.dedup();
-        }
-        Ok(found)
-    }
-
-    #[inline(always)]
-    fn any(&self, m: &mut Machine<P>) -> Ran<bool> {
-        let mut count = 0;
-        for loader in &self.0 {
-            loader.load(m)?;
-            count += m.scans[loader.scan].count(&m.geometry);
-        }
-        Ok(count > 0)
-    }
-
-    #[inline(always)]
-    fn count(&self, m: &mut Machine<P>) -> Ran<usize> {
-        let (mut count, mut matching) = (0, 0);
-        for loader in &self.0 {
-            loader.load(m)?;
-            let own = m.scans[loader.scan].count(&m.geometry);
-            (count, matching) = (count + own, matching + usize::from(own > 0));
-        }
-        if matching > 1 && self.starts(m)?.1 { Ok(self.list(m)?.len()) } else { Ok(count) }
-    }
-
-    #[inline(always)]
-    fn first(&self, m: &mut Machine<P>, span: Span) -> Ran<Value<P>> {
-        let (mut first, mut is_found) = (Match::default(), false);
-        for loader in &self.0 {
-            loader.load(m)?;
-            if let Some(own) = m.scans[loader.scan].first(&m.geometry)
-                && (!is_found || own < first)
-            {
-                (first, is_found) = (own, true);
-            }
-        }
-        if is_found { Ok(Value::Match(first)) } else { Err(m.fail(FaultKind::Empty, span)) }
-    }
-}
-
-fn is_scan(expr: &Expr) -> bool {
-    match expr.term() {
-        Term::Pattern { .. } => true,
-        Term::Cached { value, .. } => matches!(value.op(), Op::Pattern(_)),
-        // Evaluating one side must not refill the other's scan.
-        Term::Union(left, right) => is_scan(left) && is_scan(right) && !may_recurse(expr),
-        _ => false,
-    }
-}
-
-impl<P: Plane> Compiler<P> {
-    fn scans(&mut self, expr: &Expr) -> Option<Scans<P>> {
-        let mut loaders = Vec::new();
-        is_scan(expr).then(|| self.loaders(expr, None, &mut loaders))?;
-        Some(Scans(loaders))
-    }
-
-    /// `op` is `Len` or `NonEmpty`.
-    pub fn measure_matches(&mut self, op: &Op, matches: &Expr) -> Option<Word<P>> {
-        let scans = self.scans(matches)?;
-        Some(match op {
-            Op::Len => Node::new(move |m| Ok(scans.count(m)? as i64)),
-            _ => Node::new(move |m| Ok(scans.any(m)?.into())),
-        })
-    }
-
-    pub fn covered(&mut self, matches: &Expr) -> Option<Region<P>> {
-        let scans = self.scans(matches)?;
-        Some(Node::new(move |m| {
-            scans.0.iter().try_fold(P::empty(), |covered, loader| {
-                loader.load(m)?;
-                Ok(covered.or(&m.scans[loader.scan].covered(&m.geometry)))
-            })
-        }))
-    }
-
-    /// The list of a pattern's matches, or the first of them.
-    pub fn matches(&mut self, expr: &Expr) -> Option<Boxed<P>> {
-        let Term::First(matches) = expr.term() else {
-            let scans = self.scans(expr)?;
-            return Some(Node::new(move |m| {
-                Ok(Value::of_list(scans.list(m)?.into_iter().map(Value::Match)))
-            }));
-        };
-        let (scans, span) = (self.scans(matches)?, expr.span);
-        Some(Node::new(move |m| scans.first(m, span)))
-    }
-}
-
 /// Keeps the matches that share no cell, taking those along each direction in the order it runs.
-pub fn disjoint<P: Plane>(geometry: &Geometry<P>, matches: &[Value<P>]) -> Value<P> {
-    let mut matches: Vec<Match> = matches.iter().map(|found| *found.found()).collect();
+pub fn disjoint(size: Size, mut matches: Vec<Match>) -> Vec<Match> {
     let along = |Match { start, direction, .. }: Match| {
         i64::from(start.row) * i64::from(direction.row)
             + i64::from(start.col) * i64::from(direction.col)
     };
     matches.sort_unstable_by_key(|&found| (found.direction, along(found), found));
     let lengths: usize = matches.iter().map(|found| 100 + found.length as usize).sum();
-    meter::tick(geometry.size.cells() / 16 + lengths);
-    let mut is_taken = vec![false; geometry.size.cells()];
-    let mut kept = Vec::new();
-    for found in matches {
-        if !walk::cells_of(geometry.size, found).any(|cell| is_taken[cell]) {
-            walk::cells_of(geometry.size, found).for_each(|cell| is_taken[cell] = true);
-            kept.push(found);
+    meter::tick(size.cells() / 16 + lengths);
+    let mut is_taken = vec![false; size.cells()];
+    matches.retain(|&found| {
+        let is_free = !walk::cells_of(size, found).any(|cell| is_taken[cell]);
+        if is_free {
+            walk::cells_of(size, found).for_each(|cell| is_taken[cell] = true);
         }
-    }
-    kept.sort_unstable();
-    Value::of_list(kept.into_iter().map(Value::Match))
+        is_free
+    });
+    matches.sort_unstable();
+    matches
 }

@@ -16,9 +16,10 @@ const MOST_CELLS: i64 = 12;
 type Words = [u64; WORDS];
 
 /// One atom, or its complement, and how many cells in a row it takes.
+#[derive(PartialEq)]
 pub struct FixedAtom {
     pub atom: Atom,
-    /// The machine's slot that holds the atom's region.
+    /// Which of the pattern's regions is the atom's.
     pub region: usize,
     pub negated: bool,
     pub count: i64,
@@ -154,7 +155,7 @@ pub struct ShortPattern {
     pub directions: Vec<Cell>,
     /// How many cells a match has, before a last run that may go on.
     length: i32,
-    /// The slot of the region through which a match goes on as far as it can, if it does.
+    /// The index of the region through which a match goes on as far as it can, if it does.
     run: Option<usize>,
 }
 
@@ -206,7 +207,7 @@ impl ShortPattern {
         ShortPattern { prefilter, method, directions, length: cells_in(atoms, Place::Body), run }
     }
 
-    /// Fills in the scan from the machine's regions.
+    /// Fills in the scan from the pattern's regions.
     #[inline(always)]
     pub fn find<P: Plane>(&self, isa: Isa, regions: &[P], scan: &mut Scan<P>) {
         let mut filtered = all_words(&regions[self.prefilter.region]);
@@ -245,8 +246,8 @@ impl ShortPattern {
             0 => any.iter().map(|word| word.count_ones() as usize).sum(),
             _ => scan.starts.iter().map(P::count).sum(),
         };
-        if let Some(slot) = self.run {
-            scan.run = Some(regions[slot].clone());
+        if let Some(run) = self.run {
+            scan.run = Some(regions[run].clone());
         }
     }
 

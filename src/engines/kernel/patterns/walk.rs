@@ -1,5 +1,7 @@
 //! One match at a time: follows a pattern along one line, for its length.
 
+use std::ops::Range;
+
 use super::lines::{CountedAtom, sections};
 use crate::engines::kernel::bitboards::geometry::{room, scaled, stride};
 use crate::engines::kernel::bitboards::plane::Plane;
@@ -40,24 +42,33 @@ impl Line {
         end
     }
 
-    /// How many cells `parts` can take together, in rising order. A context that runs off the
-    /// board counts as stopping at the edge.
-    fn lengths<'p, P: Plane>(self, parts: impl Iterator<Item = &'p CountedAtom<P>>) -> Vec<usize> {
-        let mut lengths = vec![0];
+    /// Pushes on `stack` how many cells `parts` can take together, in rising order, and gives where
+    /// they lie. A context that runs off the board counts as stopping at the edge.
+    fn lengths<'p, P: Plane>(
+        self,
+        parts: impl Iterator<Item = &'p CountedAtom<P>>,
+        stack: &mut Vec<usize>,
+    ) -> Range<usize> {
+        let bottom = stack.len();
+        stack.push(0);
         for part in parts {
-            let (mut longer, mut end) = (Vec::<usize>::new(), 0);
-            for &length in &lengths {
+            let (longer, mut end, mut next) = (stack.len(), 0, 0);
+            for index in bottom..longer {
+                let length = stack[index];
                 end =
                     self.run_end(part, end.max(length), length.saturating_add(part.most as usize));
                 let shortest = length.saturating_add(part.least as usize);
                 let shortest =
                     if part.atom.beyond && end == self.room { shortest.min(end) } else { shortest };
-                longer.extend(longer.last().map_or(shortest, |last| shortest.max(last + 1))..=end);
+                if shortest <= end {
+                    stack.extend(shortest.max(next)..end + 1);
+                    next = end + 1;
+                }
             }
-            meter::tick(30 + longer.len());
-            lengths = longer;
+            meter::tick(10 + stack.len() - longer);
+            stack.drain(bottom..longer);
         }
-        lengths
+        bottom..stack.len()
     }
 
     /// Whether a context, innermost part first, matches from the start of the line.
@@ -65,9 +76,12 @@ impl Line {
     fn has_context<'p, P: Plane>(
         self,
         mut parts: impl ExactSizeIterator<Item = &'p CountedAtom<P>>,
+        stack: &mut Vec<usize>,
     ) -> bool {
         if parts.len() > 1 {
-            return !self.lengths(parts).is_empty();
+            let lengths = self.lengths(parts, stack);
+            stack.truncate(lengths.start);
+            return !lengths.is_empty();
         }
         parts.next().is_none_or(|part| {
             let end = self.run_end(part, 0, part.least as usize);
@@ -76,22 +90,33 @@ impl Line {
     }
 }
 
-/// The longest match from `start`, which is on the board, if there is one.
+/// The longest match from `start`, which is on the board, if there is one. `stack` is only
+/// room to work in.
 pub fn longest<P: Plane>(
     size: Size,
     parts: &[CountedAtom<P>],
     start: Cell,
     direction: Cell,
+    stack: &mut Vec<usize>,
 ) -> Option<Match> {
+    stack.clear();
     let [before, body, after] = sections(parts);
-    if !Line::new(size, start, scaled(direction, -1)).skip(1).has_context(before.iter().rev()) {
+    if !Line::new(size, start, scaled(direction, -1))
+        .skip(1)
+        .has_context(before.iter().rev(), stack)
+    {
         return None;
     }
     let line = Line::new(size, start, direction);
-    let can_end = |&length: &usize| length > 0 && line.skip(length).has_context(after.iter());
+    let can_end = |length: usize, stack: &mut Vec<usize>| {
+        length > 0 && line.skip(length).has_context(after.iter(), stack)
+    };
     let length = match body {
-        [part] => (part.least as usize..=line.run_end(part, 0, part.most as usize)).rfind(can_end),
-        _ => line.lengths(body.iter()).into_iter().rfind(can_end),
+        [part] => (part.least as usize..=line.run_end(part, 0, part.most as usize))
+            .rfind(|&length| can_end(length, stack)),
+        _ => (line.lengths(body.iter(), stack))
+            .rfind(|&index| can_end(stack[index], stack))
+            .map(|index| stack[index]),
     }?;
     Some(Match { start, direction, length: length as i32 })
 }

@@ -4,19 +4,19 @@
 //! a shape that contains it. Whether a size is affordable is not monotone, so sizes are never
 //! bisected: the search steps down through them, skipping those that a bound rules out.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::window_counts::Counts;
 use super::window_masks::Masks;
-use crate::diagnostic::Span;
+use crate::engines::kernel::Applied;
+use crate::engines::kernel::bitboards::geometry::Geometry;
 use crate::engines::kernel::bitboards::plane::Plane;
 use crate::engines::kernel::bitboards::shape::{Form, Shape};
-use crate::engines::kernel::closures::compile::{Boxed, Compiler, Word};
-use crate::engines::kernel::closures::machine::{Machine, Node, Ran, Target};
-use crate::engines::kernel::closures::value::Value;
-use crate::ir::{Effects, Expr, FaultKind, Term, meter};
+use crate::engines::kernel::flat::routine::Routine;
+use crate::engines::kernel::store::machine::Machine;
+use crate::ir::{FaultKind, meter};
 use crate::support::simd::vectorised;
 
 /// How many tables of sizes, and how many of masks, one search keeps.
@@ -41,111 +41,113 @@ struct SizeTable<P> {
 
 type Kept<Key, Found> = RefCell<Vec<(Key, Found)>>;
 
-struct Search<P> {
-    size: Target,
-    count: Target,
-    sizes: Boxed<P>,
-    shape: Boxed<P>,
-    filter: Word<P>,
+/// The parts of a search. Each takes the search's inputs, then a size, then a count.
+pub struct Parts {
+    pub sizes: Routine,
+    pub shape: Routine,
+    pub filter: Routine,
     /// `None` if the score is the count itself.
-    score: Option<Word<P>>,
-    /// The word slots that the shape, filter and score read.
-    inputs: Vec<usize>,
+    pub score: Option<Routine>,
+}
+
+pub struct Search<P> {
+    parts: Parts,
+    /// The inputs that it was last prepared for, with two more words, and their table.
+    arguments: Cell<Vec<i64>>,
+    prepared: Cell<Option<Rc<SizeTable<P>>>>,
     /// The tables made so far, by the values of the inputs and the range of sizes. `None` means
     /// that bounds do not apply, so the fallback loops must run.
     size_tables: Kept<Vec<i64>, Option<Rc<SizeTable<P>>>>,
     masks: Kept<Rc<Shape>, Rc<OnceCell<Masks<P>>>>,
-    span: Span,
 }
 
-impl<P: Plane> Compiler<P> {
-    pub fn best_window(&mut self, expr: &Expr) -> Option<Word<P>> {
-        let Term::BestWindow {
-            size,
-            count,
-            counted,
-            centres,
-            sizes,
-            shape,
-            filter,
-            score,
-            fallback,
-        } = expr.term()
-        else {
-            return None;
-        };
-        let plan = self.plan.clone();
-        let inputs = [shape, filter, score]
-            .into_iter()
-            .flat_map(|part| Effects::of(part, &plan.code).reads.into_keys());
-        let search = Search {
-            inputs: inputs
-                .filter(|&var| var != size && var != count)
-                .map(|var| self.target(var).slot)
-                .collect(),
-            size: self.target(size),
-            count: self.target(count),
-            sizes: self.value(sizes),
-            shape: self.value(shape),
-            filter: self.word(filter),
-            score: (!score.is_var(count)).then(|| self.word(score)),
-            size_tables: RefCell::default(),
-            masks: RefCell::default(),
-            span: expr.span,
-        };
-        let (counted, centres, fallback) =
-            (self.region(counted), self.region(centres), self.word(fallback));
-        Some(Node::new(move |m| {
-            let Some(size_table) = search.size_table(m) else { return fallback.get(m) };
-            let (counted, centres) = (counted.get(m)?, centres.get(m)?);
-            let best = if centres.is_empty() {
-                None
-            } else {
-                search.best(m, &size_table, &counted, &centres)?
-            };
-            best.ok_or_else(|| m.fail(FaultKind::Empty, search.span))
-        }))
-    }
+/// The one word that a part gives for a size and a count, unless it fails.
+fn ask(
+    m: &mut Machine,
+    part: &Routine,
+    arguments: &mut [i64],
+    size: i64,
+    count: u32,
+) -> Option<i64> {
+    meter::tick(20);
+    *arguments.last_chunk_mut()? = [size, count.into()];
+    let mut answer = [0];
+    part.run(m, arguments, &mut answer).then_some(answer[0])
 }
 
 impl<P: Plane> Search<P> {
-    fn size_table(&self, m: &mut Machine<P>) -> Option<Rc<SizeTable<P>>> {
-        let Ok(Value::Range(low, high)) = self.sizes.get(m) else { return None };
-        let key: Vec<i64> =
-            self.inputs.iter().map(|&slot| m.words[slot]).chain([low, high]).collect();
-        let is_same = |own: &[i64]| own.iter().zip(&key).all(|(a, b)| a == b);
+    pub fn new(parts: Parts) -> Self {
+        let (arguments, prepared, size_tables, masks) = Default::default();
+        Search { parts, arguments, prepared, size_tables, masks }
+    }
+
+    /// Says whether bounds apply to these inputs.
+    pub fn prepare(&self, m: &mut Machine, inputs: &[i64]) -> bool {
+        let mut arguments = self.arguments.take();
+        arguments.clear();
+        arguments.extend(inputs.iter().chain(&[0, 0]));
+        let size_table = self.size_table(m, &mut arguments);
+        let applies = size_table.is_some();
+        self.arguments.set(arguments);
+        self.prepared.set(size_table);
+        applies
+    }
+
+    /// The best score, for the inputs that it was last prepared for.
+    pub fn run(
+        &self,
+        m: &mut Machine,
+        geometry: &Geometry<P>,
+        counted: &P,
+        centres: &P,
+    ) -> Applied<i64> {
+        let size_table = self.prepared.take().filter(|_| !centres.is_empty());
+        let size_table = size_table.ok_or(FaultKind::Empty)?;
+        let mut arguments = self.arguments.take();
+        let best = self.best(m, geometry, &size_table, &mut arguments, [counted, centres]);
+        self.arguments.set(arguments);
+        best?.ok_or(FaultKind::Empty)
+    }
+
+    fn size_table(&self, m: &mut Machine, arguments: &mut [i64]) -> Option<Rc<SizeTable<P>>> {
+        let mut range = [0; 2];
+        self.parts.sizes.run(m, arguments, &mut range).then_some(())?;
+        *arguments.last_chunk_mut()? = range;
+        let is_same = |own: &[i64]| own.iter().zip(&*arguments).all(|(a, b)| a == b);
         if let Some((_, known)) = self.size_tables.borrow().iter().find(|(own, _)| is_same(own)) {
             return known.clone();
         }
+        let (key, [low, high]) = (arguments.to_vec(), range);
         meter::tick(100 + 4 * KEPT);
         let size_table = high
             .checked_sub(low)
             .filter(|&n| n < MOST_SIZES)
-            .and_then(|_| self.build(m, low..=high))
+            .and_then(|_| self.build(m, arguments, low..=high))
             .map(Rc::new);
         keep(&mut self.size_tables.borrow_mut(), (key, size_table.clone()));
         size_table
     }
 
-    fn with_count(&self, m: &mut Machine<P>, part: &Word<P>, count: u32) -> Option<i64> {
-        meter::tick(20);
-        self.count.write(m, i64::from(count));
-        part.get(m).ok()
-    }
-
     /// `None` if a part can fail, or if fewer cells can be better.
-    fn build(&self, m: &mut Machine<P>, sizes: impl Iterator<Item = i64>) -> Option<SizeTable<P>> {
+    fn build(
+        &self,
+        m: &mut Machine,
+        arguments: &mut [i64],
+        sizes: impl Iterator<Item = i64>,
+    ) -> Option<SizeTable<P>> {
         let mut candidates: Vec<Candidate<P>> = Vec::new();
         for size in sizes {
             meter::tick(100);
             m.fuel.settle().ok()?;
-            self.size.write(m, size);
-            let shape = self.shape.get(m).ok()?.shape().clone();
-            let most = shape.area().min(m.geometry.size.cells()) as u32;
-            if let Some(score) = &self.score {
-                (self.with_count(m, score, 0)? <= self.with_count(m, score, most)?).then_some(())?;
+            let handle = ask(m, &self.parts.shape, arguments, size, 0)?;
+            let shape = m.heap.shape(handle).clone();
+            m.heap.release(handle);
+            let most = shape.area().min(m.size.cells()) as u32;
+            let mut with_count = |part, count| ask(m, part, arguments, size, count);
+            if let Some(score) = &self.parts.score {
+                (with_count(score, 0)? <= with_count(score, most)?).then_some(())?;
             }
-            let mut passes = |count| Some(self.with_count(m, &self.filter, count)? != 0);
+            let mut passes = |count| Some(with_count(&self.parts.filter, count)? != 0);
             let mut unknown = match (passes(0)?, passes(most)?) {
                 (true, false) => return None,
                 (false, false) => continue,
@@ -183,20 +185,20 @@ impl<P: Plane> Search<P> {
 
     fn best(
         &self,
-        m: &mut Machine<P>,
+        m: &mut Machine,
+        geometry: &Geometry<P>,
         size_table: &SizeTable<P>,
-        counted: &P,
-        centres: &P,
-    ) -> Ran<Option<i64>> {
-        let geometry = m.geometry.clone();
+        arguments: &mut [i64],
+        [counted, centres]: [&P; 2],
+    ) -> Applied<Option<i64>> {
         let rows = 0..geometry.size.height;
         let mut bound = vectorised!(geometry.isa, |_| counted.count(),) as u32;
-        let mut counts = Counts::new(&geometry, counted, centres);
+        let mut counts = Counts::new(geometry, counted, centres);
         let mut best = None;
         meter::tick(
             size_table.candidates.len() + if P::IS_LARGE { geometry.size.cells() } else { 0 },
         );
-        if P::IS_LARGE && size_table.is_nested && self.score.is_none() {
+        if P::IS_LARGE && size_table.is_nested && self.parts.score.is_none() {
             let mut fullest = None;
             descend(&mut counts, &size_table.candidates, rows, bound, &mut fullest);
             best = fullest.map(i64::from);
@@ -205,7 +207,7 @@ impl<P: Plane> Search<P> {
                 if candidate.need > bound {
                     continue;
                 }
-                m.pay_at(0, self.span)?;
+                m.fuel.settle()?;
                 let fullest = match P::IS_LARGE {
                     true => rows
                         .clone()
@@ -214,23 +216,22 @@ impl<P: Plane> Search<P> {
                         .unwrap_or(0),
                     false => candidate
                         .masks
-                        .get_or_init(|| Masks::new(&geometry, &candidate.shape))
-                        .fullest(&geometry, counted, centres),
+                        .get_or_init(|| Masks::new(geometry, &candidate.shape))
+                        .fullest(geometry, counted, centres),
                 };
                 bound = if size_table.is_nested { fullest } else { bound };
                 if fullest >= candidate.need {
-                    self.size.write(m, candidate.size);
                     best =
-                        best.max(self.score.as_ref().map_or(Some(fullest.into()), |score| {
-                            self.with_count(m, score, fullest)
+                        best.max(self.parts.score.as_ref().map_or(Some(fullest.into()), |score| {
+                            ask(m, score, arguments, candidate.size, fullest)
                         }));
-                    if size_table.is_nested && self.score.is_none() {
+                    if size_table.is_nested && self.parts.score.is_none() {
                         break;
                     }
                 }
             }
         }
-        m.spend_at(8, self.span).map(|()| best)
+        m.spend(8).map(|()| best)
     }
 }
 

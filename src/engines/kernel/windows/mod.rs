@@ -3,3 +3,5 @@
 pub mod best_window;
 pub mod window_counts;
 pub mod window_masks;
+
+pub use best_window::Parts;

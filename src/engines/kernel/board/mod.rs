@@ -1,0 +1,186 @@
+//! The kernels for the board, and for regions, shapes, fields and matches.
+//!
+//! - [`passing`]: how those values enter and leave a kernel.
+//! - [`state`]: the board in the machine's globals; [`writes`]: the kernels that change it.
+//! - [`regions`], [`flanks`], [`shapes`], [`fields`] and [`field_regions`]: their operations.
+//! - [`matches`]: patterns and lists of matches; [`scan_loader`]: a pattern's operands.
+//! - [`numbers`]: arithmetic on single numbers.
+
+mod field_regions;
+mod fields;
+mod flanks;
+mod matches;
+pub mod numbers;
+mod passing;
+mod regions;
+mod scan_loader;
+mod shapes;
+mod state;
+mod writes;
+
+use std::rc::Rc;
+
+use super::bitboards::geometry::Geometry;
+use super::bitboards::plane::{Bits, Plane};
+use super::bitboards::sparse::Sparse;
+use super::store::layout::region_words;
+use super::store::machine::{Fused, Kernel, Machine, kernel};
+use super::windows::{self, best_window::Search};
+use crate::ir::{Expr, Op, Pieces, Size, Type};
+use crate::support::simd::Isa;
+use passing::{Passed, change_region};
+use scan_loader::SharedLoaders;
+use state::State;
+
+/// Makes kernels for one size of board. "(a, b) -> (c)" lists a kernel's operands and results.
+pub trait Board {
+    /// `None` unless `expr` is an operation on the board, regions, shapes, fields or patterns.
+    fn fuse<'e>(&self, expr: &'e Expr) -> Option<Fused<'e>>;
+    /// Changes its first operand, which nothing else holds: the union or difference of a large
+    /// region, the union of shapes, or (field, cell, value) -> ().
+    fn grow(&self, op: &Op, ty: &Type) -> Kernel;
+    /// (large region that nothing else holds, index of a cell on the board) -> ().
+    fn grow_by_cell(&self, adds: bool) -> Kernel;
+    /// (shape, cell) -> (region).
+    fn place(&self) -> Kernel;
+    /// (list of shapes) -> (their union).
+    fn shape_of(&self) -> Kernel;
+    /// (list of cells, each with a code) -> (field). A later entry wins.
+    fn field_of(&self) -> Kernel;
+    /// (shape) -> (list of the row, first column and last column of each run).
+    fn runs(&self) -> Kernel;
+    /// (field) -> (), after which flat code can load its values.
+    fn expose(&self) -> Kernel;
+    /// (inputs) -> (whether bounds apply), and then (counted, centres) -> (best score).
+    fn best_window(&self, parts: windows::Parts) -> [Kernel; 2];
+
+    /// Also makes the first board.
+    fn clear(&self, m: &mut Machine);
+    fn codes(&self, m: &Machine) -> Vec<i64>;
+    /// Every code must be some piece's.
+    fn load_codes(&self, m: &mut Machine, codes: &[i64]);
+    /// A board's worth of words for each piece in turn.
+    fn load_planes(&self, m: &mut Machine, words: &[u64]);
+    /// Appends the codes if some piece has several, and otherwise the planes.
+    fn save(&self, m: &Machine, words: &mut Vec<u64>);
+    fn restore(&self, m: &mut Machine, words: &[u64]);
+}
+
+pub fn for_size(size: Size, isa: Isa, pieces: &Pieces) -> Rc<dyn Board> {
+    let state = State::new(size, pieces);
+    match region_words(size) {
+        Some(1) => Rc::new(Maker::<Bits<1>>::new(state, isa)),
+        Some(_) => Rc::new(Maker::<Bits<8>>::new(state, isa)),
+        None => Rc::new(Maker::<Sparse>::new(state, isa)),
+    }
+}
+
+/// What the kernels of one board share.
+struct Grid<P> {
+    geometry: Geometry<P>,
+    state: State,
+}
+
+struct Maker<P> {
+    grid: Rc<Grid<P>>,
+    loaders: SharedLoaders<P>,
+}
+
+impl<P: Passed> Maker<P> {
+    fn new(state: State, isa: Isa) -> Self {
+        let grid = Rc::new(Grid { geometry: Geometry::new(state.size, isa), state });
+        Maker { grid, loaders: SharedLoaders::default() }
+    }
+}
+
+impl<P: Passed> Board for Maker<P> {
+    fn fuse<'e>(&self, expr: &'e Expr) -> Option<Fused<'e>> {
+        let whole = |run| Fused::plain(expr, run);
+        self.matches(expr)
+            .or_else(|| self.flank(expr))
+            .or_else(|| self.field_with_region(expr))
+            .or_else(|| self.region(expr).map(whole))
+            .or_else(|| self.write(expr).map(whole))
+            .or_else(|| shapes::operation(expr).map(whole))
+            .or_else(|| fields::operation(expr).map(whole))
+    }
+
+    fn grow(&self, op: &Op, ty: &Type) -> Kernel {
+        match ty {
+            Type::Region => regions::grow(*op == Op::Union),
+            Type::Shape => kernel(shapes::grow),
+            _ => kernel(fields::replace),
+        }
+    }
+
+    fn grow_by_cell(&self, adds: bool) -> Kernel {
+        kernel(move |m, from, _| {
+            let cell = from[1] as usize;
+            change_region(&mut m.heap, from[0], |own| {
+                if adds { own.insert(cell) } else { own.remove(cell) }
+            });
+            Ok(())
+        })
+    }
+
+    fn place(&self) -> Kernel {
+        self.placed()
+    }
+
+    fn shape_of(&self) -> Kernel {
+        kernel(shapes::union_of_list)
+    }
+
+    fn field_of(&self) -> Kernel {
+        kernel(fields::of_entries)
+    }
+
+    fn runs(&self) -> Kernel {
+        shapes::runs(self.grid.state.size)
+    }
+
+    fn expose(&self) -> Kernel {
+        kernel(fields::expose)
+    }
+
+    fn best_window(&self, parts: windows::Parts) -> [Kernel; 2] {
+        let (grid, search) = (self.grid.clone(), Rc::new(Search::<P>::new(parts)));
+        let prepared = search.clone();
+        [
+            kernel(move |m, from, to| {
+                to[0] = prepared.prepare(m, from).into();
+                Ok(())
+            }),
+            kernel(move |m, from, to| {
+                let ([counted, centres], _) = grid.regions(m, from);
+                to[0] = search.run(m, &grid.geometry, &counted, &centres)?;
+                Ok(())
+            }),
+        ]
+    }
+
+    fn clear(&self, m: &mut Machine) {
+        let Grid { geometry, state } = &*self.grid;
+        state.clear(m, geometry.all.words().1);
+    }
+
+    fn codes(&self, m: &Machine) -> Vec<i64> {
+        self.grid.state.codes(m)
+    }
+
+    fn load_codes(&self, m: &mut Machine, codes: &[i64]) {
+        self.grid.state.load_codes(m, codes.to_vec());
+    }
+
+    fn load_planes(&self, m: &mut Machine, words: &[u64]) {
+        self.grid.state.load_planes(m, words);
+    }
+
+    fn save(&self, m: &Machine, words: &mut Vec<u64>) {
+        self.grid.state.save(m, words);
+    }
+
+    fn restore(&self, m: &mut Machine, words: &[u64]) {
+        self.grid.state.restore(m, words);
+    }
+}

@@ -1,0 +1,50 @@
+//! Arithmetic and comparisons on single numbers, as the language defines them.
+
+use crate::engines::kernel::Applied;
+use crate::ir::{Arithmetic, Cell, Comparison, FaultKind, symbol};
+use crate::support::limits;
+
+#[inline(always)]
+pub fn calculate(op: Arithmetic, a: i64, b: i64) -> Applied<i64> {
+    let rounds_up = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
+    let result = match op {
+        Arithmetic::Add => a.checked_add(b),
+        Arithmetic::Subtract => a.checked_sub(b),
+        Arithmetic::Multiply => a.checked_mul(b),
+        Arithmetic::Divide | Arithmetic::Modulo if b == 0 => return Err(FaultKind::DivisionByZero),
+        Arithmetic::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(rounds_up())),
+        Arithmetic::Modulo => Some(a.wrapping_rem(b) + if rounds_up() { b } else { 0 }),
+        Arithmetic::Power if b < 0 => return Err(FaultKind::NegativePower),
+        Arithmetic::Power => {
+            a.checked_pow(u32::try_from(b).unwrap_or(u32::MAX - 1 + (b & 1) as u32))
+        }
+        Arithmetic::Least => Some(a.min(b)),
+        Arithmetic::Greatest => Some(a.max(b)),
+    };
+    result.ok_or(FaultKind::Overflow)
+}
+
+#[inline(always)]
+pub fn holds<T: PartialOrd>(op: Comparison, a: T, b: T) -> bool {
+    match op {
+        Comparison::Equal => a == b,
+        Comparison::NotEqual => a != b,
+        Comparison::Less => a < b,
+        Comparison::AtMost => a <= b,
+        Comparison::Greater => a > b,
+        Comparison::AtLeast => a >= b,
+    }
+}
+
+#[inline(always)]
+pub fn cell(row: i64, col: i64) -> Applied<Cell> {
+    let is_near = row.unsigned_abs().max(col.unsigned_abs()) <= limits::COORDINATE as u64;
+    if is_near { Ok(Cell::new(row as i32, col as i32)) } else { Err(FaultKind::TooFar) }
+}
+
+pub fn ordinal(code: i64) -> Option<i64> {
+    match code {
+        0..=9 => Some(code + i64::from(b'0')),
+        _ => symbol::as_char(code).map(|c| u32::from(c).into()),
+    }
+}

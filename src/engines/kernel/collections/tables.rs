@@ -1,0 +1,85 @@
+//! Operations that read sets and maps.
+
+use std::rc::Rc;
+
+use super::keyed;
+use crate::engines::kernel::store::machine::{Kernel, kernel};
+use crate::engines::kernel::store::table::{ANY, KeyBuffer, Schema, Table, copy_words};
+use crate::ir::{Expr, FaultKind, Op, Size, Type};
+
+pub fn operation(expr: &Expr, size: Size) -> Option<Kernel> {
+    let ty @ (Type::Set(_) | Type::Map(..)) = &expr.operands().first()?.ty else { return None };
+    Some(match expr.op() {
+        Op::Len => kernel(|m, from, to| {
+            to[0] = m.heap.table(from[0]).len() as i64;
+            Ok(())
+        }),
+        Op::NonEmpty => kernel(|m, from, to| {
+            to[0] = (!m.heap.table(from[0]).is_empty()).into();
+            Ok(())
+        }),
+        Op::First => first(Schema::of(ty, size)),
+        Op::Contains => by_key_width!(contains(Schema::of(ty, size))),
+        Op::Index => by_key_width!(index(Schema::of(ty, size))),
+        Op::Intersect => intersect(Schema::of(ty, size)),
+        _ => return None,
+    })
+}
+
+fn first(schema: Rc<Schema>) -> Kernel {
+    kernel(move |m, from, to| {
+        let place = m.metered(|m| m.heap.table(from[0]).first(&m.heap).ok_or(FaultKind::Empty))?;
+        copy_words(to, m.heap.table(from[0]).key(place, &mut KeyBuffer::default()));
+        m.heap.retain_all(to, &schema.key);
+        Ok(())
+    })
+}
+
+fn contains<const N: usize>(schema: Rc<Schema>) -> Kernel {
+    kernel(move |m, from, to| {
+        let key = &from[1..][..schema.key_width::<N>()];
+        to[0] =
+            keyed::<N, _>(m, |m| Ok(m.heap.table(from[0]).find::<N>(&m.heap, key).is_ok()))?.into();
+        Ok(())
+    })
+}
+
+fn index<const N: usize>(schema: Rc<Schema>) -> Kernel {
+    let holds_objects = !schema.value.handles.is_empty();
+    kernel(move |m, from, to| {
+        let key = &from[1..][..schema.key_width::<N>()];
+        keyed::<N, _>(m, |m| {
+            let table = m.heap.table(from[0]);
+            copy_words(to, table.value(table.find::<N>(&m.heap, key).or(Err(FaultKind::NoKey))?));
+            Ok(())
+        })?;
+        if holds_objects {
+            m.heap.retain_all(to, &schema.value);
+        }
+        Ok(())
+    })
+}
+
+fn intersect(schema: Rc<Schema>) -> Kernel {
+    kernel(move |m, from, to| {
+        let mut both = Table::new(schema.clone());
+        m.metered(|m| {
+            let (a, b) = (m.heap.table(from[0]), m.heap.table(from[1]));
+            let (few, many) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+            m.fuel.spend(1 + few.len())?;
+            let mut buffer = KeyBuffer::default();
+            for place in few.places() {
+                let key = few.key(place, &mut buffer);
+                if many.find::<ANY>(&m.heap, key).is_ok()
+                    && let Err(vacancy) = both.find::<ANY>(&m.heap, key)
+                {
+                    both.insert(vacancy, key, &[]);
+                }
+            }
+            Ok(())
+        })?;
+        both.visit_handles(&mut |handle| m.heap.retain(handle));
+        to[0] = m.heap.add(both.into_body());
+        Ok(())
+    })
+}

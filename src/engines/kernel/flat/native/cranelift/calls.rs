@@ -1,0 +1,125 @@
+//! Translates the instructions that call back into Rust.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{AbiParam, Function, InstBuilder, MemFlags, Signature, Value};
+use cranelift_codegen::isa::CallConv;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+
+use super::executable::{self, FAILED, Frame};
+use super::translate::{Translator, WORD};
+use crate::engines::kernel::flat::code::{Label, Reg};
+use crate::engines::kernel::store::machine::ALLOWANCE;
+
+/// An ordinary function takes words, and gives a status.
+pub fn signature(function: &Function, arguments: usize) -> Signature {
+    let word = AbiParam::new(I64);
+    Signature {
+        params: vec![word; arguments],
+        returns: vec![word],
+        call_conv: function.signature.call_conv,
+    }
+}
+
+/// In this convention a call changes no register, and so gives nothing.
+fn relay_signature() -> Signature {
+    Signature {
+        params: vec![AbiParam::new(I64); 3],
+        returns: Vec::new(),
+        call_conv: CallConv::Patchable,
+    }
+}
+
+/// Makes `function` call `pay` with every register saved, and leave the status in the frame. Every
+/// loop has such a call, and an ordinary one would push the loop's values out of their registers.
+pub fn define_relay(function: &mut Function) {
+    let pay = signature(function, 3);
+    let pay = function.import_signature(pay);
+    function.signature = relay_signature();
+    let mut context = FunctionBuilderContext::new();
+    let mut b = FunctionBuilder::new(function, &mut context);
+    let arguments = begin(&mut b);
+    let address = b.ins().iconst(I64, (executable::pay as *const ()).expose_provenance() as i64);
+    let call = b.ins().call_indirect(pay, address, &arguments);
+    let status = b.inst_results(call)[0];
+    b.ins().store(MemFlags::trusted(), status, arguments[0], offset_of!(Frame, paid) as i32);
+    b.ins().return_(&[]);
+    b.finalize();
+}
+
+/// Opens a function's first block, and gives its arguments.
+pub fn begin(b: &mut FunctionBuilder) -> Vec<Value> {
+    let entry = b.create_block();
+    b.append_block_params_for_function_params(entry);
+    b.switch_to_block(entry);
+    b.seal_block(entry);
+    b.block_params(entry).to_vec()
+}
+
+impl Translator<'_> {
+    /// Calls a function of `executable`, and gives its status.
+    pub fn call(&mut self, function: *const (), arguments: &[Value]) -> Value {
+        let signature = *self.signatures[arguments.len()].get_or_insert_with(|| {
+            self.b.import_signature(signature(self.b.func, arguments.len()))
+        });
+        let address = self.number(function.expose_provenance() as i64);
+        let call = self.b.ins().call_indirect(signature, address, arguments);
+        self.b.inst_results(call)[0]
+    }
+
+    /// Ends a block, after a call whose status is not `DONE`.
+    fn fail(&mut self, status: Value, failed: Label) {
+        let (has_failed, failed) =
+            (self.b.ins().icmp_imm(IntCC::Equal, status, FAILED), self.target(failed));
+        let panicked = self.exits().panicked;
+        self.b.ins().brif(has_failed, failed, &[], panicked, &[]);
+    }
+
+    pub fn kernel(&mut self, kernel: u32, from: &[Reg], to: &[Reg], failed: Label) {
+        let words = self.b.ins().stack_addr(I64, self.buffer, 0);
+        self.write_words(MemFlags::trusted(), words, from);
+        let results = to.iter().zip((from.len()..).map(|at| (WORD * at) as i32));
+        for (_, offset) in results.clone() {
+            let zero = self.number(0);
+            self.b.ins().store(MemFlags::trusted(), zero, words, offset);
+        }
+        let [kernel, from, to] =
+            [kernel as usize, from.len(), to.len()].map(|n| self.number(n as i64));
+        let status =
+            self.call(executable::call_kernel as *const (), &[self.frame, kernel, words, from, to]);
+        self.find_views();
+        self.seldom(status, |t, _| t.fail(status, failed));
+        for (&reg, offset) in results {
+            self.assign(reg, |t| t.b.ins().load(I64, MemFlags::trusted(), words, offset));
+        }
+    }
+
+    pub fn charge(&mut self, ticks: u32) -> Value {
+        let before = self.b.use_var(self.allowance);
+        let after = self.b.ins().iadd_imm(before, -i64::from(ticks));
+        self.b.def_var(self.allowance, after);
+        after
+    }
+
+    pub fn spend(&mut self, ticks: u32, span: u32, failed: Label) {
+        let left = self.charge(ticks);
+        let is_overdrawn = self.b.ins().icmp_imm(IntCC::SignedLessThan, left, 0);
+        self.seldom(is_overdrawn, |t, next| {
+            let span = t.number(span.into());
+            let signature = t.b.import_signature(relay_signature());
+            let relay = t.number(t.relay.expose_provenance() as i64);
+            t.b.ins().call_indirect(signature, relay, &[t.frame, left, span]);
+            let status =
+                t.b.ins().load(I64, MemFlags::trusted(), t.frame, offset_of!(Frame, paid) as i32);
+            let renewed = t.number(ALLOWANCE);
+            t.b.def_var(t.allowance, renewed);
+            let refused = t.b.create_block();
+            t.b.ins().brif(status, refused, &[], next, &[]);
+            t.b.set_cold_block(refused);
+            t.continue_in(refused);
+            t.fail(status, failed);
+        });
+    }
+}

@@ -1,0 +1,197 @@
+//! Translates the instructions that touch globals and objects. Every address is kept in bounds here.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{AliasRegion, InstBuilder, MemFlags, Value};
+
+use super::executable::{self, Frame};
+use super::translate::{Translator, WORD};
+use crate::engines::kernel::flat::code::{Fact, Label, Reg};
+use crate::engines::kernel::store::heap::{Heap, View};
+
+// A store to one of these four kinds of memory does not make Cranelift load the others again.
+const WORDS: MemFlags = MemFlags::trusted().with_alias_region(Some(AliasRegion::Heap));
+const VIEWS: MemFlags = MemFlags::trusted().with_alias_region(Some(AliasRegion::Table));
+const GLOBALS: MemFlags = MemFlags::trusted().with_alias_region(Some(AliasRegion::Vmctx));
+const HOLDERS: MemFlags = MemFlags::trusted();
+
+/// A handle, which stands for the address of its view, or such an address and a field's offset.
+pub type ViewPart = (Value, Option<usize>);
+/// Older values are worked out again, as they would hardly still be in registers.
+const REMEMBERED: usize = 12;
+
+impl Translator<'_> {
+    /// This must follow every kernel, which may have moved the views.
+    pub fn find_views(&mut self) {
+        self.known.clear();
+        let heap = self.frame_field(offset_of!(Frame, heap));
+        for (variable, offset) in [(self.views, Heap::VIEWS_OFFSET), (self.mask, Heap::MASK_OFFSET)]
+        {
+            let value = self.b.ins().load(I64, VIEWS, heap, offset as i32);
+            self.b.def_var(variable, value);
+        }
+    }
+
+    fn element(&mut self, address: Value, index: Value, size: usize) -> Value {
+        let offset = self.b.ins().imul_imm(index, size as i64);
+        self.b.ins().iadd(address, offset)
+    }
+
+    /// The address of a global, as a base and an offset.
+    fn global(&mut self, at: Reg) -> (Value, i32) {
+        let (globals, last) = (self.frame_field(offset_of!(Frame, globals)), self.globals - 1);
+        let offset =
+            self.constant(at).and_then(|at| i32::try_from(WORD * last.min(at as usize)).ok());
+        if let Some(offset) = offset {
+            return (globals, offset);
+        }
+        let (at, last) = (self.read(at), self.number(last as i64));
+        let at = self.b.ins().umin(at, last);
+        (self.element(globals, at, WORD), 0)
+    }
+
+    pub fn get(&mut self, at: Reg) -> Value {
+        let (address, offset) = self.global(at);
+        self.b.ins().load(I64, GLOBALS, address, offset)
+    }
+
+    pub fn put(&mut self, at: Reg, from: Reg) {
+        let ((address, offset), value) = (self.global(at), self.read(from));
+        self.b.ins().store(GLOBALS, value, address, offset);
+    }
+
+    fn handle(&mut self, object: Reg) -> Value {
+        let (handle, mask) = (self.read(object), self.b.use_var(self.mask));
+        self.b.ins().band(handle, mask)
+    }
+
+    fn view(&mut self, object: Reg) -> Value {
+        let key = (self.read(object), None);
+        self.remembered(key, |t| {
+            let (views, handle) = (t.b.use_var(t.views), t.handle(object));
+            t.element(views, handle, size_of::<View>())
+        })
+    }
+
+    /// Inside a loop, Cranelift's own analysis forgets what it has loaded at every branch.
+    fn remembered(&mut self, key: ViewPart, make: impl FnOnce(&mut Self) -> Value) -> Value {
+        let known = self.known.iter().rev().take(REMEMBERED).find(|entry| entry.0 == key);
+        known.map(|entry| entry.1).unwrap_or_else(|| {
+            let value = make(self);
+            self.known.push((key, value));
+            value
+        })
+    }
+
+    fn set_used(&mut self, view: Value, used: Value) {
+        self.b.ins().store(VIEWS, used, view, offset_of!(View, used) as i32);
+        self.known.clear();
+    }
+
+    fn field(&mut self, view: Value, offset: usize) -> Value {
+        if offset == offset_of!(View, holders) {
+            return self.b.ins().load(I64, HOLDERS, view, offset as i32);
+        }
+        self.remembered((view, Some(offset)), |t| t.b.ins().load(I64, VIEWS, view, offset as i32))
+    }
+
+    fn word(&mut self, view: Value, at: Value) -> Value {
+        let address = self.field(view, offset_of!(View, address));
+        self.element(address, at, WORD)
+    }
+
+    fn require(&mut self, a: Value, condition: IntCC, b: Value, otherwise: Label) {
+        let (fails, otherwise) =
+            (self.b.ins().icmp(condition.complement(), a, b), self.target(otherwise));
+        self.leave_if(fails, otherwise);
+    }
+
+    /// Only a list has a capacity. The words of other objects may be shared, and must not change.
+    fn require_list(&mut self, view: Value, otherwise: Label) {
+        let (capacity, zero) = (self.field(view, offset_of!(View, capacity)), self.number(0));
+        self.require(capacity, IntCC::NotEqual, zero, otherwise);
+    }
+
+    fn used_word(&mut self, view: Value, at: Reg, outside: Label) -> Value {
+        let (at, used) = (self.read(at), self.field(view, offset_of!(View, used)));
+        self.require(at, IntCC::UnsignedLessThan, used, outside);
+        self.word(view, at)
+    }
+
+    pub fn fact(&mut self, fact: Fact, object: Reg) -> Value {
+        let view = self.view(object);
+        let offset = match fact {
+            Fact::Used => offset_of!(View, used),
+            Fact::Holders => offset_of!(View, holders),
+            Fact::Start => offset_of!(View, start),
+        };
+        self.field(view, offset)
+    }
+
+    pub fn load(&mut self, object: Reg, at: Reg, outside: Label) -> Value {
+        let view = self.view(object);
+        let address = self.used_word(view, at, outside);
+        self.b.ins().load(I64, WORDS, address, 0)
+    }
+
+    pub fn store(&mut self, object: Reg, at: Reg, from: Reg, outside: Label) {
+        let view = self.view(object);
+        self.require_list(view, outside);
+        let address = self.used_word(view, at, outside);
+        self.write_words(WORDS, address, &[from]);
+    }
+
+    pub fn push(&mut self, object: Reg, from: &[Reg], full: Label) {
+        let view = self.view(object);
+        let used = self.field(view, offset_of!(View, used));
+        let after = self.b.ins().iadd_imm(used, from.len() as i64);
+        let capacity = self.field(view, offset_of!(View, capacity));
+        self.require(after, IntCC::UnsignedLessThanOrEqual, capacity, full);
+        let address = self.word(view, used);
+        self.set_used(view, after);
+        self.write_words(WORDS, address, from);
+    }
+
+    pub fn pop(&mut self, object: Reg, to: &[Reg], empty: Label) {
+        let view = self.view(object);
+        if !to.is_empty() {
+            self.require_list(view, empty);
+        }
+        let (used, count) =
+            (self.field(view, offset_of!(View, used)), self.number(to.len() as i64));
+        self.require(used, IntCC::UnsignedGreaterThanOrEqual, count, empty);
+        let after = self.b.ins().isub(used, count);
+        let address = self.word(view, after);
+        self.set_used(view, after);
+        for (at, &reg) in to.iter().enumerate() {
+            self.assign(reg, |t| t.b.ins().load(I64, WORDS, address, (WORD * at) as i32));
+        }
+    }
+
+    /// Gives the new number of holders.
+    fn add_holders(&mut self, object: Reg, change: i64) -> Value {
+        let view = self.view(object);
+        let before = self.field(view, offset_of!(View, holders));
+        let after = self.b.ins().iadd_imm(before, change);
+        self.b.ins().store(HOLDERS, after, view, offset_of!(View, holders) as i32);
+        after
+    }
+
+    pub fn retain(&mut self, object: Reg) {
+        self.add_holders(object, 1);
+    }
+
+    pub fn release(&mut self, object: Reg) {
+        let holders = self.add_holders(object, -1);
+        let was_last = self.b.ins().icmp_imm(IntCC::Equal, holders, 0);
+        let handle = self.handle(object);
+        self.known.clear();
+        self.seldom(was_last, |t, next| {
+            let status = t.call(executable::discard as *const (), &[t.frame, handle]);
+            let panicked = t.exits().panicked;
+            t.b.ins().brif(status, panicked, &[], next, &[]);
+        });
+    }
+}

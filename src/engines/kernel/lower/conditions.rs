@@ -1,0 +1,144 @@
+//! Conditions, as jumps or as truth values, and the order of values.
+
+use super::Lowerer;
+use super::scopes::Target;
+use crate::diagnostic::Span;
+use crate::engines::kernel::collections;
+use crate::engines::kernel::flat::code::{Calc, Reg, Test};
+use crate::engines::kernel::store::layout::{Layout, Part};
+use crate::ir::{self, Comparison, Expr, Term, Type};
+use crate::support::stack;
+
+/// A literal collection with up to this many items is searched by comparing with each.
+const FEW_ITEMS: usize = 8;
+
+/// A test with its two sides.
+pub type Question = (Test, Reg, Reg);
+
+impl Lowerer<'_> {
+    /// Leaves for `to` if the condition's value is `when`.
+    pub(super) fn condition(&mut self, expr: &Expr, when: bool, to: Target) {
+        let depth = self.depth();
+        let mut inner = |this: &mut Self, part: &Expr| stack::deeper(|| this.condition(part, when, to));
+        match expr.term() {
+            Term::Not(opposite) => stack::deeper(|| self.condition(opposite, !when, to)),
+            Term::And(left, right) | Term::Or(left, right) => {
+                let (deciding, decided) = (matches!(expr.term(), Term::Or(..)), self.target());
+                stack::deeper(|| self.condition(left, deciding, if deciding == when { to } else { decided }));
+                inner(self, right);
+                self.b.place(decided.label);
+            }
+            Term::Let { var, value, body } => self.with_let(var, value, body, &mut inner),
+            Term::If { .. } | Term::IfLet { .. } | Term::Otherwise(..) => self.choice(expr, &mut inner),
+            _ => {
+                let (test, left, right) = match expr.term() {
+                    Term::Compare { op, left, right } if self.is_plain(&left.ty) => {
+                        self.comparison(op, left, right, expr.span)
+                    }
+                    _ => (Test::NotEqual, self.word(expr), self.b.constant(0)),
+                };
+                let to = self.exit(to);
+                self.b.branch(if when { test } else { test.negated() }, left, right, to);
+            }
+        }
+        self.close(depth);
+    }
+
+    pub(super) fn truth(&mut self, expr: &Expr) -> Reg {
+        match expr.term() {
+            Term::Not(opposite) => {
+                let opposite = self.word(opposite);
+                self.b.calc_with(Calc::Xor, opposite, 1)
+            }
+            Term::Compare { op, left, right } => {
+                let (test, left, right) = self.comparison(op, left, right, expr.span);
+                self.b.compare(test, left, right)
+            }
+            _ => {
+                let (truth, done) = (self.blank(&Type::Bool)[0], self.target());
+                self.condition(expr, false, done);
+                self.b.set(truth, 1);
+                self.b.place(done.label);
+                truth
+            }
+        }
+    }
+
+    /// Whether its words are the whole of it.
+    pub(super) fn is_plain(&self, ty: &Type) -> bool {
+        crate::engines::kernel::store::layout::handles(ty, self.setting.size).is_empty()
+    }
+
+    fn comparison(&mut self, op: Comparison, left: &Expr, right: &Expr, span: Span) -> Question {
+        let words = self.operands(&[left, right]);
+        let (a, b) = words.split_at(words.len() / 2);
+        let (test, left, right) = match op {
+            Comparison::Equal | Comparison::NotEqual => self.are_equal(a, b, &left.ty, span),
+            Comparison::Less | Comparison::AtLeast => self.is_less(a, b, &left.ty, span),
+            Comparison::Greater | Comparison::AtMost => self.is_less(b, a, &left.ty, span),
+        };
+        let is_opposite = matches!(op, Comparison::NotEqual | Comparison::AtLeast | Comparison::AtMost);
+        (if is_opposite { test.negated() } else { test }, left, right)
+    }
+
+    fn are_equal(&mut self, a: &[Reg], b: &[Reg], ty: &Type, span: Span) -> Question {
+        let zero = self.b.constant(0);
+        if !self.is_plain(ty) {
+            let equal = collections::equal(ty, self.setting.size);
+            return (Test::NotEqual, self.kernel_word(equal, &[a, b].concat(), span), zero);
+        } else if let (&[a], &[b]) = (a, b) {
+            return (Test::Equal, a, b);
+        }
+        let differences: Vec<Reg> = a.iter().zip(b).map(|(&a, &b)| self.b.calc(Calc::Xor, a, b)).collect();
+        (Test::Equal, self.b.joined(Calc::Or, &differences), zero)
+    }
+
+    pub(super) fn is_less(&mut self, a: &[Reg], b: &[Reg], ty: &Type, span: Span) -> Question {
+        let (zero, layout) = (self.b.constant(0), Layout::of(ty, self.setting.size));
+        if layout.parts.iter().any(|part| matches!(part, Part::Bits(_) | Part::Object)) {
+            let compare = collections::compare(ty, self.setting.size);
+            return (Test::Less, self.kernel_word(compare, &[a, b].concat(), span), zero);
+        } else if let (&[a], &[b]) = (a, b) {
+            return (Test::Less, a, b);
+        }
+        let is_less = a.iter().zip(b).rev().fold(None, |later, (&a, &b)| {
+            let here = self.b.compare(Test::Less, a, b);
+            Some(later.map_or(here, |later| {
+                let is_tied = self.b.compare(Test::Equal, a, b);
+                self.b.select(is_tied, later, here)
+            }))
+        });
+        (Test::NotEqual, is_less.unwrap_or(zero), zero)
+    }
+
+    /// `None` if it is a kernel's job.
+    pub(super) fn contains(&mut self, collection: &Expr, item: &Expr, span: Span) -> Option<Reg> {
+        let literal: Option<Vec<&ir::Value>> = match collection.as_const() {
+            Some(ir::Value::List(items)) if items.len() <= FEW_ITEMS => Some(items.iter().collect()),
+            Some(ir::Value::Set(items)) if items.len() <= FEW_ITEMS => Some(items.iter().collect()),
+            _ => None,
+        };
+        Some(match (&collection.ty, literal) {
+            (Type::Region, _) => self.region_contains(collection, item),
+            (Type::Range, _) => {
+                let ([low, high], item) = (self.pair(collection), self.word(item));
+                if let Some((low, high)) = self.b.known(low).zip(self.b.known(high)) {
+                    return Some(self.is_between(item, low, high));
+                }
+                let ends = [(item, low), (high, item)].map(|(a, b)| self.b.compare(Test::AtLeast, a, b));
+                self.b.calc(Calc::And, ends[0], ends[1])
+            }
+            (_, Some(items)) if self.is_plain(&item.ty) => {
+                let wanted = self.borrow(item);
+                let is_it = |own: &ir::Value| {
+                    let own = self.constant(own, &item.ty);
+                    let (test, left, right) = self.are_equal(&own, &wanted, &item.ty, span);
+                    self.b.compare(test, left, right)
+                };
+                let answers: Vec<Reg> = items.into_iter().map(is_it).collect();
+                self.b.joined(Calc::Or, &answers)
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,221 @@
+//! Regions of a small board, as arithmetic on their words, and cells as places in reading order.
+
+use super::scopes::{Complaint, Value};
+use super::values::unkept;
+use super::{Lowerer, Regs};
+use crate::diagnostic::Span;
+use crate::engines::kernel::flat::code::{Calc, Label, Reg, Test};
+use crate::engines::kernel::store::heap::Body;
+use crate::engines::kernel::store::layout::{Layout, cell_at, region_words};
+use crate::ir::{Cell, Expr, FaultKind, Op, Term, Type, VarId};
+
+impl Lowerer<'_> {
+    /// The words of a region, unless the board is large.
+    pub(super) fn words(&self) -> Option<usize> {
+        region_words(self.setting.size)
+    }
+
+    pub(super) fn known_index(&self, cell: [Reg; 2]) -> Option<Reg> {
+        self.on_board.iter().rfind(|(own, _)| *own == cell).map(|&(_, index)| index)
+    }
+
+    /// A cell's place in reading order. For one that is off the board, it goes to `outside`.
+    pub(super) fn index(&mut self, cell: [Reg; 2], outside: Label) -> Reg {
+        if let Some(index) = self.known_index(cell) {
+            return index;
+        }
+        let size = self.setting.size;
+        let [row, col] = [(cell[0], size.height), (cell[1], size.width)].map(|(part, side)| {
+            let (before, side) = (self.b.calc_with(Calc::Subtract, part, 1), self.b.constant(side as i64));
+            self.b.branch(Test::NotBelow, before, side, outside);
+            before
+        });
+        let above = self.b.calc_with(Calc::Multiply, row, size.width as i64);
+        let index = self.b.calc(Calc::Add, above, col);
+        self.b.narrow(index, (0, size.cells() as i64 - 1));
+        index
+    }
+
+    pub(super) fn index_or_fail(&mut self, cell: [Reg; 2], span: Span) -> Reg {
+        self.known_index(cell).unwrap_or_else(|| {
+            let outside = self.failure(Complaint::About(&cell, |cell| FaultKind::OffBoard(cell_at(cell))), span);
+            self.index(cell, outside)
+        })
+    }
+
+    /// The cell at a place on the board.
+    pub(super) fn cell_of(&mut self, index: Reg) -> [Reg; 2] {
+        let size = self.setting.size;
+        self.b.narrow(index, (0, size.cells() as i64 - 1));
+        // This product finds the row exactly, since a board has at most 2^24 cells.
+        let shift = 24 + size.width.next_power_of_two().ilog2();
+        let scaled = self.b.calc_with(Calc::Multiply, index, (1u64 << shift).div_ceil(size.width as u64) as i64);
+        let row = self.b.calc_with(Calc::ShiftDown, scaled, shift.into());
+        let above = self.b.calc_with(Calc::Multiply, row, size.width as i64);
+        let col = self.b.calc(Calc::Subtract, index, above);
+        [(row, size.height), (col, size.width)].map(|(before, side)| {
+            let part = self.b.calc_with(Calc::Add, before, 1);
+            self.b.narrow(part, (1, side as i64));
+            part
+        })
+    }
+
+    /// The cells that pass a test, as constants. The board is small.
+    pub(super) fn mask(&mut self, test: impl Fn(Cell) -> bool) -> Regs {
+        let size = self.setting.size;
+        let mut words = vec![0; size.cells().div_ceil(64)];
+        let cells = (1..=size.height as i32).flat_map(|row| (1..=size.width as i32).map(move |col| Cell::new(row, col)));
+        for (index, cell) in cells.enumerate() {
+            words[index / 64] |= i64::from(test(cell)) << (index % 64);
+        }
+        words.into_iter().map(|word| self.b.constant(word)).collect()
+    }
+
+    pub(super) fn all_cells(&mut self) -> Regs {
+        let cells = self.setting.size.cells();
+        let word = |start: usize| (u64::MAX >> 64usize.saturating_sub(cells - start)) as i64;
+        (0..cells).step_by(64).map(|start| self.b.constant(word(start))).collect()
+    }
+
+    pub(super) fn combine(&mut self, op: Calc, left: &[Reg], right: &[Reg]) -> Regs {
+        left.iter().zip(right).map(|(&left, &right)| self.b.calc(op, left, right)).collect()
+    }
+
+    /// The region of the cell at `index`, or no cell if `is_there` is zero.
+    pub(super) fn single_at(&mut self, index: Reg, is_there: Reg) -> Regs {
+        let (bit, zero) = (self.b.calc(Calc::ShiftUp, is_there, index), self.b.constant(0));
+        let (place, words) = (self.b.calc_with(Calc::ShiftDown, index, 6), self.words().unwrap_or(1));
+        let word = |word: usize| {
+            let is_here = self.b.compare_with(Test::Equal, place, word as i64);
+            self.b.select(is_here, bit, zero)
+        };
+        if words == 1 { vec![bit] } else { (0..words).map(word).collect() }
+    }
+
+    pub(super) fn single(&mut self, cell: [Reg; 2]) -> Regs {
+        let (size, one) = (self.setting.size, self.b.constant(1));
+        if let Some(index) = self.known_index(cell) {
+            return self.single_at(index, one);
+        }
+        let sides = [self.is_between(cell[0], 1, size.height as i64), self.is_between(cell[1], 1, size.width as i64)];
+        let is_there = self.b.calc(Calc::And, sides[0], sides[1]);
+        let above = self.b.calc_with(Calc::Multiply, cell[0], size.width as i64);
+        let index = self.b.calc(Calc::Add, above, cell[1]);
+        let index = self.b.calc_with(Calc::Subtract, index, size.width as i64 + 1);
+        self.single_at(index, is_there)
+    }
+
+    /// `None` if it is a kernel's job.
+    pub(super) fn region(&mut self, expr: &Expr) -> Option<Value> {
+        self.words().filter(|_| expr.ty == Type::Region)?;
+        let size = self.setting.size;
+        Some(Value::borrowed(match expr.term() {
+            Term::Cells => self.all_cells(),
+            Term::Border => self.mask(|Cell { row, col }| {
+                [1, size.height as i32].contains(&row) || [1, size.width as i32].contains(&col)
+            }),
+            Term::Rivals(player) => {
+                let (own, players) = (self.word(player), &self.setting.plan.code.pieces.players);
+                self.planes_where(players.iter().copied(), &mut |this, rival| {
+                    this.b.compare_with(Test::NotEqual, own, rival as i64)
+                })
+            }
+            Term::Single(cell) => {
+                let cell = self.pair(cell);
+                self.single(cell)
+            }
+            Term::Union(left, right) | Term::Intersect(left, right) | Term::Difference(left, right) => {
+                let op = match expr.op() {
+                    Op::Union => Calc::Or,
+                    Op::Intersect => Calc::And,
+                    _ => Calc::Without,
+                };
+                let (left, right) = (self.borrow(left), self.borrow(right));
+                self.combine(op, &left, &right)
+            }
+            Term::At { shape, origins } if origins.ty == Type::Cell => self.placed(shape, origins, expr.span)?,
+            Term::FieldCompare { op, left, right } if !right.ty.is_field() => {
+                let pieces = &self.setting.plan.code.pieces;
+                (*unkept(left).op() == Op::Board && !pieces.have_ranges()).then_some(())?;
+                let bound = self.word(right);
+                self.planes_where(0..pieces.kinds.len(), &mut |this, piece| {
+                    let code = this.b.constant(*pieces.kinds[piece].codes.start());
+                    this.compare_words(op, code, bound)
+                })
+            }
+            _ => self.by_shifts(expr)?,
+        }))
+    }
+
+    /// `shape at cell`, unless the shape has to be worked out.
+    fn placed(&mut self, shape: &Expr, origin: &Expr, span: Span) -> Option<Regs> {
+        match unkept(shape).term() {
+            Term::Single(direction) => {
+                let (direction, origin) = (self.pair(direction), self.pair(origin));
+                let cell = self.moved(origin, direction);
+                Some(self.single(cell))
+            }
+            Term::Const(offsets) => {
+                let (shape, origin) = (self.constant(&offsets, &Type::Shape), self.pair(origin));
+                Some(self.by_cell(origin, &mut |this| {
+                    let region = this.fresh(&Type::Region);
+                    this.kernel(this.setting.board.place(), &[&shape[..], &origin].concat(), &region, span);
+                    region
+                }))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn tabulated(&mut self, cell: VarId, region: &Expr) -> Value {
+        let is_table_already = matches!(region.term(), Term::At { shape, origins }
+            if origins.ty == Type::Cell && matches!(unkept(shape).op(), Op::Const(_) | Op::Single));
+        if self.words().is_none() || is_table_already {
+            return self.value(region);
+        }
+        let cell = self.read(cell);
+        Value::borrowed(self.by_cell([cell[0], cell[1]], &mut |this| this.take(region)))
+    }
+
+    /// Keeps a region for each cell of a small board, from when it is first computed.
+    pub(super) fn by_cell(&mut self, cell: [Reg; 2], compute: &mut dyn FnMut(&mut Self) -> Regs) -> Regs {
+        let (size, region) = (self.setting.size, self.fresh(&Type::Region));
+        let entries = vec![0; size.cells() * (1 + region.len())];
+        let table = self.m.heap.add(Body::List(entries, Layout::of(&Type::Int, size)));
+        let (table, at, is_kept) = (self.b.constant(table), self.b.starting_at(-1), self.b.reg());
+        let (unknown, done) = (self.b.label(), self.b.label());
+        let index = self.index(cell, unknown);
+        let start = self.b.calc_with(Calc::Multiply, index, 1 + region.len() as i64);
+        self.b.assign(&[at], &[start]);
+        self.load(&[&[is_kept], &region[..]].concat(), table, at, unknown);
+        self.b.branch_on(is_kept, true, done);
+        self.b.place(unknown);
+        let (computed, one) = (compute(self), self.b.constant(1));
+        self.b.assign(&region, &computed);
+        self.store(table, at, &[&[one], &region[..]].concat(), done);
+        self.b.place(done);
+        region
+    }
+
+    /// `Len`, `NonEmpty` or `First`. `None` if it is a kernel's job.
+    pub(super) fn measure_region(&mut self, region: &Expr, expr: &Expr) -> Option<Regs> {
+        self.words()?;
+        let (words, zero) = (self.borrow(region), self.b.constant(0));
+        if *expr.op() == Op::Len {
+            let counts: Regs = words.iter().map(|&word| self.b.calc(Calc::Ones, word, zero)).collect();
+            return Some(vec![self.b.joined(Calc::Add, &counts)]);
+        }
+        let any = self.b.joined(Calc::Or, &words);
+        if *expr.op() == Op::NonEmpty {
+            return Some(vec![self.b.compare(Test::NotEqual, any, zero)]);
+        }
+        self.fail_if(Test::Equal, any, 0, Complaint::Plain(FaultKind::Empty), expr.span);
+        let index = words.iter().enumerate().rev().fold(None, |later, (place, &word)| {
+            let bit = self.b.calc(Calc::TrailingZeros, word, zero);
+            let here = self.b.calc_with(Calc::Add, bit, 64 * place as i64);
+            Some(later.map_or(here, |later| self.b.select(word, here, later)))
+        });
+        let index = self.b.copy(index?);
+        Some(self.cell_of(index).into())
+    }
+}
