@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::report::Outcome;
-use super::rules::{RulesArgs, instruction_set};
+use super::rules::{RulesArgs, as_environment_asks};
 use crate::engines::backend::{Backend, EngineKind};
 
 #[derive(clap::Args)]
@@ -14,10 +14,7 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        let backend = Backend {
-            isa: instruction_set()?,
-            ..Backend::new(self.rules.program()?, EngineKind::Kernel)
-        };
+        let backend = as_environment_asks(Backend::new(self.rules.program()?, EngineKind::Kernel))?;
         let text = crate::tools::explain::Explanation(&backend).to_string();
         Ok(write!(io::stdout(), "{}", crate::diagnostic::harmless(&text))?)
     }

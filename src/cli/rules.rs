@@ -8,6 +8,7 @@ use super::files::{DiskLoader, find_rules};
 use super::report::{Outcome, fail, refuse, show};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::engines::backend::{Backend, EngineKind};
+use crate::engines::compiling::Compiling;
 use crate::ir::Program;
 use crate::language::check::{Request, compile};
 use crate::support::limits;
@@ -74,19 +75,38 @@ impl EngineArgs {
         self.tuned(Backend::new(program, self.engine))
     }
 
-    /// Gives a backend the instruction set, budget and threads that were asked for.
+    /// Gives a backend the budget, threads and environment that were asked for.
     pub fn tuned(&self, backend: Backend) -> Outcome<Backend> {
         Ok(Backend {
-            isa: instruction_set()?,
             budget: self.budget,
             threads: self.threads.map_or(Threads::OneForEachCore, Threads::AtMost),
-            ..backend
+            ..as_environment_asks(backend)?
         })
     }
 }
 
+/// Applies `GRIDRULE_SIMD` and `GRIDRULE_COMPILE`.
+pub fn as_environment_asks(backend: Backend) -> Outcome<Backend> {
+    Ok(Backend { isa: instruction_set()?, compiling: compiling()?, ..backend })
+}
+
+fn compiling() -> Outcome<Compiling> {
+    let Some(name) = std::env::var_os("GRIDRULE_COMPILE") else { return Ok(Compiling::default()) };
+    match name.to_str() {
+        Some("never") => Ok(Compiling::Never),
+        Some("always") => Ok(Compiling::AtOnce),
+        // Only the comparison of the engines needs this one, so the help leaves it out.
+        Some("midway") => Ok(Compiling::Midway),
+        _ => {
+            let message = format!("`{}` does not say when to compile", name.display());
+            let error = Diagnostic::error("bad-option", message);
+            Err(refuse(error.help("set GRIDRULE_COMPILE to `never` or `always`, or unset it")))
+        }
+    }
+}
+
 /// The best that the processor has, unless `GRIDRULE_SIMD` names another.
-pub fn instruction_set() -> Outcome<Isa> {
+fn instruction_set() -> Outcome<Isa> {
     let Some(name) = std::env::var_os("GRIDRULE_SIMD") else { return Ok(Isa::best()) };
     Isa::available().into_iter().find(|isa| name == isa.name()).ok_or_else(|| {
         let names = listed(Isa::available().iter().map(|isa| format!("`{}`", isa.name())), "or");

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::engines::compiling::Compiling;
 use crate::engines::plan::Plan;
 use crate::engines::reference::Reference;
 use crate::ir::{Engine, Entry, Program, Size, Value, VarId};
@@ -28,6 +29,7 @@ pub struct Backend {
     /// `None` for the reference engine.
     pub plan: Option<Arc<Plan>>,
     pub isa: Isa,
+    pub compiling: Compiling,
     /// Units of work for one case or one move.
     pub budget: u64,
     pub threads: Threads,
@@ -46,7 +48,14 @@ impl Backend {
     fn leaving_out(unused: &[Entry], program: Arc<Program>, kind: EngineKind) -> Self {
         let plan =
             (kind == EngineKind::Kernel).then(|| Arc::new(Plan::without(&program.code, unused)));
-        Self { program, plan, isa: Isa::best(), budget: limits::WORK, threads: Threads::ONE }
+        Self {
+            program,
+            plan,
+            isa: Isa::best(),
+            compiling: Compiling::default(),
+            budget: limits::WORK,
+            threads: Threads::ONE,
+        }
     }
 
     /// An engine with a blank board, on which `setup` has not run.

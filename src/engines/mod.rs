@@ -5,8 +5,10 @@
 //! - [`kernel`]: the default engine, on bitboards.
 //! - [`lanes`]: runs a game's rules on 64 positions at once.
 //! - [`backend`]: a program with its choice of engine, which is what the other folders hold.
+//! - [`compiling`]: when the default engine makes machine code.
 
 pub mod backend;
+pub mod compiling;
 pub mod kernel;
 pub mod lanes;
 pub mod plan;

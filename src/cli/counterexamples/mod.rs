@@ -17,7 +17,7 @@ mod wiring;
 use std::hash::{BuildHasher, RandomState};
 
 use super::report::Outcome;
-use super::rules::{RulesArgs, instruction_set};
+use super::rules::{RulesArgs, as_environment_asks};
 use crate::engines::backend::{Backend, EngineKind};
 use crate::support::limits;
 
@@ -53,7 +53,7 @@ struct GeneratorArgs {
 impl GeneratorArgs {
     fn backend(&self) -> Outcome<Backend> {
         let backend = Backend::new(self.rules.program_for_input()?, EngineKind::Kernel);
-        Ok(Backend { isa: instruction_set()?, budget: self.budget, ..backend })
+        as_environment_asks(Backend { budget: self.budget, ..backend })
     }
 
     /// A new one is short enough to type.
