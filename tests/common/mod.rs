@@ -20,7 +20,7 @@ pub fn binary() -> Command {
     command
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Ran {
     /// `None` if a signal ended it.
     pub status: Option<i32>,

@@ -1,4 +1,4 @@
-//! Writes random rule files from the templates in `templates.txt`, which explains their notation.
+//! Writes random rule files from templates. `templates.txt` explains their notation.
 
 use std::collections::HashMap;
 
@@ -26,31 +26,40 @@ fn type_of(letter: char) -> &'static str {
         'c' | 'd' | 'z' => "cell",
         'i' | 'j' => "int",
         'b' => "bool",
+        'e' => "item",
         'f' => "field",
+        'k' => "key",
         'l' => "list",
         'm' => "match",
         'p' => "piece",
+        'q' => "lookup",
         'r' => "region",
         's' => "shape",
         't' => "text",
+        'u' => "keys",
         'w' => "direction",
+        'x' => "items",
         other => panic!("no type is bound by `{other}`"),
     }
 }
 
 impl Grammar {
     pub fn load() -> Grammar {
-        let path = crate::common::project().join("tests/engines/templates.txt");
-        let mut sections: Vec<(String, Section)> = Vec::new();
-        for line in std::fs::read_to_string(path).unwrap().lines() {
+        let folder = crate::common::project().join("tests/engines");
+        let text = ["templates.txt", "collections.txt", "calls.txt"]
+            .map(|name| std::fs::read_to_string(folder.join(name)).unwrap())
+            .concat();
+        let (mut sections, mut name) = (HashMap::new(), "");
+        for line in text.lines() {
             if line.is_empty() || line.starts_with('#') {
                 continue;
             } else if line.starts_with(['[', '<']) {
                 let section = Section { is_value: line.starts_with('['), templates: Vec::new() };
-                sections.push((line[1..line.len() - 1].to_owned(), section));
+                name = &line[1..line.len() - 1];
+                sections.entry(name.to_owned()).or_insert(section);
                 continue;
             }
-            let templates = &mut sections.last_mut().unwrap().1.templates;
+            let templates = &mut sections.get_mut(name).unwrap().templates;
             if let Some(more) = line.strip_prefix("  ") {
                 templates.last_mut().unwrap().text += &format!("\n{more}");
                 continue;
@@ -65,7 +74,7 @@ impl Grammar {
                 text: text.to_owned(),
             });
         }
-        Grammar(sections.into_iter().collect())
+        Grammar(sections)
     }
 
     pub fn write(&self, section: &str, flags: &[&str], rng: &mut Rng) -> String {

@@ -1,6 +1,8 @@
-//! Holds the kernel engine, on every instruction set, to the reference engine.
+//! Holds the kernel engine, on every instruction set, to the reference engine, and its compiled
+//! code to its interpreter.
 //!
 //! `GRIDRULE_SEEDS=1000..9000 cargo test --test engines` tries other seeds, and more of them.
+//! Each test takes every seed, and prints a program that fails, shrunk, with its input.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -52,6 +54,15 @@ fn mostly_small_size(rng: &mut Rng) -> (usize, usize) {
         0 => awkward_size(rng),
         1 => (rng.random_range(7..12), rng.random_range(7..12)),
         _ => (rng.random_range(1..7), rng.random_range(1..7)),
+    }
+}
+
+/// Boards of one word, of two to eight, and of more.
+fn size_of_any_form(rng: &mut Rng) -> (usize, usize) {
+    match rng.random_range(0..8) {
+        0 => (rng.random_range(9..12), rng.random_range(58..70)),
+        1 | 2 => (rng.random_range(5..17), rng.random_range(13..33)),
+        _ => (rng.random_range(1..9), rng.random_range(1..9)),
     }
 }
 
@@ -107,11 +118,21 @@ fn trial_with_cases(
     Trial::new(grammar.write(section, &[board, risk], rng), input(rng, codes, cases, size))
 }
 
+/// Shares the seeds between the cores.
 fn hold_equal(section: &str, usual: u64, size: fn(&mut Rng) -> (usize, usize)) {
-    let (grammar, mut tally) = (Grammar::load(), Tally::default());
-    for seed in seeds(usual) {
-        tally.compare(&format!("{section}, seed {seed}"), &trial(&grammar, section, seed, size));
-    }
+    let (grammar, cores) = (Grammar::load(), std::thread::available_parallelism().unwrap().get());
+    let share = |core: usize| {
+        let mut tally = Tally::default();
+        for seed in seeds(usual).skip(core).step_by(cores) {
+            let trial = trial(&grammar, section, seed, size);
+            tally.compare(&format!("{section}, seed {seed}"), &trial);
+        }
+        tally
+    };
+    let tally = std::thread::scope(|scope| {
+        let shares: Vec<_> = (0..cores).map(|core| scope.spawn(move || share(core))).collect();
+        shares.into_iter().map(|share| share.join().unwrap()).fold(Tally::default(), Tally::plus)
+    });
     tally.conclude(section);
 }
 
@@ -153,6 +174,24 @@ fn rewrites() {
 #[test]
 fn programs() {
     hold_equal("program_file", 100, mostly_small_size);
+}
+
+#[test]
+fn collections() {
+    hold_equal("collection_file", 50, size_of_any_form);
+}
+
+#[test]
+fn calls() {
+    hold_equal("call_file", 50, size_of_any_form);
+}
+
+#[test]
+fn a_bad_way_to_compile_is_refused() {
+    let mut command = common::binary();
+    command.args(["run", "boj-9663-n-queens"]).env("GRIDRULE_COMPILE", "soon");
+    let error = common::execute(&mut command, "4").error();
+    assert!(error.contains("`soon`") && error.contains("`never` or `always`"), "{error}");
 }
 
 /// Gives each case of a rule file enough work that 81 of them are shared between two threads, 20 to

@@ -15,6 +15,17 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn plus(self, other: Tally) -> Tally {
+        Tally {
+            trials: self.trials + other.trials,
+            answered: self.answered + other.answered,
+            faults: self.faults + other.faults,
+            reference_limits: self.reference_limits + other.reference_limits,
+            kernel_limits: self.kernel_limits + other.kernel_limits,
+            failures: self.failures + other.failures,
+        }
+    }
+
     /// Gives what the engines agree on. Anything else is reported, and fails [`Self::conclude`].
     pub fn compare(&mut self, title: &str, trial: &Trial) -> Option<Ran> {
         self.trials += 1;

@@ -1,5 +1,6 @@
 //! Runs one rule file on every engine, and shrinks it if they differ.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use crate::common::{Folder, Ran, binary, execute, instruction_sets};
@@ -7,6 +8,9 @@ use crate::common::{Folder, Ran, binary, execute, instruction_sets};
 /// Stand-ins, one or two for each type, that the shrinker tries for a bracketed part.
 const SIMPLEST: [&str; 10] =
     ["1", "cells", "black", "true", "false", "@a1", "E", "row", "[1]", "\"a\""];
+
+/// The values of `GRIDRULE_COMPILE` that lead to machine code.
+const COMPILED: &[&str] = if cfg!(feature = "jit") { &["always", "midway"] } else { &[] };
 
 #[derive(Clone)]
 pub struct Trial {
@@ -16,6 +20,8 @@ pub struct Trial {
     pub args: &'static [&'static str],
     /// Units of work for the reference engine and for the kernels.
     pub budgets: [u64; 2],
+    /// Picks the instruction set for compiled code, and a budget that is likely to run out.
+    pub dice: u64,
 }
 
 #[derive(Debug)]
@@ -26,11 +32,17 @@ pub struct Agreement {
     pub is_kernel_cut_short: bool,
 }
 
-pub struct Difference {
+/// One way to run a trial.
+#[derive(Clone, Copy, Debug)]
+struct Way {
+    engine: &'static str,
     simd: &'static str,
-    reference: Ran,
-    kernel: Ran,
+    compile: &'static str,
+    budget: u64,
 }
+
+/// Two ways that should have agreed, and what each gave.
+type Difference = Box<[(Way, Ran); 2]>;
 
 pub fn is_limit(ran: &Ran) -> bool {
     ran.stderr.contains("error[limit]")
@@ -43,61 +55,104 @@ fn agree(a: &Ran, b: &Ran) -> bool {
         && (a == b || is_cut_short(a, b) || is_cut_short(b, a))
 }
 
+/// The interpreter and compiled code must even run out of budget at the same place.
+fn check(a: (Way, &Ran), b: (Way, &Ran)) -> Result<(), Difference> {
+    let is_right = if a.0.engine == b.0.engine { a.1 == b.1 } else { agree(a.1, b.1) };
+    if is_right { Ok(()) } else { Err(Box::new([a, b].map(|(way, ran)| (way, ran.clone())))) }
+}
+
 impl Trial {
     /// For `run` on one thread.
     pub fn new(rules: String, input: String) -> Trial {
-        Trial { rules, input, args: &["run", "--threads=1"], budgets: [20_000_000, 400_000] }
+        let mut hasher = DefaultHasher::new();
+        rules.hash(&mut hasher);
+        let (args, budgets) = (&["run", "--threads=1"], [20_000_000, 400_000]);
+        Trial { rules, input, args, budgets, dice: hasher.finish() }
     }
 
     pub fn command(&self, args: &[&str], simd: &str) -> Ran {
+        self.command_with(args, &[("GRIDRULE_SIMD", simd)])
+    }
+
+    fn command_with(&self, args: &[&str], environment: &[(&str, &str)]) -> Ran {
         let folder = Folder::with(&[("test.rules", &self.rules)]);
         let mut command = binary();
         command.arg(args[0]).arg("test.rules").args(&args[1..]).current_dir(folder.path());
-        execute(command.env("GRIDRULE_SIMD", simd).env("RUST_BACKTRACE", "0"), &self.input)
+        execute(command.envs(environment.iter().copied()).env("RUST_BACKTRACE", "0"), &self.input)
     }
 
-    fn run(&self, engine: &str, budget: u64, simd: &str) -> Ran {
+    fn run(&self, Way { engine, simd, compile, budget }: Way) -> Ran {
         let flags = ["--engine", engine, "--budget", &budget.to_string()];
-        self.command(&[self.args, &flags].concat(), simd)
+        let environment = [("GRIDRULE_SIMD", simd), ("GRIDRULE_COMPILE", compile)];
+        self.command_with(&[self.args, &flags].concat(), &environment)
     }
 
-    fn compare(&self, sets: &[&'static str]) -> Result<Agreement, Box<Difference>> {
-        let reference = self.run("reference", self.budgets[0], "portable");
+    /// From 8 to 4,095 units, with each doubling as likely as the next.
+    fn small_budget(&self) -> u64 {
+        let least = 8 << ((self.dice >> 8) % 9);
+        least + (self.dice >> 16) % least
+    }
+
+    /// Each budget with the ways to compile that are tried on it. Compiling is slow in a test build,
+    /// so unless seeds are asked for, one way gets the full budget and the other the small one.
+    fn compiled_runs(&self) -> Vec<(u64, &'static [&'static str])> {
+        // What a case costs on two threads depends on the caches of the thread that gets it.
+        if COMPILED.is_empty() || !self.args.contains(&"--threads=1") {
+            return vec![(self.budgets[1], COMPILED)];
+        }
+        let ways = match (std::env::var_os("GRIDRULE_SEEDS"), self.dice >> 63) {
+            (Some(_), _) => [COMPILED, COMPILED],
+            (None, 0) => [&COMPILED[..1], &COMPILED[1..]],
+            (None, _) => [&COMPILED[1..], &COMPILED[..1]],
+        };
+        [self.budgets[1], self.small_budget()].into_iter().zip(ways).collect()
+    }
+
+    fn compare(&self) -> Result<Agreement, Difference> {
+        let [budget, kernel_budget] = self.budgets;
+        let plainly = Way { engine: "reference", simd: "portable", compile: "never", budget };
+        let (reference, sets) = (self.run(plainly), instruction_sets());
         let mut is_kernel_cut_short = false;
-        for &simd in sets {
-            let kernel = self.run("kernel", self.budgets[1], simd);
-            if !agree(&reference, &kernel) {
-                return Err(Box::new(Difference { simd, reference, kernel }));
+        for (index, &simd) in sets.iter().enumerate() {
+            let is_picked = self.dice % sets.len() as u64 == index as u64;
+            let runs =
+                if is_picked { self.compiled_runs() } else { vec![(kernel_budget, &[][..])] };
+            for (budget, compiled) in runs {
+                let interpreting = Way { engine: "kernel", simd, budget, ..plainly };
+                let interpreted = self.run(interpreting);
+                check((plainly, &reference), (interpreting, &interpreted))?;
+                is_kernel_cut_short |=
+                    budget == kernel_budget && is_limit(&interpreted) && !is_limit(&reference);
+                for &compile in compiled {
+                    let compiling = Way { compile, ..interpreting };
+                    check((interpreting, &interpreted), (compiling, &self.run(compiling)))?;
+                }
             }
-            is_kernel_cut_short |= is_limit(&kernel) && !is_limit(&reference);
         }
         Ok(Agreement { ran: reference, is_kernel_cut_short })
     }
 
     /// What the engines agree on, or a report on a small trial on which they do not.
     pub fn agreed(&self) -> Result<Agreement, String> {
-        self.compare(instruction_sets()).map_err(|difference| {
+        self.compare().map_err(|difference| {
             let (Trial { rules, input, .. }, difference) = self.clone().shrunk(difference);
-            let Difference { simd, reference, kernel } = *difference;
-            let same = reference
-                .stdout
-                .lines()
-                .zip(kernel.stdout.lines())
-                .take_while(|(a, b)| a == b)
-                .count();
-            let show = |ran: &Ran| {
-                let line = ran.stdout.lines().nth(same).unwrap_or("");
-                format!("{:?}, line {}: {line:.300}\n{}", ran.status, same + 1, ran.stderr)
-            };
-            format!("{rules}\n{input}\nreference: {}\n{simd}: {}", show(&reference), show(&kernel))
+            let [a, b] = difference.each_ref().map(|(_, ran)| ran.stdout.lines());
+            let same = a.zip(b).take_while(|(a, b)| a == b).count();
+            let [a, b] = difference.each_ref().map(|(way, Ran { status, stdout, stderr })| {
+                let line = stdout.lines().nth(same).unwrap_or("");
+                format!("{way:?}: {status:?}, line {}: {line:.300}\n{stderr}", same + 1)
+            });
+            format!("{rules}\n{input}\n{a}\n{b}")
         })
     }
 
-    fn shrunk(mut self, mut difference: Box<Difference>) -> (Trial, Box<Difference>) {
+    fn shrunk(mut self, mut difference: Difference) -> (Trial, Difference) {
+        let [a, b] = [difference[0].0, difference[1].0];
         let mut attempt = |this: &mut Trial, part: Range<usize>, with: &str| {
             let mut smaller = this.clone();
             smaller.rules.replace_range(part.clone(), with);
-            let found = (with.len() < part.len()).then(|| smaller.compare(&[difference.simd]));
+            let found = (with.len() < part.len())
+                .then(|| check((a, &smaller.run(a)), (b, &smaller.run(b))));
             let Some(Err(found)) = found else { return false };
             (*this, difference) = (smaller, found);
             true
