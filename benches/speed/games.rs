@@ -4,7 +4,8 @@ use magpie::othello::{Board, Stone};
 use rand::RngExt;
 use serde_json::Value;
 
-use crate::measure::{Bench, Goal, Job, Target, Timing, ratio, report};
+use crate::baseline::Baseline;
+use crate::measure::{Bench, Goal, Job, Target, Timing, ratio, report, shared};
 
 /// Makes this benchmark program play games with the `magpie` crate instead.
 pub const MAGPIE: &str = "--magpie";
@@ -24,6 +25,28 @@ pub fn all(bench: &Bench) {
         playouts(bench, target);
     }
     peers(bench);
+}
+
+/// Games whose rules are too rich for lanes.
+pub fn outside_lanes(bench: &Bench) {
+    let baseline = Baseline::find();
+    let time = |title: &str, args: &str, check: &dyn Fn(&Value)| {
+        let job = bench.native().gridrule(&format!("{args} --json"));
+        let [own] = bench.race(3, [job.clone()]);
+        check(&json(&own));
+        report(&format!("{title}: ms"), "", own.cpu, Goal::None);
+        if let Some(old) = baseline.as_ref().map(|baseline| baseline.time(&job)) {
+            old.report(&format!("{title}: rate / baseline's"), own.cpu, Goal::AtLeast(10.0));
+        }
+    };
+    if let Some(chess) = shared("games/drafts/chess.rules") {
+        let is_published = |counts: &Value| assert_eq!(counts["leaves"], 4_865_609);
+        time("Chess draft, perft 5", &format!("perft {chess} 5"), &is_published);
+    }
+    for (rules, games) in [("renju", 200), ("pente", 5000)] {
+        let args = format!("simulate {rules} --games {games} --seed 1");
+        time(&format!("{rules} playouts"), &args, &|totals| assert_eq!(totals["games"], games));
+    }
 }
 
 fn json(timing: &Timing) -> Value {

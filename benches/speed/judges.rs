@@ -9,7 +9,7 @@ pub struct Workload {
     pub title: &'static str,
     pub rules: &'static str,
     /// Starts the names of its C programs.
-    stem: &'static str,
+    pub stem: &'static str,
     pub cases: Vec<String>,
     pub count: usize,
     goal: f64,
@@ -37,7 +37,7 @@ pub fn workloads() -> [Workload; 3] {
             "omok",
             cases(DISTINCT, inputs::omok),
             100_000,
-            2.5,
+            2.0,
         ),
         workload(
             "Othello, 200,000 logs",
@@ -45,7 +45,7 @@ pub fn workloads() -> [Workload; 3] {
             "othello",
             cases(DISTINCT, |r| inputs::othello(r, 8, &COMPASS)),
             200_000,
-            4.0,
+            3.0,
         ),
         workload(
             "Home security, 20,000 cities",
@@ -53,7 +53,7 @@ pub fn workloads() -> [Workload; 3] {
             "home_security",
             cases(DISTINCT, |r| inputs::city(r, 20, None)),
             20_000,
-            5.0,
+            3.0,
         ),
     ]
 }
@@ -102,7 +102,7 @@ pub fn yardsticks(bench: &Bench) {
             (own_total, tuned_total) = (own_total + own.cpu, tuned_total + tuned.cpu);
         }
         let title = format!("Three 1000x1000 cities: time / tuned C, {}", target.name());
-        ratio(&title, own_total, tuned_total, Goal::AtMost(3.0));
+        ratio(&title, own_total, tuned_total, Goal::AtMost(2.5));
     }
 }
 

@@ -1,21 +1,29 @@
 //! `cargo bench [SECTION]...` times the release binary beside its yardsticks and prints ratios.
+//!
+//! If `GRIDRULE_BASELINE` names the binary of release 0.1, some rates are given over its rates too.
 
+mod baseline;
+mod drafts;
 mod games;
 mod inputs;
 mod judges;
 mod measure;
 mod paths;
 mod puzzles;
+mod rewordings;
 mod scaling;
 
 use measure::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 7] = [
+const SECTIONS: [Section; 10] = [
     ("judges", judges::yardsticks),
     ("variants", judges::variants),
+    ("drafts", drafts::all),
+    ("rewordings", rewordings::all),
     ("games", games::all),
+    ("rich-games", games::outside_lanes),
     ("paths", paths::all),
     ("scaling", scaling::all),
     ("start", scaling::start_up),

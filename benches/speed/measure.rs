@@ -27,6 +27,7 @@ pub struct Job {
     pub words: Vec<String>,
     pub input: Option<PathBuf>,
     simd: Option<&'static str>,
+    is_interpreted: bool,
 }
 
 /// Medians, in milliseconds.
@@ -44,6 +45,7 @@ impl Job {
             words: [program].into_iter().chain(args.split_whitespace().map(String::from)).collect(),
             input: None,
             simd: None,
+            is_interpreted: false,
         }
     }
 
@@ -55,10 +57,15 @@ impl Job {
         Job { simd: Some("portable"), ..self }
     }
 
+    pub fn interpreted(self) -> Job {
+        Job { is_interpreted: true, ..self }
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).current_dir(PROJECT).stderr(Stdio::null());
         command.envs(self.simd.map(|simd| ("GRIDRULE_SIMD", simd)));
+        command.envs(self.is_interpreted.then_some(("GRIDRULE_COMPILE", "never")));
         command.stdin(
             self.input.as_ref().map_or(Stdio::null(), |path| File::open(path).unwrap().into()),
         );
@@ -82,7 +89,7 @@ impl Target {
 }
 
 #[cfg(unix)]
-fn children_cpu_ms() -> f64 {
+pub fn children_cpu_ms() -> f64 {
     use nix::sys::resource::{UsageWho, getrusage};
     use nix::sys::time::TimeValLike;
     let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
@@ -90,8 +97,18 @@ fn children_cpu_ms() -> f64 {
 }
 
 #[cfg(not(unix))]
-fn children_cpu_ms() -> f64 {
+pub fn children_cpu_ms() -> f64 {
     panic!("the benchmarks need a Unix system")
+}
+
+/// A path from the project's root into the folder of outside data, if that is there.
+pub fn shared(path: &str) -> Option<String> {
+    let path = format!("../shared/{path}");
+    let exists = Path::new(PROJECT).join(&path).exists();
+    if !exists {
+        println!("{path} is missing, so it is left out");
+    }
+    exists.then_some(path)
 }
 
 fn can_run(simd: &'static str) -> bool {
