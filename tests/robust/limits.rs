@@ -199,7 +199,6 @@ fn work_that_does_not_end() {
         (1000, "while any(cells) { empty -> stone, stone -> empty }", "budget"),
         (1000, "while case > 0 { print board }", "budget"),
         (3, "print sum(i % 3 for i in 1..10 ** 15)", "budget"),
-        (3, "print deeper(1)", "25000"),
         (3, "print count(explore([0], onward))", "budget"),
         (9, "print count(c for c in choose(30, cells) if @a1 in c)", ""),
         (3, "print count(diamond(case * 2 ** 21))", "too far"),
@@ -207,7 +206,6 @@ fn work_that_does_not_end() {
     ] {
         let rules = format!(
             "board {side} by {side}; pieces empty = 0, stone = 1
-            def deeper(n) = if n == 0 then 0 else deeper(n + 1)
             def onward(n) = [n + 1]
             run {{ {steps} }}"
         );
@@ -222,9 +220,22 @@ fn work_that_does_not_end() {
 }
 
 #[test]
+fn a_recursion_that_does_not_end() {
+    let rules = "def deeper(n) = if n == 0 then 0 else deeper(n + 1)\nrun { print deeper(1) }";
+    let folder = Folder::with(&[("endless.rules", rules)]);
+    for (engine, calls) in ENGINES.into_iter().zip(["2000000", "25000"]) {
+        let ran = folder.gridrule(&["run", "endless", "--engine", engine], "");
+        assert_eq!(ran.stdout, "");
+        is_spanned_limit(&ran.error(), calls);
+    }
+}
+
+#[test]
 fn the_deepest_recursion_and_the_longest_text() {
     let rules = "def down(n) = if n == 1 then 1 else 1 + down(n - 1)\nrun { print down(25000) }";
     assert_eq!(run_both(rules, "").clean(), "25000\n");
+    let folder = Folder::with(&[("deep.rules", &rules.replace("25000", "2000000"))]);
+    assert_eq!(folder.gridrule(&["run", "deep"], "").clean(), "2000000\n");
     let doubled =
         |times| format!("run {{ var t = \"a\"; repeat {times} {{ t += t }}; print count(t) }}");
     assert_eq!(run_both(&doubled(24), "").clean(), "16777216\n");

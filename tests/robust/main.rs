@@ -6,6 +6,7 @@ mod budget;
 mod common;
 mod encodings;
 mod forms;
+mod large_jobs;
 mod library;
 mod limits;
 mod long_inputs;
