@@ -18,7 +18,8 @@ const BUDGET: u64 = 3_000_000;
 fn every_puzzle_gets_200_valid_inputs_with_several_answers() {
     let puzzles: Vec<_> = built_in::all().filter(|file| !file.path.contains("/games/")).collect();
     assert!(puzzles.len() >= 23);
-    for puzzle in puzzles {
+    let test = |index: usize| {
+        let puzzle = &puzzles[index];
         let program =
             compile(puzzle.file(), &BuiltInLoader, Request { settings: &[], query: None });
         let backend = Backend::new(Arc::new(program.ok().unwrap()), EngineKind::Kernel);
@@ -44,7 +45,13 @@ fn every_puzzle_gets_200_valid_inputs_with_several_answers() {
         // A case that the judge turned down would otherwise be replaced unnoticed.
         let warnings = generator.warnings();
         assert!(warnings.iter().all(|warning| warning.code == "limit"), "{warnings:?}");
-    }
+    };
+    // A few puzzles take most of the time, so each has a thread of its own.
+    std::thread::scope(|scope| {
+        for index in 0..puzzles.len() {
+            scope.spawn(move || test(index));
+        }
+    });
 }
 
 #[test]
