@@ -87,9 +87,9 @@ impl Trial {
         self.command_with(&[self.args, &flags].concat(), &environment)
     }
 
-    /// From 8 to 4,095 units, with each doubling as likely as the next.
+    /// From 32 to 32,767 units, with each doubling as likely as the next.
     fn small_budget(&self) -> u64 {
-        let least = 8 << ((self.dice >> 8) % 9);
+        let least = 32 << ((self.dice >> 8) % 10);
         least + (self.dice >> 16) % least
     }
 
