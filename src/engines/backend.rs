@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::engines::compiling::Compiling;
+use crate::engines::kernel::engine::Kernels;
 use crate::engines::plan::Plan;
 use crate::engines::reference::Reference;
 use crate::ir::{Engine, Entry, Program, Size, Value, VarId};
@@ -61,7 +62,7 @@ impl Backend {
     /// An engine with a blank board, on which `setup` has not run.
     pub fn engine(&self, size: Size) -> Box<dyn Engine> {
         self.prepare(match &self.plan {
-            Some(plan) => crate::engines::kernel::engine(plan.clone(), size, self.isa),
+            Some(plan) => Box::new(Kernels::new(plan.clone(), size, self.isa, self.compiling)),
             None => Box::new(Reference::new(self.program.clone(), size)),
         })
     }

@@ -11,7 +11,9 @@ use super::store::machine::Machine;
 use super::store::plain::{export, import};
 use crate::engines::compiling::Compiling;
 use crate::engines::plan::Plan;
-use crate::ir::{Engine, Entry, Expr, Fault, Fuel, Position, Role, Size, Type, Value, VarId, meter};
+use crate::ir::{
+    Engine, Entry, Expr, Fault, Fuel, Position, Role, Size, Type, Value, VarId, meter,
+};
 use crate::support::simd::Isa;
 use crate::support::{limits, stack};
 
@@ -34,7 +36,11 @@ impl Kernels {
         let width = |ty| layout::handles(ty, size).is_empty().then(|| layout::width(ty, size));
         Self {
             entries: plan.code.entries.iter().map(|_| None).collect(),
-            state: plan.code.vars_with(Role::State).map(|var| (var, width(&plan.code.var(var).ty))).collect(),
+            state: plan
+                .code
+                .vars_with(Role::State)
+                .map(|var| (var, width(&plan.code.var(var).ty)))
+                .collect(),
             setting: Setting { plan, size, isa, compiling, board, homes, stack },
             machine,
         }
@@ -67,7 +73,11 @@ impl Kernels {
 
     /// Evaluates a region, and gives `read` its first stored word's number and its words.
     #[inline]
-    fn with_region<T>(&mut self, entry: Entry, read: impl FnOnce(usize, &[u64]) -> T) -> Result<T, Fault> {
+    fn with_region<T>(
+        &mut self,
+        entry: Entry,
+        read: impl FnOnce(usize, &[u64]) -> T,
+    ) -> Result<T, Fault> {
         let (words, m) = self.words(entry)?;
         if layout::region_words(m.size).is_some() {
             let mut bits = [0; layout::SMALL_BOARD / 64];
@@ -101,7 +111,8 @@ impl Kernels {
     /// Empties the caches that read a variable, or the board.
     #[inline]
     fn changed(&mut self, var: VarId) {
-        let (readers, filled) = (self.setting.plan.caches.emptied_by[var.0], self.setting.homes.filled);
+        let (readers, filled) =
+            (self.setting.plan.caches.emptied_by[var.0], self.setting.homes.filled);
         let filled = &mut self.machine.globals_mut()[filled..filled + 2];
         filled[0] &= !(readers as i64);
         filled[1] &= !((readers >> 64) as i64);
@@ -198,12 +209,16 @@ impl Engine for Kernels {
     }
 
     fn cells(&mut self, entry: Entry, out: &mut Vec<u32>) -> Result<(), Fault> {
-        self.with_region(entry, |start, words| Ones::new(start, words).for_each(|cell| out.push(cell as u32)))
+        self.with_region(entry, |start, words| {
+            Ones::new(start, words).for_each(|cell| out.push(cell as u32))
+        })
     }
 
     fn region_has(&mut self, entry: Entry, cell: usize) -> Result<bool, Fault> {
         self.with_region(entry, |start, words| {
-            words.get((cell / 64).wrapping_sub(start)).is_some_and(|word| word >> (cell % 64) & 1 == 1)
+            words
+                .get((cell / 64).wrapping_sub(start))
+                .is_some_and(|word| word >> (cell % 64) & 1 == 1)
         })
     }
 
@@ -235,7 +250,11 @@ impl Engine for Kernels {
         values.clear();
         for &(var, width) in &self.state {
             match width {
-                Some(width) => words.extend(self.machine.globals()[self.home(var)..][..width].iter().map(|&word| word as u64)),
+                Some(width) => words.extend(
+                    self.machine.globals()[self.home(var)..][..width]
+                        .iter()
+                        .map(|&word| word as u64),
+                ),
                 None => values.push(self.get(var)),
             }
         }

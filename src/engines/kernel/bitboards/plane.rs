@@ -61,7 +61,7 @@ pub trait Plane: Clone + PartialEq + 'static {
     #[inline(always)]
     fn ones(&self) -> Ones<'_> {
         let (start, words) = self.words();
-        Ones { rest: words.iter(), word: 0, base: (start * 64).wrapping_sub(64) }
+        Ones::new(start, words)
     }
 
     #[inline(always)]
@@ -117,6 +117,14 @@ pub struct Ones<'p> {
     rest: std::slice::Iter<'p, u64>,
     word: u64,
     base: usize,
+}
+
+impl<'p> Ones<'p> {
+    /// `words` start at word number `start`.
+    #[inline(always)]
+    pub fn new(start: usize, words: &'p [u64]) -> Self {
+        Ones { rest: words.iter(), word: 0, base: (start * 64).wrapping_sub(64) }
+    }
 }
 
 impl Iterator for Ones<'_> {

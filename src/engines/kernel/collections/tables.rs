@@ -20,7 +20,6 @@ pub fn operation(expr: &Expr, size: Size) -> Option<Kernel> {
         }),
         Op::First => first(Schema::of(ty, size)),
         Op::Contains => by_key_width!(contains(Schema::of(ty, size))),
-        Op::Index => by_key_width!(index(Schema::of(ty, size))),
         Op::Intersect => intersect(Schema::of(ty, size)),
         _ => return None,
     })
@@ -40,22 +39,6 @@ fn contains<const N: usize>(schema: Rc<Schema>) -> Kernel {
         let key = &from[1..][..schema.key_width::<N>()];
         to[0] =
             keyed::<N, _>(m, |m| Ok(m.heap.table(from[0]).find::<N>(&m.heap, key).is_ok()))?.into();
-        Ok(())
-    })
-}
-
-fn index<const N: usize>(schema: Rc<Schema>) -> Kernel {
-    let holds_objects = !schema.value.handles.is_empty();
-    kernel(move |m, from, to| {
-        let key = &from[1..][..schema.key_width::<N>()];
-        keyed::<N, _>(m, |m| {
-            let table = m.heap.table(from[0]);
-            copy_words(to, table.value(table.find::<N>(&m.heap, key).or(Err(FaultKind::NoKey))?));
-            Ok(())
-        })?;
-        if holds_objects {
-            m.heap.retain_all(to, &schema.value);
-        }
         Ok(())
     })
 }

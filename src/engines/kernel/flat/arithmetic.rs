@@ -37,7 +37,7 @@ fn bounds_of(op: Calc, left @ (a, b): Bounds, right @ (c, d): Bounds) -> Bounds 
         }
         Calc::ShiftDown if is_shift_known && a >= 0 => (a >> c, b >> c),
         Calc::ShiftSigned if is_shift_known => (a >> c, b >> c),
-        Calc::Ones | Calc::TrailingZeros | Calc::LeadingZeros => (0, 64),
+        Calc::Ones | Calc::TrailingZeros => (0, 64),
         _ => ANY,
     }
 }
@@ -88,7 +88,9 @@ impl Builder {
             | (ShiftUp | ShiftDown | ShiftSigned, _, Some(0))
             | (Multiply | Quotient, _, Some(1))
             | (And, _, Some(-1)) => return left,
-            (Add | Or | Xor, Some(0), _) | (Multiply, Some(1), _) | (And, Some(-1), _) => return right,
+            (Add | Or | Xor, Some(0), _) | (Multiply, Some(1), _) | (And, Some(-1), _) => {
+                return right;
+            }
             (Multiply | And | Without | ShiftUp | ShiftDown, Some(0), _)
             | (Multiply | And, _, Some(0))
             | (Without, _, Some(-1)) => return self.constant(0),

@@ -91,7 +91,8 @@ impl Builder {
         for (place, instr) in instrs.into_iter().enumerate() {
             match self.callee_of(&instr) {
                 Some(callee) => {
-                    let (saved, number) = (saved.remove(&place).unwrap_or_default(), ways_back[callee].len());
+                    let (saved, number) =
+                        (saved.remove(&place).unwrap_or_default(), ways_back[callee].len());
                     ways_back[callee].push(self.expand(instr, callee, number, &saved, depth));
                 }
                 None => self.code.instrs.push(instr),
@@ -114,10 +115,20 @@ impl Builder {
     }
 
     /// Writes one call. Gives the labels at which it goes on after a result, and after a fault.
-    fn expand(&mut self, call: Instr, callee: usize, number: usize, saved: &[Reg], depth: Reg) -> [Label; 2] {
-        let Instr::Kernel { kernel: too_deep, from, to, failed } = call else { unreachable!("it is a call") };
+    fn expand(
+        &mut self,
+        call: Instr,
+        callee: usize,
+        number: usize,
+        saved: &[Reg],
+        depth: Reg,
+    ) -> [Label; 2] {
+        let Instr::Kernel { kernel: too_deep, from, to, failed } = call else {
+            unreachable!("it is a call")
+        };
         let (callee, words) = (self.calls.callees[callee].clone(), saved.len());
-        let [object, deepest] = [self.calls.stack, limits::CALL_DEPTH as i64].map(|n| self.constant(n));
+        let [object, deepest] =
+            [self.calls.stack, limits::CALL_DEPTH as i64].map(|n| self.constant(n));
         let (stack, span) = (self.calls.stack, self.code.kernels[too_deep as usize].1);
         let make_room = kernel(move |m, _, _| {
             m.heap.reserve(stack, words);

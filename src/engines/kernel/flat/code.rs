@@ -31,10 +31,9 @@ pub enum Calc {
     ShiftDown,
     /// Fills with the sign.
     ShiftSigned,
-    /// These three count bits of the left word, and ignore the right one.
+    /// These two count bits of the left word, and ignore the right one.
     Ones,
     TrailingZeros,
-    LeadingZeros,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,44 +61,111 @@ pub enum Fact {
 pub enum Instr {
     Label(Label),
     Jump(Label),
-    Branch { test: Test, left: Reg, right: Reg, then: Label },
+    Branch {
+        test: Test,
+        left: Reg,
+        right: Reg,
+        then: Label,
+    },
     /// Ends the run. `Some` holds its results; with `None`, the machine holds a fault.
     Stop(Option<Box<[Reg]>>),
 
-    Copy { to: Reg, from: Reg },
-    Calc { op: Calc, to: Reg, left: Reg, right: Reg },
+    Copy {
+        to: Reg,
+        from: Reg,
+    },
+    Calc {
+        op: Calc,
+        to: Reg,
+        left: Reg,
+        right: Reg,
+    },
     /// `Add`, `Subtract` or `Multiply`. It leaves `to` alone if it overflows.
-    Checked { op: Calc, to: Reg, left: Reg, right: Reg, overflow: Label },
+    Checked {
+        op: Calc,
+        to: Reg,
+        left: Reg,
+        right: Reg,
+        overflow: Label,
+    },
     /// Gives 1 or 0.
-    Compare { test: Test, to: Reg, left: Reg, right: Reg },
+    Compare {
+        test: Test,
+        to: Reg,
+        left: Reg,
+        right: Reg,
+    },
     /// Gives `then` unless `condition` is zero.
-    Select { to: Reg, condition: Reg, then: Reg, otherwise: Reg },
+    Select {
+        to: Reg,
+        condition: Reg,
+        then: Reg,
+        otherwise: Reg,
+    },
 
     /// Reads the global at `at`. Past the last global, these two use the last.
-    Get { to: Reg, at: Reg },
-    Put { at: Reg, from: Reg },
+    Get {
+        to: Reg,
+        at: Reg,
+    },
+    Put {
+        at: Reg,
+        from: Reg,
+    },
 
-    Fact { fact: Fact, to: Reg, object: Reg },
+    Fact {
+        fact: Fact,
+        to: Reg,
+        object: Reg,
+    },
     /// These two go to `outside`, and do nothing else, unless `at` is one of the object's used words.
-    Load { to: Reg, object: Reg, at: Reg, outside: Label },
-    Store { object: Reg, at: Reg, from: Reg, outside: Label },
+    Load {
+        to: Reg,
+        object: Reg,
+        at: Reg,
+        outside: Label,
+    },
+    Store {
+        object: Reg,
+        at: Reg,
+        from: Reg,
+        outside: Label,
+    },
     /// Appends all the words to a list, or none if they do not fit in its capacity.
-    Push { object: Reg, from: Box<[Reg]>, full: Label },
+    Push {
+        object: Reg,
+        from: Box<[Reg]>,
+        full: Label,
+    },
     /// Takes back the words of one `Push`, in the same order.
-    Pop { object: Reg, to: Box<[Reg]>, empty: Label },
+    Pop {
+        object: Reg,
+        to: Box<[Reg]>,
+        empty: Label,
+    },
     Retain(Reg),
     /// Frees the object if this was its last holder.
     Release(Reg),
 
     /// Runs `Code::kernels[kernel]`. If that fails, the machine holds the fault and `to` is unchanged.
-    Kernel { kernel: u32, from: Box<[Reg]>, to: Box<[Reg]>, failed: Label },
+    Kernel {
+        kernel: u32,
+        from: Box<[Reg]>,
+        to: Box<[Reg]>,
+        failed: Label,
+    },
 
     /// Takes ticks from the run's allowance.
     Charge(u32),
     /// Does the same, and renews an allowance that is below zero. That fails, with the fault at
     /// `Code::spans[span]`, once the budget is spent. It directly follows the label `resume`, at
     /// which a run may move from the interpreter to compiled code.
-    Spend { ticks: u32, span: u32, resume: Label, failed: Label },
+    Spend {
+        ticks: u32,
+        span: u32,
+        resume: Label,
+        failed: Label,
+    },
 }
 
 /// One entry of a program, with every function that it calls. Calls are jumps, and keep their
@@ -139,7 +205,6 @@ impl Calc {
             Calc::ShiftSigned => a.wrapping_shr(b as u32),
             Calc::Ones => a.count_ones().into(),
             Calc::TrailingZeros => a.trailing_zeros().into(),
-            Calc::LeadingZeros => a.leading_zeros().into(),
         }
     }
 }

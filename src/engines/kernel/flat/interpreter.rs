@@ -99,10 +99,12 @@ impl Interpreter {
                         Fact::Start => view.start,
                     };
                 }
-                Instr::Load { to, object, at, outside } => match m.heap.load(reg!(object), reg!(at)) {
-                    Some(word) => reg!(to) = word,
-                    None => jump(outside),
-                },
+                Instr::Load { to, object, at, outside } => {
+                    match m.heap.load(reg!(object), reg!(at)) {
+                        Some(word) => reg!(to) = word,
+                        None => jump(outside),
+                    }
+                }
                 Instr::Store { object, at, from, outside } => {
                     let at = usize::try_from(reg!(at)).unwrap_or(usize::MAX);
                     match m.heap.words_mut(reg!(object)).get_mut(at) {
@@ -110,11 +112,14 @@ impl Interpreter {
                         None => jump(outside),
                     }
                 }
-                Instr::Push { object, ref from, full } => match m.heap.pushed(reg!(object), from.len()) {
-                    Some(words) => gather(registers, from, words),
-                    None => jump(full),
-                },
-                Instr::Pop { object, ref to, empty } => match m.heap.popped(reg!(object), to.len()) {
+                Instr::Push { object, ref from, full } => {
+                    match m.heap.pushed(reg!(object), from.len()) {
+                        Some(words) => gather(registers, from, words),
+                        None => jump(full),
+                    }
+                }
+                Instr::Pop { object, ref to, empty } => match m.heap.popped(reg!(object), to.len())
+                {
                     Some(words) => scatter(registers, to, words),
                     None => jump(empty),
                 },
@@ -129,10 +134,13 @@ impl Interpreter {
                     }
                 }
                 Instr::Charge(ticks) => *allowance -= i64::from(ticks),
-                Instr::Spend { ticks, .. } if *allowance >= ticks.into() => *allowance -= i64::from(ticks),
+                Instr::Spend { ticks, .. } if *allowance >= ticks.into() => {
+                    *allowance -= i64::from(ticks)
+                }
                 Instr::Spend { resume, .. } if self.patience <= 0 => return Pause::Hot(resume),
                 Instr::Spend { ticks, span, failed, .. } => {
-                    let used = ALLOWANCE - std::mem::replace(allowance, ALLOWANCE) + i64::from(ticks);
+                    let used =
+                        ALLOWANCE - std::mem::replace(allowance, ALLOWANCE) + i64::from(ticks);
                     self.patience -= used;
                     if !m.pay(used, code.spans[span as usize]) {
                         jump(failed);

@@ -11,6 +11,5 @@ pub mod calls;
 pub mod code;
 mod interpreter;
 mod liveness;
-#[cfg(feature = "jit")]
 mod native;
 pub mod routine;

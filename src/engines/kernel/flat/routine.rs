@@ -7,7 +7,6 @@ use std::cell::RefCell;
 
 use super::code::{Code, Label};
 use super::interpreter::{Interpreter, Pause};
-#[cfg(feature = "jit")]
 use super::native::{Native, compile};
 use crate::engines::compiling::Compiling;
 use crate::engines::kernel::store::machine::{ALLOWANCE, Machine};
@@ -15,7 +14,7 @@ use crate::ir::meter::TICKS_PER_UNIT;
 use crate::support::simd::Isa;
 
 /// The ticks that compiling takes: for any code, and for each instruction.
-const TICKS_TO_COMPILE: [i64; 2] = [300_000, 3_000];
+const TICKS_TO_COMPILE: [i64; 2] = [700_000, 10_000];
 /// The ticks of a run that are too few to have been charged.
 const UNCHARGED: i64 = 24;
 
@@ -29,7 +28,9 @@ pub struct Routine {
 impl Routine {
     pub fn new(code: Code, compiling: Compiling, isa: Isa) -> Routine {
         let patience = match compiling {
-            Compiling::WhenHot => TICKS_TO_COMPILE[0] + TICKS_TO_COMPILE[1] * code.instrs.len() as i64,
+            Compiling::WhenHot => {
+                TICKS_TO_COMPILE[0] + TICKS_TO_COMPILE[1] * code.instrs.len() as i64
+            }
             Compiling::Never => i64::MAX,
             Compiling::AtOnce => i64::MIN,
             Compiling::Midway => 0,
@@ -49,7 +50,9 @@ impl Routine {
         let granted = (left.min(ALLOWANCE as u64) as i64 * TICKS_PER_UNIT as i64).min(ALLOWANCE);
         let mut allowance = granted;
         let succeeded = match self.native.get() {
-            Some(Some(native)) => native.run(&self.code, m, &interpreter.registers, false, &mut allowance, to),
+            Some(Some(native)) => {
+                native.run(&self.code, m, &interpreter.registers, false, &mut allowance, to)
+            }
             _ => self.interpret(interpreter, m, &mut allowance, to),
         };
         // The work is done, so it is too late to refuse it.
@@ -58,14 +61,29 @@ impl Routine {
         succeeded
     }
 
-    fn interpret(&self, interpreter: &mut Interpreter, m: &mut Machine, allowance: &mut i64, to: &mut [i64]) -> bool {
+    fn interpret(
+        &self,
+        interpreter: &mut Interpreter,
+        m: &mut Machine,
+        allowance: &mut i64,
+        to: &mut [i64],
+    ) -> bool {
         let mut pause = (interpreter.patience < 0).then_some(None);
         let mut start: Option<Label> = None;
         loop {
             if let Some(resume) = pause {
                 let globals = m.globals().len();
-                if let Some(native) = self.native.get_or_init(|| compile(&self.code, resume, self.isa, globals)) {
-                    return native.run(&self.code, m, &interpreter.registers, resume.is_some(), allowance, to);
+                if let Some(native) =
+                    self.native.get_or_init(|| compile(&self.code, resume, self.isa, globals))
+                {
+                    return native.run(
+                        &self.code,
+                        m,
+                        &interpreter.registers,
+                        resume.is_some(),
+                        allowance,
+                        to,
+                    );
                 }
                 (interpreter.patience, start) = (i64::MAX, resume);
             }
@@ -78,20 +96,4 @@ impl Routine {
             }
         }
     }
-}
-
-/// Without the compiler, there is no compiled code.
-#[cfg(not(feature = "jit"))]
-enum Native {}
-
-#[cfg(not(feature = "jit"))]
-impl Native {
-    fn run(&self, _: &Code, _: &mut Machine, _: &[i64], _: bool, _: &mut i64, _: &mut [i64]) -> bool {
-        match *self {}
-    }
-}
-
-#[cfg(not(feature = "jit"))]
-fn compile(_: &Code, _: Option<Label>, _: Isa, _: usize) -> Option<Native> {
-    None
 }

@@ -27,7 +27,11 @@ impl Lowerer<'_> {
         let zero = self.b.constant(0);
         pieces.fold(vec![zero; self.width(&Type::Region)], |all, piece| {
             let (is_wanted, piece) = (is_wanted(self, piece), self.b.constant(piece as i64));
-            let plane: Regs = self.plane(piece).into_iter().map(|word| self.b.select(is_wanted, word, zero)).collect();
+            let plane: Regs = self
+                .plane(piece)
+                .into_iter()
+                .map(|word| self.b.select(is_wanted, word, zero))
+                .collect();
             self.combine(Calc::Or, &all, &plane)
         })
     }
@@ -39,11 +43,13 @@ impl Lowerer<'_> {
             let (codes, code) = (self.get_word(at), self.b.starting_at(pieces.blank));
             self.load(&[code], codes, index, done);
             self.b.place(done);
-            let ends = pieces.kinds.iter().flat_map(|piece| [*piece.codes.start(), *piece.codes.end()]);
+            let ends =
+                pieces.kinds.iter().flat_map(|piece| [*piece.codes.start(), *piece.codes.end()]);
             self.b.narrow(code, (ends.clone().min().unwrap_or(0), ends.max().unwrap_or(0)));
             return code;
         }
-        let codes: Regs = pieces.kinds.iter().map(|piece| self.b.constant(*piece.codes.start())).collect();
+        let codes: Regs =
+            pieces.kinds.iter().map(|piece| self.b.constant(*piece.codes.start())).collect();
         (1..codes.len()).fold(codes[0], |earlier, id| {
             let piece = self.b.constant(id as i64);
             let is_there = self.plane_bit(piece, index);
@@ -54,7 +60,8 @@ impl Lowerer<'_> {
     /// A step that a kernel makes on the board. Its operands may be parts of the board as it was.
     pub(super) fn change_board(&mut self, step: &Expr) {
         let fused = self.fuse(step).expect("every change of the board has a kernel");
-        let operands: Regs = fused.operands.iter().flat_map(|operand| self.snapshot(operand)).collect();
+        let operands: Regs =
+            fused.operands.iter().flat_map(|operand| self.snapshot(operand)).collect();
         self.about_to_change(VarId::BOARD);
         self.kernel_that(true, fused.run, &operands, &[], step.span);
     }
@@ -65,10 +72,14 @@ impl Lowerer<'_> {
         if has_field || self.words().is_none() || self.setting.plan.code.pieces.have_ranges() {
             return self.change_board(step);
         }
-        let values: Vec<_> = writes.iter().map(|[target, content]| (self.borrow(target), self.word(content))).collect();
+        let values: Vec<_> = writes
+            .iter()
+            .map(|[target, content]| (self.borrow(target), self.word(content)))
+            .collect();
         self.changed(VarId::BOARD);
         for ([target, content], (place, value)) in writes.iter().zip(values) {
-            let index = (target.ty == Type::Cell).then(|| self.index_or_fail([place[0], place[1]], step.span));
+            let index = (target.ty == Type::Cell)
+                .then(|| self.index_or_fail([place[0], place[1]], step.span));
             let done = self.b.label();
             let piece = if content.ty == Type::Piece {
                 value
@@ -99,18 +110,29 @@ impl Lowerer<'_> {
     fn piece_with_code(&mut self, code: Reg, span: Span) -> Reg {
         let (kinds, none) = (&self.setting.plan.code.pieces.kinds, self.b.constant(-1));
         let piece = kinds.iter().enumerate().rev().fold(none, |later, (id, piece)| {
-            let (is_it, id) = (self.b.compare_with(Test::Equal, code, *piece.codes.start()), self.b.constant(id as i64));
+            let (is_it, id) = (
+                self.b.compare_with(Test::Equal, code, *piece.codes.start()),
+                self.b.constant(id as i64),
+            );
             self.b.select(is_it, id, later)
         });
-        self.fail_if(Test::Less, piece, 0, Complaint::About(&[code], |code| FaultKind::NoSuchPiece(code[0])), span);
+        self.fail_if(
+            Test::Less,
+            piece,
+            0,
+            Complaint::About(&[code], |code| FaultKind::NoSuchPiece(code[0])),
+            span,
+        );
         piece
     }
 
     /// Gives `piece` some bits of the word that has the cell at `index`.
     fn paint(&mut self, index: Reg, bits: Reg, piece: Reg) {
-        let others = (0..self.setting.plan.code.pieces.kinds.len() as i64).filter(|&id| self.b.known(piece) != Some(id));
+        let others = (0..self.setting.plan.code.pieces.kinds.len() as i64)
+            .filter(|&id| self.b.known(piece) != Some(id));
         let others: Vec<i64> = others.collect();
-        let changes = others.into_iter().map(|id| (self.b.constant(id), Calc::Without)).collect::<Vec<_>>();
+        let changes =
+            others.into_iter().map(|id| (self.b.constant(id), Calc::Without)).collect::<Vec<_>>();
         for (piece, op) in changes.into_iter().chain([(piece, Calc::Or)]) {
             let at = self.plane_word(piece, index);
             let old = self.get_word(at);

@@ -20,7 +20,8 @@ impl Lowerer<'_> {
 
     fn know(&mut self, filled: CacheSet, empty: CacheSet) {
         if let Some(flow) = &mut self.b.flow {
-            (flow.filled, flow.empty) = (flow.filled & !empty | filled, flow.empty & !filled | empty);
+            (flow.filled, flow.empty) =
+                (flow.filled & !empty | filled, flow.empty & !filled | empty);
         }
     }
 
@@ -28,7 +29,9 @@ impl Lowerer<'_> {
         let setting = self.setting;
         for id in members(self.readers(bound)) {
             let cache = &setting.plan.caches.all[id];
-            let is_bound = |var: &VarId| setting.homes.vars[var.0].is_some() || self.frame.locals.contains_key(var);
+            let is_bound = |var: &VarId| {
+                setting.homes.vars[var.0].is_some() || self.frame.locals.contains_key(var)
+            };
             if cache.reads.iter().all(is_bound) {
                 let (is_filled, regs) = (self.b.starting_at(0), self.blank(&cache.ty));
                 let regs = self.hold(Value::owned(regs), &cache.ty);
@@ -76,8 +79,11 @@ impl Lowerer<'_> {
     pub(super) fn about_to_change(&mut self, var: VarId) {
         self.changed(var);
         for id in members(self.readers(var)) {
-            let nothing = vec![self.b.constant(NOTHING); self.width(&self.setting.plan.caches.all[id].ty)];
-            if self.is_cache_here(id) && !self.handles(&nothing, &self.setting.plan.caches.all[id].ty).is_empty() {
+            let nothing =
+                vec![self.b.constant(NOTHING); self.width(&self.setting.plan.caches.all[id].ty)];
+            if self.is_cache_here(id)
+                && !self.handles(&nothing, &self.setting.plan.caches.all[id].ty).is_empty()
+            {
                 self.keep(id, &nothing);
             }
         }
@@ -85,12 +91,16 @@ impl Lowerer<'_> {
 
     /// Allows for what a call may do: it fills and empties the lasting caches unseen.
     pub(super) fn about_to_call(&mut self, effects: &Effects) {
-        let readers = |vars: &mut dyn Iterator<Item = &VarId>| vars.fold(0, |all, &var| all | self.readers(var));
-        let (written, passing) = (readers(&mut effects.writes.keys()), readers(&mut effects.passing_writes.iter()));
+        let readers = |vars: &mut dyn Iterator<Item = &VarId>| {
+            vars.fold(0, |all, &var| all | self.readers(var))
+        };
+        let (written, passing) =
+            (readers(&mut effects.writes.keys()), readers(&mut effects.passing_writes.iter()));
         self.empty_in_frame(written);
         let own = self.frame.caches.keys().fold(0, |all: CacheSet, id| all | 1 << id);
         if let Some(flow) = &mut self.b.flow {
-            (flow.filled, flow.empty) = (flow.filled & (own | !(written | passing)), flow.empty & own);
+            (flow.filled, flow.empty) =
+                (flow.filled & (own | !(written | passing)), flow.empty & own);
         }
     }
 
@@ -130,7 +140,11 @@ impl Lowerer<'_> {
     }
 
     /// `compute` gives the value, owned.
-    pub(super) fn cached(&mut self, id: usize, compute: &mut dyn FnMut(&mut Self) -> Regs) -> Value {
+    pub(super) fn cached(
+        &mut self,
+        id: usize,
+        compute: &mut dyn FnMut(&mut Self) -> Regs,
+    ) -> Value {
         if !self.is_cache_here(id) {
             return Value::owned(compute(self));
         }

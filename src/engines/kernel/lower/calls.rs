@@ -10,14 +10,22 @@ use crate::ir::{Effects, Expr, Op, Term, VarId};
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, function: usize, arguments: &[Expr], expr: &Expr) -> Value {
         let (setting, depth, span) = (self.setting, self.depth(), expr.span);
-        let from: Regs = arguments.iter().flat_map(|argument| self.borrow_during(argument, &[expr])).collect();
+        let from: Regs =
+            arguments.iter().flat_map(|argument| self.borrow_during(argument, &[expr])).collect();
         let (results, done) = (self.fresh(&expr.ty), self.b.label());
         let memory = setting.plan.caches.of_function[function].map(|cache| {
             let ty = &setting.plan.caches.all[cache].ty;
-            let mut make = |this: &mut Self| vec![this.kernel_word(collections::empty(ty, setting.size), &[], span)];
+            let mut make = |this: &mut Self| {
+                vec![this.kernel_word(collections::empty(ty, setting.size), &[], span)]
+            };
             let key = [self.cached(cache, &mut make).regs, from.clone()].concat();
             let is_known = self.b.reg();
-            self.kernel(memory::recall(ty, setting.size), &key, &[&[is_known], &results[..]].concat(), span);
+            self.kernel(
+                memory::recall(ty, setting.size),
+                &key,
+                &[&[is_known], &results[..]].concat(),
+                span,
+            );
             self.b.branch_on(is_known, true, done);
             (ty, key)
         });
@@ -26,7 +34,12 @@ impl Lowerer<'_> {
         let (callee, failed) = (self.callee(function), self.unwinding(true));
         self.b.call(callee, &from, &results, span, failed);
         if let Some((ty, key)) = memory {
-            self.kernel(memory::remember(ty, setting.size), &[key, results.clone()].concat(), &[], span);
+            self.kernel(
+                memory::remember(ty, setting.size),
+                &[key, results.clone()].concat(),
+                &[],
+                span,
+            );
         }
         self.b.place(done);
         self.close(depth);
@@ -36,7 +49,8 @@ impl Lowerer<'_> {
     fn callee(&mut self, function: usize) -> usize {
         self.functions.iter().position(|&known| known == function).unwrap_or_else(|| {
             let own = &self.setting.plan.code.functions[function];
-            let params = own.params.iter().flat_map(|&param| self.fresh(self.type_of(param))).collect();
+            let params =
+                own.params.iter().flat_map(|&param| self.fresh(self.type_of(param))).collect();
             let results = self.fresh(&own.body.ty);
             self.functions.push(function);
             self.b.add_callee(params, results)
@@ -47,9 +61,13 @@ impl Lowerer<'_> {
     pub(super) fn lower_callees(&mut self) {
         let mut next = 0;
         while let Some(&function) = self.functions.get(next) {
-            let (own, callee) = (&self.setting.plan.code.functions[function], self.b.calls.callees[next].clone());
+            let (own, callee) =
+                (&self.setting.plan.code.functions[function], self.b.calls.callees[next].clone());
             let mut words = callee.params.iter().copied();
-            let arguments = own.params.iter().map(|&param| words.by_ref().take(self.width(self.type_of(param))).collect());
+            let arguments = own
+                .params
+                .iter()
+                .map(|&param| words.by_ref().take(self.width(self.type_of(param))).collect());
             let arguments = arguments.collect();
             self.b.flow = Some(Flow::default());
             let head = self.b.head(callee.start, own.body.span, callee.failed);
@@ -63,12 +81,23 @@ impl Lowerer<'_> {
 
     /// The kernel tries sizes and counts, so the parts that depend on them are routines of their own.
     pub(super) fn best_window(&mut self, expr: &Expr) -> Value {
-        let Term::BestWindow { size, count, counted, centres, sizes, shape, filter, score, fallback } = expr.term()
+        let Term::BestWindow {
+            size,
+            count,
+            counted,
+            centres,
+            sizes,
+            shape,
+            filter,
+            score,
+            fallback,
+        } = expr.term()
         else {
             unreachable!("it is a window search")
         };
         let (setting, parts) = (self.setting, [sizes, shape, filter, score]);
-        let reads = parts.iter().flat_map(|part| Effects::of(part, &setting.plan.code).reads.into_keys());
+        let reads =
+            parts.iter().flat_map(|part| Effects::of(part, &setting.plan.code).reads.into_keys());
         let mut inputs: Vec<VarId> = reads.filter(|&var| var != size && var != count).collect();
         inputs.sort_unstable_by_key(|var| var.0);
         inputs.dedup();

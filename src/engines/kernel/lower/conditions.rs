@@ -19,17 +19,22 @@ impl Lowerer<'_> {
     /// Leaves for `to` if the condition's value is `when`.
     pub(super) fn condition(&mut self, expr: &Expr, when: bool, to: Target) {
         let depth = self.depth();
-        let mut inner = |this: &mut Self, part: &Expr| stack::deeper(|| this.condition(part, when, to));
+        let mut inner =
+            |this: &mut Self, part: &Expr| stack::deeper(|| this.condition(part, when, to));
         match expr.term() {
             Term::Not(opposite) => stack::deeper(|| self.condition(opposite, !when, to)),
             Term::And(left, right) | Term::Or(left, right) => {
                 let (deciding, decided) = (matches!(expr.term(), Term::Or(..)), self.target());
-                stack::deeper(|| self.condition(left, deciding, if deciding == when { to } else { decided }));
+                stack::deeper(|| {
+                    self.condition(left, deciding, if deciding == when { to } else { decided })
+                });
                 inner(self, right);
                 self.b.place(decided.label);
             }
             Term::Let { var, value, body } => self.with_let(var, value, body, &mut inner),
-            Term::If { .. } | Term::IfLet { .. } | Term::Otherwise(..) => self.choice(expr, &mut inner),
+            Term::If { .. } | Term::IfLet { .. } | Term::Otherwise(..) => {
+                self.choice(expr, &mut inner)
+            }
             _ => {
                 let (test, left, right) = match expr.term() {
                     Term::Compare { op, left, right } if self.is_plain(&left.ty) => {
@@ -77,7 +82,8 @@ impl Lowerer<'_> {
             Comparison::Less | Comparison::AtLeast => self.is_less(a, b, &left.ty, span),
             Comparison::Greater | Comparison::AtMost => self.is_less(b, a, &left.ty, span),
         };
-        let is_opposite = matches!(op, Comparison::NotEqual | Comparison::AtLeast | Comparison::AtMost);
+        let is_opposite =
+            matches!(op, Comparison::NotEqual | Comparison::AtLeast | Comparison::AtMost);
         (if is_opposite { test.negated() } else { test }, left, right)
     }
 
@@ -89,7 +95,8 @@ impl Lowerer<'_> {
         } else if let (&[a], &[b]) = (a, b) {
             return (Test::Equal, a, b);
         }
-        let differences: Vec<Reg> = a.iter().zip(b).map(|(&a, &b)| self.b.calc(Calc::Xor, a, b)).collect();
+        let differences: Vec<Reg> =
+            a.iter().zip(b).map(|(&a, &b)| self.b.calc(Calc::Xor, a, b)).collect();
         (Test::Equal, self.b.joined(Calc::Or, &differences), zero)
     }
 
@@ -114,7 +121,9 @@ impl Lowerer<'_> {
     /// `None` if it is a kernel's job.
     pub(super) fn contains(&mut self, collection: &Expr, item: &Expr, span: Span) -> Option<Reg> {
         let literal: Option<Vec<&ir::Value>> = match collection.as_const() {
-            Some(ir::Value::List(items)) if items.len() <= FEW_ITEMS => Some(items.iter().collect()),
+            Some(ir::Value::List(items)) if items.len() <= FEW_ITEMS => {
+                Some(items.iter().collect())
+            }
             Some(ir::Value::Set(items)) if items.len() <= FEW_ITEMS => Some(items.iter().collect()),
             _ => None,
         };
@@ -125,7 +134,8 @@ impl Lowerer<'_> {
                 if let Some((low, high)) = self.b.known(low).zip(self.b.known(high)) {
                     return Some(self.is_between(item, low, high));
                 }
-                let ends = [(item, low), (high, item)].map(|(a, b)| self.b.compare(Test::AtLeast, a, b));
+                let ends =
+                    [(item, low), (high, item)].map(|(a, b)| self.b.compare(Test::AtLeast, a, b));
                 self.b.calc(Calc::And, ends[0], ends[1])
             }
             (_, Some(items)) if self.is_plain(&item.ty) => {

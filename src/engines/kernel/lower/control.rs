@@ -1,9 +1,9 @@
 //! Steps, and the constructs that choose what to evaluate.
 
+use super::Lowerer;
 use super::loops::Body;
 use super::scopes::{Scope, Value};
 use super::variables::is_assigned;
-use super::Lowerer;
 use crate::engines::kernel::flat::code::Reg;
 use crate::ir::{Effects, Expr, Term, VarId};
 use crate::support::stack;
@@ -13,7 +13,13 @@ pub type Inner<'i, 's, T = ()> = &'i mut dyn FnMut(&mut Lowerer<'s>, &Expr) -> T
 
 impl<'s> Lowerer<'s> {
     /// Lowers `body` with `var` bound to `value`. The caller closes the level.
-    pub(super) fn with_let<T>(&mut self, var: VarId, value: &Expr, body: &Expr, inner: Inner<'_, 's, T>) -> T {
+    pub(super) fn with_let<T>(
+        &mut self,
+        var: VarId,
+        value: &Expr,
+        body: &Expr,
+        inner: Inner<'_, 's, T>,
+    ) -> T {
         self.bind_to(var, value, body);
         let result = stack::deeper(|| inner(self, body));
         self.unbind(var);
@@ -36,7 +42,8 @@ impl<'s> Lowerer<'s> {
             }
             Term::IfLet { var, value, present, missing } => {
                 self.open(Scope::Catch(other.label));
-                let regs = self.take(value).into_iter().map(|reg| self.b.stable(reg)).collect::<Vec<_>>();
+                let regs =
+                    self.take(value).into_iter().map(|reg| self.b.stable(reg)).collect::<Vec<_>>();
                 self.close(depth);
                 if is_assigned(var, present) {
                     self.bind_variable(var, Value::owned(regs));
@@ -90,7 +97,10 @@ impl<'s> Lowerer<'s> {
                     this.frame.turn = outer;
                     this.b.place(next.label);
                 };
-                self.each(collection, Body { size: body.size(), is_steady, span: collection.span, turn: &mut turn });
+                self.each(
+                    collection,
+                    Body { size: body.size(), is_steady, span: collection.span, turn: &mut turn },
+                );
                 self.b.place(done.label);
             }
             Term::While { condition, body } => {

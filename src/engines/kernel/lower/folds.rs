@@ -26,7 +26,8 @@ impl<'s> Lowerer<'s> {
             Reducer::Sum => self.sum(loops, expr),
             Reducer::Product => self.product(loops, expr),
             Reducer::Any | Reducer::All => {
-                let (deciding, decided, answer) = (reducer == Reducer::Any, self.target(), self.fresh(&expr.ty));
+                let (deciding, decided, answer) =
+                    (reducer == Reducer::Any, self.target(), self.fresh(&expr.ty));
                 let done = self.b.label();
                 self.steps(loops, &mut |this, item| this.condition(item, deciding, decided));
                 self.b.set(answer[0], (!deciding).into());
@@ -53,7 +54,9 @@ impl<'s> Lowerer<'s> {
             Reducer::Union | Reducer::Field => {
                 let (item, make) = match reducer {
                     Reducer::Union => (Type::Shape, self.setting.board.shape_of()),
-                    _ => (Type::Tuple([Type::Cell, Type::Int].into()), self.setting.board.field_of()),
+                    _ => {
+                        (Type::Tuple([Type::Cell, Type::Int].into()), self.setting.board.field_of())
+                    }
                 };
                 let items = self.gathered(loops, &Type::list(item), expr);
                 Value::owned([self.kernel_word(make, &[items], expr.span)])
@@ -81,11 +84,23 @@ impl<'s> Lowerer<'s> {
                 this.b.update(Calc::Add, total, item);
                 this.b.jump(done);
             });
-            this.b.emit(Instr::Checked { op: Calc::Add, to: total, left: total, right: item, overflow });
+            this.b.emit(Instr::Checked {
+                op: Calc::Add,
+                to: total,
+                left: total,
+                right: item,
+                overflow,
+            });
             this.b.place(done);
         });
         if may_wrap {
-            self.fail_if(Test::NotEqual, wraps, 0, Complaint::Plain(FaultKind::Overflow), expr.span);
+            self.fail_if(
+                Test::NotEqual,
+                wraps,
+                0,
+                Complaint::Plain(FaultKind::Overflow),
+                expr.span,
+            );
         }
         Value::borrowed([total])
     }
@@ -95,7 +110,8 @@ impl<'s> Lowerer<'s> {
         let [high, low] = [0, 1].map(|start| self.b.starting_at(start));
         self.steps(loops, &mut |this, item| {
             let multiply = kernel(|_, from, to| {
-                let product = (i128::from(from[0]) << 64 | i128::from(from[1] as u64)).saturating_mul(from[2].into());
+                let product = (i128::from(from[0]) << 64 | i128::from(from[1] as u64))
+                    .saturating_mul(from[2].into());
                 to.copy_from_slice(&[(product >> 64) as i64, product as i64]);
                 Ok(())
             });
@@ -115,7 +131,9 @@ impl<'s> Lowerer<'s> {
             Reducer::Max if *ty == Type::Int => Some((Calc::Greatest, i64::MIN)),
             _ => None,
         };
-        let best = extreme.map(|(_, start)| vec![self.b.starting_at(start)]).unwrap_or_else(|| self.blank(ty));
+        let best = extreme
+            .map(|(_, start)| vec![self.b.starting_at(start)])
+            .unwrap_or_else(|| self.blank(ty));
         let best = self.hold(Value::owned(best), ty);
         self.steps(loops, &mut |this, item| {
             let (item, better, done) = (this.borrow(item), this.b.label(), this.b.label());
@@ -124,7 +142,8 @@ impl<'s> Lowerer<'s> {
                 return this.b.set(has_one, 1);
             } else if reducer != Reducer::Last {
                 this.b.branch_on(has_one, false, better);
-                let (less, more) = if reducer == Reducer::Min { (&item, &best) } else { (&best, &item) };
+                let (less, more) =
+                    if reducer == Reducer::Min { (&item, &best) } else { (&best, &item) };
                 let (test, left, right) = this.is_less(less, more, ty, expr.span);
                 this.b.branch(test.negated(), left, right, done);
             }
@@ -161,7 +180,12 @@ impl<'s> Lowerer<'s> {
                 return this.grow_by_cell(all, cell, true, expr.span);
             }
             let item = this.borrow(item);
-            this.kernel(this.setting.board.grow(&ir::Op::Union, &expr.ty), &[all, item[0]], &[], expr.span);
+            this.kernel(
+                this.setting.board.grow(&ir::Op::Union, &expr.ty),
+                &[all, item[0]],
+                &[],
+                expr.span,
+            );
         });
         Value::borrowed([all])
     }

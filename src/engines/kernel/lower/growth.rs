@@ -16,9 +16,15 @@ enum Edit<'e> {
     Items(Regs),
     /// Another collection to join or to take away.
     Whole(Regs),
-    Replace { key: Regs, value: Regs },
+    Replace {
+        key: Regs,
+        value: Regs,
+    },
     /// Edits of the item at a key.
-    Inside { key: Regs, edits: Edits<'e> },
+    Inside {
+        key: Regs,
+        edits: Edits<'e>,
+    },
 }
 
 /// Each edit comes with the operation that asks for it.
@@ -101,7 +107,8 @@ impl<'s> Lowerer<'s> {
 
     /// Evaluates the operands of a line of growths, whose base is `own`.
     fn edits<'e>(&mut self, expr: &'e Expr, own: Reg) -> Edits<'e> {
-        let Some((first, others)) = expr.operands().split_first().filter(|_| is_growth(expr)) else {
+        let Some((first, others)) = expr.operands().split_first().filter(|_| is_growth(expr))
+        else {
             return Vec::new();
         };
         let mut edits = crate::support::stack::deeper(|| self.edits(first, own));
@@ -121,7 +128,10 @@ impl<'s> Lowerer<'s> {
         for other in others {
             let takes_items = *expr.op() != Op::Difference || expr.ty == Type::Region;
             edits.push(match written_items(other).filter(|_| takes_items) {
-                Some(items) => (expr, Edit::Items(items.into_iter().flat_map(|item| self.snapshot(item)).collect())),
+                Some(items) => (
+                    expr,
+                    Edit::Items(items.into_iter().flat_map(|item| self.snapshot(item)).collect()),
+                ),
                 None => (expr, Edit::Whole(self.snapshot(other))),
             });
         }
@@ -151,16 +161,28 @@ impl<'s> Lowerer<'s> {
                     continue;
                 }
                 (Edit::Items(item), _) => (growth::add(ty, size), item),
-                (Edit::Replace { key, value }, Type::Map(..)) => (growth::put(ty, size), [key, value].concat()),
-                (Edit::Replace { key, value }, _) => (setting.board.grow(expr.op(), ty), [key, value].concat()),
-                (Edit::Whole(other), Type::Region | Type::Shape) => (setting.board.grow(expr.op(), ty), other),
+                (Edit::Replace { key, value }, Type::Map(..)) => {
+                    (growth::put(ty, size), [key, value].concat())
+                }
+                (Edit::Replace { key, value }, _) => {
+                    (setting.board.grow(expr.op(), ty), [key, value].concat())
+                }
+                (Edit::Whole(other), Type::Region | Type::Shape) => {
+                    (setting.board.grow(expr.op(), ty), other)
+                }
                 (Edit::Whole(other), _) => (growth::extend(expr.op(), ty, size), other),
             };
             self.kernel_that(ty.is_field(), change, &[&[own], &operands[..]].concat(), &[], span);
         }
     }
 
-    pub(super) fn grow_by_cell(&mut self, region: Reg, cell: [Reg; 2], adds: bool, span: crate::diagnostic::Span) {
+    pub(super) fn grow_by_cell(
+        &mut self,
+        region: Reg,
+        cell: [Reg; 2],
+        adds: bool,
+        span: crate::diagnostic::Span,
+    ) {
         let outside = self.b.label();
         let index = self.index(cell, outside);
         self.kernel(self.setting.board.grow_by_cell(adds), &[region, index], &[], span);

@@ -37,7 +37,8 @@ impl Lowerer<'_> {
 
     /// Where an item starts among a list's words, and the label for an index that it lacks.
     pub(super) fn item_place(&mut self, index: Reg, width: usize, span: Span) -> (Reg, Label) {
-        let outside = self.failure(Complaint::About(&[index], |index| FaultKind::NoIndex(index[0])), span);
+        let outside =
+            self.failure(Complaint::About(&[index], |index| FaultKind::NoIndex(index[0])), span);
         if width > 1 {
             // A larger index could wrap round to one that is in range.
             let most = self.b.constant(1 << 40);
@@ -133,7 +134,8 @@ impl Lowerer<'_> {
         {
             return Some(self.run_fused(fused, expr));
         }
-        let is_walked = self.is_walked(items) && (*op != Op::Len || !matches!(items.ty, Type::Range));
+        let is_walked =
+            self.is_walked(items) && (*op != Op::Len || !matches!(items.ty, Type::Range));
         let answer = match (op, &items.ty) {
             (Op::First, Type::List(_) | Type::Range) => return Some(self.first(items, expr)),
             (Op::First, _) if is_walked => return Some(self.first(items, expr)),

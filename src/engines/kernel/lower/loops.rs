@@ -28,13 +28,6 @@ pub struct Body<'b, 's> {
     pub turn: &'b mut dyn FnMut(&mut Lowerer<'s>, &[Reg]),
 }
 
-impl<'s> Body<'_, 's> {
-    /// The same body behind some more code, which `turn` writes.
-    pub fn behind<'b>(&self, turn: &'b mut dyn FnMut(&mut Lowerer<'s>, &[Reg])) -> Body<'b, 's> {
-        Body { size: self.size, is_steady: self.is_steady, span: self.span, turn }
-    }
-}
-
 /// The loops of a list comprehension that can run turn by turn, since none of its items can fail.
 fn streamed(collection: &Expr) -> Option<&Expr> {
     let Term::Fold { reducer: Reducer::List, body } = collection.term() else { return None };
@@ -62,7 +55,9 @@ impl<'s> Lowerer<'s> {
         match collection.term() {
             Term::Ray { .. } => true,
             Term::Let { body, .. } => self.is_walked(body),
-            _ if collection.ty == Type::Region => self.words().is_none() && self.is_few(collection, false),
+            _ if collection.ty == Type::Region => {
+                self.words().is_none() && self.is_few(collection, false)
+            }
             _ => streamed(collection).is_some(),
         }
     }
@@ -106,7 +101,8 @@ impl<'s> Lowerer<'s> {
             }
             Term::Choose { .. } | Term::Permutations { .. } | Term::Picks(_) => {
                 let operands = self.operands(&collection.operands().iter().collect::<Vec<_>>());
-                let maker = self.new_object(selections::start(collection, setting.size), &operands, span);
+                let maker =
+                    self.new_object(selections::start(collection, setting.size), &operands, span);
                 let (more, next) = (self.b.reg(), selections::next(&item, setting.size));
                 return self.each_from_kernel(next, &[maker], more, (Test::Equal, &item), body);
             }
@@ -118,7 +114,8 @@ impl<'s> Lowerer<'s> {
         if let Some(loops) = streamed(collection).filter(|_| body.is_steady) {
             self.consumer_size += body.size;
             self.steps(loops, &mut |this, value| {
-                let item = this.borrow(value).into_iter().map(|reg| this.b.stable(reg)).collect::<Regs>();
+                let item =
+                    this.borrow(value).into_iter().map(|reg| this.b.stable(reg)).collect::<Regs>();
                 this.consumer_size -= body.size;
                 (body.turn)(this, &item);
                 this.consumer_size += body.size;
@@ -133,7 +130,8 @@ impl<'s> Lowerer<'s> {
             Type::Shape => self.each_in_shape(regs[0], None, body),
             Type::List(_) => self.each_in_list(regs[0], &item, body),
             _ => {
-                let cursor = self.kernel_word(walk::start(&collection.ty, setting.size), &regs, span);
+                let cursor =
+                    self.kernel_word(walk::start(&collection.ty, setting.size), &regs, span);
                 let next = walk::next(&collection.ty, setting.size);
                 self.each_from_kernel(next, &[regs[0], cursor], cursor, (Test::Less, &item), body);
             }
@@ -141,7 +139,8 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn may_unroll(&self, turns: usize, body: &Body) -> bool {
-        turns <= FEW_TURNS && self.copies * turns * (body.size + self.consumer_size + 4) <= UNROLLED_NODES
+        turns <= FEW_TURNS
+            && self.copies * turns * (body.size + self.consumer_size + 4) <= UNROLLED_NODES
     }
 
     pub(super) fn unrolled(&mut self, items: Vec<Regs>, body: Body<'_, 's>) {
@@ -153,7 +152,9 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn each_number(&mut self, low: Reg, high: Reg, body: &mut Body<'_, 's>) {
         if let Some((low, high)) = self.b.known(low).zip(self.b.known(high))
-            && high.checked_sub(low).is_some_and(|steps| (0..3).contains(&steps) && self.may_unroll(3, body))
+            && high
+                .checked_sub(low)
+                .is_some_and(|steps| (0..3).contains(&steps) && self.may_unroll(3, body))
         {
             let items = (low..=high).map(|number| vec![self.b.constant(number)]).collect();
             return self.unrolled(items, Body { turn: &mut *body.turn, ..*body });
@@ -184,8 +185,16 @@ impl<'s> Lowerer<'s> {
     }
 
     /// `next` gives a word and an item. There was no item if that word passes `ended` against zero.
-    fn each_from_kernel(&mut self, next: Kernel, from: &[Reg], word: Reg, (ended, ty): (Test, &Type), body: Body<'_, 's>) {
-        let (item, done, zero, depth) = (self.fresh(ty), self.b.label(), self.b.constant(0), self.depth());
+    fn each_from_kernel(
+        &mut self,
+        next: Kernel,
+        from: &[Reg],
+        word: Reg,
+        (ended, ty): (Test, &Type),
+        body: Body<'_, 's>,
+    ) {
+        let (item, done, zero, depth) =
+            (self.fresh(ty), self.b.label(), self.b.constant(0), self.depth());
         let head = self.loop_head(body.span);
         self.kernel(next, from, &[&[word], &item[..]].concat(), body.span);
         self.b.branch(ended, word, zero, done);

@@ -89,7 +89,8 @@ struct Frame {
 /// The routine takes the words of `params`, which it only borrows, and gives those of `expr`.
 pub fn lower(setting: &Setting, m: &mut Machine, params: &[VarId], expr: &Expr) -> Routine {
     let (b, functions, frame, on_board) = Default::default();
-    let mut this = Lowerer { setting, m, b, functions, frame, on_board, copies: 1, consumer_size: 0 };
+    let mut this =
+        Lowerer { setting, m, b, functions, frame, on_board, copies: 1, consumer_size: 0 };
     this.b.calls.stack = setting.stack;
     let arguments: Vec<Regs> = params.iter().map(|&var| this.fresh(this.type_of(var))).collect();
     this.b.code.params = arguments.concat();

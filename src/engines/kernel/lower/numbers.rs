@@ -23,7 +23,13 @@ impl Lowerer<'_> {
         to
     }
 
-    pub(super) fn arithmetic(&mut self, op: Arithmetic, left: &Expr, right: &Expr, span: Span) -> Reg {
+    pub(super) fn arithmetic(
+        &mut self,
+        op: Arithmetic,
+        left: &Expr,
+        right: &Expr,
+        span: Span,
+    ) -> Reg {
         let (left, right) = (self.word(left), self.word(right));
         match op {
             Arithmetic::Add => self.exact(Calc::Add, left, right, span),
@@ -32,9 +38,17 @@ impl Lowerer<'_> {
             Arithmetic::Least => self.b.calc(Calc::Least, left, right),
             Arithmetic::Greatest => self.b.calc(Calc::Greatest, left, right),
             Arithmetic::Divide | Arithmetic::Modulo => self.division(op, left, right, span),
-            Arithmetic::Power if self.b.known(right) == Some(2) => self.exact(Calc::Multiply, left, left, span),
+            Arithmetic::Power if self.b.known(right) == Some(2) => {
+                self.exact(Calc::Multiply, left, left, span)
+            }
             Arithmetic::Power if self.b.known(left) == Some(2) => {
-                self.fail_if(Test::Less, right, 0, Complaint::Plain(FaultKind::NegativePower), span);
+                self.fail_if(
+                    Test::Less,
+                    right,
+                    0,
+                    Complaint::Plain(FaultKind::NegativePower),
+                    span,
+                );
                 self.fail_if(Test::AtLeast, right, 63, OVERFLOW, span);
                 let one = self.b.constant(1);
                 let power = self.b.calc(Calc::ShiftUp, one, right);
@@ -42,7 +56,9 @@ impl Lowerer<'_> {
                 power
             }
             Arithmetic::Power => {
-                let power = kernel(move |_, from, to| calculate(op, from[0], from[1]).map(|power| to[0] = power));
+                let power = kernel(move |_, from, to| {
+                    calculate(op, from[0], from[1]).map(|power| to[0] = power)
+                });
                 self.kernel_word(power, &[left, right], span)
             }
         }
@@ -52,12 +68,15 @@ impl Lowerer<'_> {
         self.fail_if(Test::Equal, right, 0, Complaint::Plain(FaultKind::DivisionByZero), span);
         if let Some(divisor) = self.b.known(right).filter(|&n| n > 0 && n & (n - 1) == 0) {
             return match op {
-                Arithmetic::Divide => self.b.calc_with(Calc::ShiftSigned, left, divisor.ilog2().into()),
+                Arithmetic::Divide => {
+                    self.b.calc_with(Calc::ShiftSigned, left, divisor.ilog2().into())
+                }
                 _ => self.b.calc_with(Calc::And, left, divisor - 1),
             };
         }
         if op == Arithmetic::Divide {
-            let sides = [(left, i64::MIN), (right, -1)].map(|(side, n)| self.b.compare_with(Test::Equal, side, n));
+            let sides = [(left, i64::MIN), (right, -1)]
+                .map(|(side, n)| self.b.compare_with(Test::Equal, side, n));
             let overflows = self.b.calc(Calc::And, sides[0], sides[1]);
             self.fail_if(Test::NotEqual, overflows, 0, OVERFLOW, span);
         }
@@ -83,7 +102,13 @@ impl Lowerer<'_> {
                 return part;
             }
             let offset = self.b.calc_with(Calc::Add, part, FAR);
-            self.fail_if(Test::NotBelow, offset, 2 * FAR + 1, Complaint::Plain(FaultKind::TooFar), span);
+            self.fail_if(
+                Test::NotBelow,
+                offset,
+                2 * FAR + 1,
+                Complaint::Plain(FaultKind::TooFar),
+                span,
+            );
             let near = self.b.copy(part);
             self.b.narrow(near, (-FAR, FAR));
             near
@@ -95,7 +120,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn turned(&mut self, direction: &Expr, turns: &Expr) -> [Reg; 2] {
-        let ([row, col], turns, zero) = (self.pair(direction), self.word(turns), self.b.constant(0));
+        let ([row, col], turns, zero) =
+            (self.pair(direction), self.word(turns), self.b.constant(0));
         let [up, left] = [row, col].map(|part| self.b.calc(Calc::Subtract, zero, part));
         let quarters = self.b.calc_with(Calc::And, turns, 3);
         [[row, col, up, left], [col, up, left, row]].map(|choices| self.b.pick(quarters, &choices))
@@ -129,10 +155,18 @@ impl Lowerer<'_> {
     pub(super) fn about_piece(&mut self, expr: &Expr) -> Reg {
         let pieces = &self.setting.plan.code.pieces;
         let piece = self.operands(&expr.operands().iter().collect::<Vec<_>>())[0];
-        let table = |entry: &dyn Fn(usize) -> i64| (0..pieces.kinds.len()).map(entry).collect::<Vec<_>>();
+        let table =
+            |entry: &dyn Fn(usize) -> i64| (0..pieces.kinds.len()).map(entry).collect::<Vec<_>>();
         if *expr.op() == Op::PieceCode && pieces.have_ranges() {
-            let has_several = self.look_up(piece, &table(&|id| pieces.kinds[id].code().is_none().into()));
-            self.fail_if(Test::NotEqual, has_several, 0, Complaint::Plain(FaultKind::SeveralCodes), expr.span);
+            let has_several =
+                self.look_up(piece, &table(&|id| pieces.kinds[id].code().is_none().into()));
+            self.fail_if(
+                Test::NotEqual,
+                has_several,
+                0,
+                Complaint::Plain(FaultKind::SeveralCodes),
+                expr.span,
+            );
         }
         let entries = table(&|id| match expr.op() {
             Op::NextPlayer => pieces.next_player(id) as i64,
@@ -144,13 +178,21 @@ impl Lowerer<'_> {
 
     pub(super) fn number(&mut self, symbol: &Expr, span: Span) -> Reg {
         let code = self.word(symbol);
-        self.fail_if(Test::Less, code, symbol::LEAST_NUMBER, Complaint::Plain(FaultKind::NotANumber), span);
+        self.fail_if(
+            Test::Less,
+            code,
+            symbol::LEAST_NUMBER,
+            Complaint::Plain(FaultKind::NotANumber),
+            span,
+        );
         code
     }
 
     pub(super) fn ordinal(&mut self, symbol: &Expr, span: Span) -> Reg {
         let (code, to) = (self.word(symbol), self.b.reg_within((0, u32::from(char::MAX).into())));
-        let convert = kernel(|_, from, to| ordinal(from[0]).map(|number| to[0] = number).ok_or(FaultKind::NotASymbol));
+        let convert = kernel(|_, from, to| {
+            ordinal(from[0]).map(|number| to[0] = number).ok_or(FaultKind::NotASymbol)
+        });
         self.kernel_that(true, convert, &[code], &[to], span);
         to
     }

@@ -32,9 +32,12 @@ pub enum Source {
 fn is_at_hand(expr: &Expr) -> bool {
     use Op::*;
     let is_light = |part: &Expr| {
-        matches!(part.op(), Const(_) | Var(_) | Cells | Holding | Single | Union | Intersect | Difference)
-            || matches!(part.op(), FieldCompare(_) | Rows | Cols | Board | RowOf | ColOf | Cached(_))
-            || part.ty.is_scalar() && matches!(part.op(), Arithmetic(_) | NextPlayer | Step | MakeCell)
+        matches!(
+            part.op(),
+            Const(_) | Var(_) | Cells | Holding | Single | Union | Intersect | Difference
+        ) || matches!(part.op(), FieldCompare(_) | Rows | Cols | Board | RowOf | ColOf | Cached(_))
+            || part.ty.is_scalar()
+                && matches!(part.op(), Arithmetic(_) | NextPlayer | Step | MakeCell)
     };
     expr.size() <= 24 && !expr.contains(&|part| !is_light(part))
 }
@@ -43,7 +46,8 @@ impl Lowerer<'_> {
     /// The board and the variables must not change before the last use of the probe.
     pub(super) fn probe(&mut self, region: &Expr) -> Probe {
         let region = if is_at_hand(region) { unkept(region) } else { region };
-        let mut joined = |op, left, right| Probe::Joined(op, [left, right].map(|side| self.probe(side)).into());
+        let mut joined =
+            |op, left, right| Probe::Joined(op, [left, right].map(|side| self.probe(side)).into());
         match region.term() {
             Term::Cells => Probe::All,
             Term::Union(left, right) => joined(Calc::Or, left, right),
@@ -71,7 +75,8 @@ impl Lowerer<'_> {
             Probe::Value(ref region) => self.bit(region, index),
             Probe::Plane(piece) => self.plane_bit(piece, index),
             Probe::Cell(own) => {
-                let [row, col] = [0, 1].map(|part| self.b.compare(Test::Equal, own[part], cell[part]));
+                let [row, col] =
+                    [0, 1].map(|part| self.b.compare(Test::Equal, own[part], cell[part]));
                 self.b.calc(Calc::And, row, col)
             }
             Probe::Joined(op, ref sides) => {
@@ -113,7 +118,8 @@ impl Lowerer<'_> {
         let word = if self.words().is_some() {
             self.b.pick(place, region)
         } else {
-            let (start, word, outside) = (self.fact(Fact::Start, region[0]), self.b.starting_at(0), self.b.label());
+            let (start, word, outside) =
+                (self.fact(Fact::Start, region[0]), self.b.starting_at(0), self.b.label());
             let at = self.b.calc(Calc::Subtract, place, start);
             self.load(&[word], region[0], at, outside);
             self.b.place(outside);

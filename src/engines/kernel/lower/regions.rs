@@ -26,7 +26,8 @@ impl Lowerer<'_> {
         }
         let size = self.setting.size;
         let [row, col] = [(cell[0], size.height), (cell[1], size.width)].map(|(part, side)| {
-            let (before, side) = (self.b.calc_with(Calc::Subtract, part, 1), self.b.constant(side as i64));
+            let (before, side) =
+                (self.b.calc_with(Calc::Subtract, part, 1), self.b.constant(side as i64));
             self.b.branch(Test::NotBelow, before, side, outside);
             before
         });
@@ -38,7 +39,8 @@ impl Lowerer<'_> {
 
     pub(super) fn index_or_fail(&mut self, cell: [Reg; 2], span: Span) -> Reg {
         self.known_index(cell).unwrap_or_else(|| {
-            let outside = self.failure(Complaint::About(&cell, |cell| FaultKind::OffBoard(cell_at(cell))), span);
+            let outside = self
+                .failure(Complaint::About(&cell, |cell| FaultKind::OffBoard(cell_at(cell))), span);
             self.index(cell, outside)
         })
     }
@@ -49,7 +51,11 @@ impl Lowerer<'_> {
         self.b.narrow(index, (0, size.cells() as i64 - 1));
         // This product finds the row exactly, since a board has at most 2^24 cells.
         let shift = 24 + size.width.next_power_of_two().ilog2();
-        let scaled = self.b.calc_with(Calc::Multiply, index, (1u64 << shift).div_ceil(size.width as u64) as i64);
+        let scaled = self.b.calc_with(
+            Calc::Multiply,
+            index,
+            (1u64 << shift).div_ceil(size.width as u64) as i64,
+        );
         let row = self.b.calc_with(Calc::ShiftDown, scaled, shift.into());
         let above = self.b.calc_with(Calc::Multiply, row, size.width as i64);
         let col = self.b.calc(Calc::Subtract, index, above);
@@ -64,7 +70,8 @@ impl Lowerer<'_> {
     pub(super) fn mask(&mut self, test: impl Fn(Cell) -> bool) -> Regs {
         let size = self.setting.size;
         let mut words = vec![0; size.cells().div_ceil(64)];
-        let cells = (1..=size.height as i32).flat_map(|row| (1..=size.width as i32).map(move |col| Cell::new(row, col)));
+        let cells = (1..=size.height as i32)
+            .flat_map(|row| (1..=size.width as i32).map(move |col| Cell::new(row, col)));
         for (index, cell) in cells.enumerate() {
             words[index / 64] |= i64::from(test(cell)) << (index % 64);
         }
@@ -84,7 +91,8 @@ impl Lowerer<'_> {
     /// The region of the cell at `index`, or no cell if `is_there` is zero.
     pub(super) fn single_at(&mut self, index: Reg, is_there: Reg) -> Regs {
         let (bit, zero) = (self.b.calc(Calc::ShiftUp, is_there, index), self.b.constant(0));
-        let (place, words) = (self.b.calc_with(Calc::ShiftDown, index, 6), self.words().unwrap_or(1));
+        let (place, words) =
+            (self.b.calc_with(Calc::ShiftDown, index, 6), self.words().unwrap_or(1));
         let word = |word: usize| {
             let is_here = self.b.compare_with(Test::Equal, place, word as i64);
             self.b.select(is_here, bit, zero)
@@ -97,7 +105,10 @@ impl Lowerer<'_> {
         if let Some(index) = self.known_index(cell) {
             return self.single_at(index, one);
         }
-        let sides = [self.is_between(cell[0], 1, size.height as i64), self.is_between(cell[1], 1, size.width as i64)];
+        let sides = [
+            self.is_between(cell[0], 1, size.height as i64),
+            self.is_between(cell[1], 1, size.width as i64),
+        ];
         let is_there = self.b.calc(Calc::And, sides[0], sides[1]);
         let above = self.b.calc_with(Calc::Multiply, cell[0], size.width as i64);
         let index = self.b.calc(Calc::Add, above, cell[1]);
@@ -124,7 +135,9 @@ impl Lowerer<'_> {
                 let cell = self.pair(cell);
                 self.single(cell)
             }
-            Term::Union(left, right) | Term::Intersect(left, right) | Term::Difference(left, right) => {
+            Term::Union(left, right)
+            | Term::Intersect(left, right)
+            | Term::Difference(left, right) => {
                 let op = match expr.op() {
                     Op::Union => Calc::Or,
                     Op::Intersect => Calc::And,
@@ -133,7 +146,9 @@ impl Lowerer<'_> {
                 let (left, right) = (self.borrow(left), self.borrow(right));
                 self.combine(op, &left, &right)
             }
-            Term::At { shape, origins } if origins.ty == Type::Cell => self.placed(shape, origins, expr.span)?,
+            Term::At { shape, origins } if origins.ty == Type::Cell => {
+                self.placed(shape, origins, expr.span)?
+            }
             Term::FieldCompare { op, left, right } if !right.ty.is_field() => {
                 let pieces = &self.setting.plan.code.pieces;
                 (*unkept(left).op() == Op::Board && !pieces.have_ranges()).then_some(())?;
@@ -159,7 +174,12 @@ impl Lowerer<'_> {
                 let (shape, origin) = (self.constant(&offsets, &Type::Shape), self.pair(origin));
                 Some(self.by_cell(origin, &mut |this| {
                     let region = this.fresh(&Type::Region);
-                    this.kernel(this.setting.board.place(), &[&shape[..], &origin].concat(), &region, span);
+                    this.kernel(
+                        this.setting.board.place(),
+                        &[&shape[..], &origin].concat(),
+                        &region,
+                        span,
+                    );
                     region
                 }))
             }
@@ -178,7 +198,11 @@ impl Lowerer<'_> {
     }
 
     /// Keeps a region for each cell of a small board, from when it is first computed.
-    pub(super) fn by_cell(&mut self, cell: [Reg; 2], compute: &mut dyn FnMut(&mut Self) -> Regs) -> Regs {
+    pub(super) fn by_cell(
+        &mut self,
+        cell: [Reg; 2],
+        compute: &mut dyn FnMut(&mut Self) -> Regs,
+    ) -> Regs {
         let (size, region) = (self.setting.size, self.fresh(&Type::Region));
         let entries = vec![0; size.cells() * (1 + region.len())];
         let table = self.m.heap.add(Body::List(entries, Layout::of(&Type::Int, size)));
@@ -202,7 +226,8 @@ impl Lowerer<'_> {
         self.words()?;
         let (words, zero) = (self.borrow(region), self.b.constant(0));
         if *expr.op() == Op::Len {
-            let counts: Regs = words.iter().map(|&word| self.b.calc(Calc::Ones, word, zero)).collect();
+            let counts: Regs =
+                words.iter().map(|&word| self.b.calc(Calc::Ones, word, zero)).collect();
             return Some(vec![self.b.joined(Calc::Add, &counts)]);
         }
         let any = self.b.joined(Calc::Or, &words);

@@ -107,7 +107,9 @@ impl Lowerer<'_> {
 
     fn undo(&mut self, level: usize) {
         match self.frame.levels[level].scope.clone() {
-            Scope::Held(handles) => handles.into_iter().for_each(|reg| self.b.emit(Instr::Release(reg))),
+            Scope::Held(handles) => {
+                handles.into_iter().for_each(|reg| self.b.emit(Instr::Release(reg)))
+            }
             Scope::Saved(saved) => saved.iter().for_each(|(var, regs)| self.write(*var, regs)),
             Scope::Frame(_) | Scope::Catch(_) | Scope::Intercept(_) => {}
         }
@@ -128,12 +130,17 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn handles(&self, regs: &[Reg], ty: &Type) -> Regs {
-        layout::handles(ty, self.setting.size).into_iter().filter_map(|at| regs.get(at).copied()).collect()
+        layout::handles(ty, self.setting.size)
+            .into_iter()
+            .filter_map(|at| regs.get(at).copied())
+            .collect()
     }
 
     pub(super) fn own(&mut self, value: Value, ty: &Type) -> Regs {
         if !value.is_owned {
-            self.handles(&value.regs, ty).into_iter().for_each(|reg| self.b.emit(Instr::Retain(reg)));
+            self.handles(&value.regs, ty)
+                .into_iter()
+                .for_each(|reg| self.b.emit(Instr::Retain(reg)));
         }
         value.regs
     }
@@ -190,7 +197,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_steady(&self, value: &Expr, later: &Expr) -> bool {
-        let may_write = |part: &Expr| matches!(part.op(), Op::Call(_)) || part.properties().writes.is_some();
+        let may_write =
+            |part: &Expr| matches!(part.op(), Op::Call(_)) || part.properties().writes.is_some();
         !later.contains(&may_write) || is_steady(value, later, &self.setting.plan.code)
     }
 
@@ -277,7 +285,14 @@ impl Lowerer<'_> {
         self.b.jump(failure);
     }
 
-    pub(super) fn fail_if(&mut self, test: Test, left: Reg, right: i64, complaint: Complaint, span: Span) {
+    pub(super) fn fail_if(
+        &mut self,
+        test: Test,
+        left: Reg,
+        right: i64,
+        complaint: Complaint,
+        span: Span,
+    ) {
         let right = self.b.constant(right);
         if self.b.decided(test, left, right) != Some(false) {
             let failure = self.failure(complaint, span);
@@ -290,7 +305,14 @@ impl Lowerer<'_> {
         self.kernel_that(false, kernel, from, to, span);
     }
 
-    pub(super) fn kernel_that(&mut self, may_miss: bool, kernel: Kernel, from: &[Reg], to: &[Reg], span: Span) {
+    pub(super) fn kernel_that(
+        &mut self,
+        may_miss: bool,
+        kernel: Kernel,
+        from: &[Reg],
+        to: &[Reg],
+        span: Span,
+    ) {
         let (kernel, failed) = (self.b.add_kernel(kernel, span), self.unwinding(may_miss));
         self.b.emit(Instr::Kernel { kernel, from: from.into(), to: to.into(), failed });
     }

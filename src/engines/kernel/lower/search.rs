@@ -35,7 +35,8 @@ fn plain_edges(next: &Expr) -> Option<(&Expr, Option<i64>)> {
     };
     let is_own_value = matches!(cost.term(), Term::Index { collection: map, key }
         if key.is_var(to) && map.same(collection) && matches!(map.ty, Type::Map(..)));
-    (state.is_var(to) && (is_own_value || cost.as_int() == Some(1))).then(|| (reached, cost.as_int()))
+    (state.is_var(to) && (is_own_value || cost.as_int() == Some(1)))
+        .then(|| (reached, cost.as_int()))
 }
 
 /// The expression inside any number of `let`s.
@@ -45,10 +46,12 @@ fn inside_lets(expr: &Expr) -> &Expr {
 
 /// The step's own comprehension, if the search can take its items as they are made.
 fn comprehension(next: &Expr) -> Option<(&Expr, Option<i64>)> {
-    plain_edges(inside_lets_of_edges(next)).filter(|&(reached, cost)| match inside_lets(reached).op() {
-        Op::Fold(Reducer::List | Reducer::Set) => true,
-        Op::Fold(Reducer::Map) => cost.is_none(),
-        _ => false,
+    plain_edges(inside_lets_of_edges(next)).filter(|&(reached, cost)| {
+        match inside_lets(reached).op() {
+            Op::Fold(Reducer::List | Reducer::Set) => true,
+            Op::Fold(Reducer::Map) => cost.is_none(),
+            _ => false,
+        }
     })
 }
 
@@ -68,7 +71,8 @@ impl<'s> Lowerer<'s> {
         let (depth, costs) = (self.depth(), self.b.reg());
         self.open(Scope::Intercept(faulted));
         let search = self.new_object(search::start(ty, size), &[starts[0], is_strict], span);
-        let edges = Edges { list: self.new_collection(&Type::list(edge.clone()), span), edge: &edge };
+        let edges =
+            Edges { list: self.new_collection(&Type::list(edge.clone()), span), edge: &edge };
 
         let (head, exhausted) = (self.loop_head(span), self.b.label());
         let (more, state, turn_depth) = (self.b.reg(), self.fresh(ty), self.depth());
@@ -115,8 +119,18 @@ impl<'s> Lowerer<'s> {
             }
             (Term::Fold { reducer: Reducer::List, .. }, _) => self.offer_items(next, None, edges),
             _ => {
-                let mut turn = |this: &mut Self, edge: &[Reg]| this.push(edges.list, edge.into(), edges.edge, next.span);
-                self.each(next, super::loops::Body { size: 1, is_steady: true, span: next.span, turn: &mut turn });
+                let mut turn = |this: &mut Self, edge: &[Reg]| {
+                    this.push(edges.list, edge.into(), edges.edge, next.span)
+                };
+                self.each(
+                    next,
+                    super::loops::Body {
+                        size: 1,
+                        is_steady: true,
+                        span: next.span,
+                        turn: &mut turn,
+                    },
+                );
             }
         }
     }
@@ -125,7 +139,9 @@ impl<'s> Lowerer<'s> {
     fn offer_items(&mut self, reached: &Expr, cost: Option<i64>, edges: Edges) {
         match reached.term() {
             Term::Let { var, value, body } => {
-                self.with_let(var, value, body, &mut |this, body| this.offer_items(body, cost, edges));
+                self.with_let(var, value, body, &mut |this, body| {
+                    this.offer_items(body, cost, edges)
+                });
             }
             Term::Fold { body, .. } => self.steps(body, &mut |this, item| {
                 let mut words: Regs = this.borrow(item);

@@ -25,21 +25,38 @@ impl Lowerer<'_> {
                 }))
             }
             Term::Covered(pattern) if words == 1 => {
-                let Term::Pattern { atoms, parts, directions } = unkept(pattern).term() else { return None };
+                let Term::Pattern { atoms, parts, directions } = unkept(pattern).term() else {
+                    return None;
+                };
                 let directions = unkept(directions).as_const()?.as_cells();
-                let counted = atoms.iter().zip(parts.as_chunks().0).map(|(&atom, [region, least, most])| {
-                    Some(CountedAtom { atom, region, least: least.as_int()?.max(0), most: most.as_int()? })
-                });
+                let counted =
+                    atoms.iter().zip(parts.as_chunks().0).map(|(&atom, [region, least, most])| {
+                        Some(CountedAtom {
+                            atom,
+                            region,
+                            least: least.as_int()?.max(0),
+                            most: most.as_int()?,
+                        })
+                    });
                 let counted: Vec<CountedAtom<&Expr>> = counted.collect::<Option<_>>()?;
-                let is_short = lines::can_match(&counted, size) && directions.len() * lines::steps(&counted, size) <= MOST_SHIFTS;
+                let is_short = lines::can_match(&counted, size)
+                    && directions.len() * lines::steps(&counted, size) <= MOST_SHIFTS;
                 is_short.then_some(())?;
-                let evaluated = |CountedAtom { atom, region, least, most }| CountedAtom { atom, region: self.borrow(region), least, most };
+                let evaluated = |CountedAtom { atom, region, least, most }| CountedAtom {
+                    atom,
+                    region: self.borrow(region),
+                    least,
+                    most,
+                };
                 let parts: Vec<CountedAtom<Regs>> = counted.into_iter().map(evaluated).collect();
                 let none = self.none();
-                Some(directions.iter().filter(|&&direction| direction != Cell::default()).fold(none, |all, &direction| {
-                    let covered = lines::covered(self, lines::sections(&parts), direction);
-                    self.or(&all, &covered)
-                }))
+                Some(directions.iter().filter(|&&direction| direction != Cell::default()).fold(
+                    none,
+                    |all, &direction| {
+                        let covered = lines::covered(self, lines::sections(&parts), direction);
+                        self.or(&all, &covered)
+                    },
+                ))
             }
             _ => None,
         }
@@ -48,7 +65,12 @@ impl Lowerer<'_> {
     /// Moves bit `i` to `i + by`.
     fn shifted(&mut self, words: &[Reg], by: isize) -> Regs {
         let (whole, bits, zero) = (by.div_euclid(64), by.rem_euclid(64) as i64, self.b.constant(0));
-        let word = |place: isize| usize::try_from(place).ok().and_then(|place| words.get(place)).map_or(zero, |&word| word);
+        let word = |place: isize| {
+            usize::try_from(place)
+                .ok()
+                .and_then(|place| words.get(place))
+                .map_or(zero, |&word| word)
+        };
         let moved = |place: isize| {
             let own = self.b.calc_with(Calc::ShiftUp, word(place - whole), bits);
             let below = if bits == 0 { zero } else { word(place - whole - 1) };
@@ -100,9 +122,11 @@ impl Algebra for Lowerer<'_> {
     fn fill(&mut self, seeds: &Regs, through: &Regs, direction: Cell) -> Regs {
         let (size, all) = (self.setting.size, self.all_cells());
         let arrivals = self.shift(&all, direction);
-        let (mut reached, mut open, mut step) = (seeds.clone(), self.and(through, &arrivals), direction);
+        let (mut reached, mut open, mut step) =
+            (seeds.clone(), self.and(through, &arrivals), direction);
         while step_fits(size, step) {
-            let [moved, still_open] = [&reached, &open].map(|region| self.shifted(region, stride(size, step)));
+            let [moved, still_open] =
+                [&reached, &open].map(|region| self.shifted(region, stride(size, step)));
             let more = self.and(&open, &moved);
             (reached, open) = (self.or(&reached, &more), self.and(&open, &still_open));
             step = Cell::new(2 * step.row, 2 * step.col);

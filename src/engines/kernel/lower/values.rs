@@ -35,14 +35,19 @@ impl Lowerer<'_> {
             Term::Const(value) => self.constant(&value, ty),
             Term::Var(var) => self.read(var),
             Term::Never | Term::Fail(_) => {
-                self.fail(if let Term::Fail(kind) = expr.term() { kind } else { FaultKind::NoResult }, span);
+                self.fail(
+                    if let Term::Fail(kind) = expr.term() { kind } else { FaultKind::NoResult },
+                    span,
+                );
                 self.fresh(ty)
             }
             Term::Height => vec![self.b.constant(size.height as i64)],
             Term::Width => vec![self.b.constant(size.width as i64)],
 
             // Control.
-            Term::Seq { .. } | Term::Let { .. } | Term::If { .. } | Term::IfLet { .. } if *ty == Type::Unit => {
+            Term::Seq { .. } | Term::Let { .. } | Term::If { .. } | Term::IfLet { .. }
+                if *ty == Type::Unit =>
+            {
                 self.step(expr);
                 Vec::new()
             }
@@ -66,7 +71,9 @@ impl Lowerer<'_> {
             Term::Let { var, value, body } => {
                 return Some(self.with_let(var, value, body, &mut |this, body| this.value(body)));
             }
-            Term::If { condition, then, otherwise } if (then.as_int(), otherwise.as_int()) == (Some(1), Some(0)) => {
+            Term::If { condition, then, otherwise }
+                if (then.as_int(), otherwise.as_int()) == (Some(1), Some(0)) =>
+            {
                 vec![self.word(condition)]
             }
             Term::If { .. } | Term::IfLet { .. } | Term::Otherwise(..) => {
@@ -76,15 +83,23 @@ impl Lowerer<'_> {
             }
             Term::Scope(body) => return Some(self.scope(body, expr)),
             Term::After(body) => return Some(self.after(body)),
-            Term::Call { function, arguments } => return Some(self.call(function, arguments, expr)),
+            Term::Call { function, arguments } => {
+                return Some(self.call(function, arguments, expr));
+            }
             Term::Fold { reducer, body } => return Some(self.fold(reducer, body, expr)),
-            Term::Explore { var, starts, next } => return Some(self.explore(var, starts, next, expr)),
-            Term::Cached { cache, value } => return Some(self.cached(cache, &mut |this| this.take(value))),
+            Term::Explore { var, starts, next } => {
+                return Some(self.explore(var, starts, next, expr));
+            }
+            Term::Cached { cache, value } => {
+                return Some(self.cached(cache, &mut |this| this.take(value)));
+            }
             Term::Tabulated { cell, region } => return Some(self.tabulated(cell, region)),
             Term::BestWindow { .. } => return Some(self.best_window(expr)),
 
             // Conditions, numbers and cells.
-            Term::Not(_) | Term::And(..) | Term::Or(..) | Term::Compare { .. } => vec![self.truth(expr)],
+            Term::Not(_) | Term::And(..) | Term::Or(..) | Term::Compare { .. } => {
+                vec![self.truth(expr)]
+            }
             Term::Contains { collection, item } => vec![self.contains(collection, item, span)?],
             Term::Arithmetic { op, left, right } => vec![self.arithmetic(op, left, right, span)],
             Term::MakeCell { row, col } => {
@@ -104,7 +119,9 @@ impl Lowerer<'_> {
             }
             Term::Number(symbol) if !ty.is_field() => vec![self.number(symbol, span)],
             Term::Ordinal(symbol) if !ty.is_field() => vec![self.ordinal(symbol, span)],
-            Term::MatchPart { part, found } if part != MatchPart::Cells => self.match_part(part, found),
+            Term::MatchPart { part, found } if part != MatchPart::Cells => {
+                self.match_part(part, found)
+            }
 
             // Collections.
             Term::MakeList { items } => {
@@ -119,13 +136,19 @@ impl Lowerer<'_> {
                 let start = tuple.ty.inner()[..index].iter().map(|part| self.width(part)).sum();
                 self.borrow(tuple)[start..][..self.width(ty)].to_vec()
             }
-            Term::Index { collection, key } if collection.ty.is_field() => vec![self.field_item(collection, key, span)],
+            Term::Index { collection, key } if collection.ty.is_field() => {
+                vec![self.field_item(collection, key, span)]
+            }
             Term::Index { collection, key } => {
                 let words = self.operands(&[collection, key]);
                 self.item(words[0], &words[1..], &collection.ty, span)
             }
-            Term::Len(items) | Term::NonEmpty(items) | Term::First(items) => return self.measure(items, expr),
-            Term::Concat { .. } | Term::Replace { .. } if *ty != Type::Text => return Some(self.grown(expr)),
+            Term::Len(items) | Term::NonEmpty(items) | Term::First(items) => {
+                return self.measure(items, expr);
+            }
+            Term::Concat { .. } | Term::Replace { .. } if *ty != Type::Text => {
+                return Some(self.grown(expr));
+            }
             Term::Union(..) | Term::Difference(..) if *ty != Type::Region => {
                 return super::growth::is_growth(expr).then(|| self.grown(expr));
             }
@@ -202,17 +225,25 @@ impl Lowerer<'_> {
 
     pub(super) fn fuse<'e>(&self, expr: &'e Expr) -> Option<Fused<'e>> {
         let setting = self.setting;
-        setting.board.fuse(expr).or_else(|| collections::fuse(expr, setting.size, &setting.plan.code.pieces))
+        setting
+            .board
+            .fuse(expr)
+            .or_else(|| collections::fuse(expr, setting.size, &setting.plan.code.pieces))
     }
 
     pub(super) fn by_kernel(&mut self, expr: &Expr) -> Value {
-        let fused = self.fuse(expr).unwrap_or_else(|| unreachable!("`{:?}` has no kernel", expr.op()));
+        let fused =
+            self.fuse(expr).unwrap_or_else(|| unreachable!("`{:?}` has no kernel", expr.op()));
         self.run_fused(fused, expr)
     }
 
     pub(super) fn run_fused(&mut self, Fused { operands, run }: Fused, expr: &Expr) -> Value {
         let (from, to) = (self.operands(&operands), self.fresh(&expr.ty));
-        let is_one_operation = operands.iter().copied().map(std::ptr::from_ref).eq(expr.operands().iter().map(std::ptr::from_ref));
+        let is_one_operation = operands
+            .iter()
+            .copied()
+            .map(std::ptr::from_ref)
+            .eq(expr.operands().iter().map(std::ptr::from_ref));
         let may_miss = !is_one_operation || expr.properties().failure == Failure::Possible;
         self.kernel_that(may_miss, run, &from, &to, expr.span);
         Value::owned(to)

@@ -34,10 +34,14 @@ impl Homes {
             start
         };
         let vars: Vec<_> = (plan.code.vars.iter().enumerate())
-            .map(|(id, var)| (var.role != Role::Local || VarId(id) == VarId::BOARD).then(|| home(&var.ty)))
+            .map(|(id, var)| {
+                (var.role != Role::Local || VarId(id) == VarId::BOARD).then(|| home(&var.ty))
+            })
             .collect();
         let caches = (plan.caches.all.iter())
-            .map(|cache| cache.reads.iter().all(|var| vars[var.0].is_some()).then(|| home(&cache.ty)))
+            .map(|cache| {
+                cache.reads.iter().all(|var| vars[var.0].is_some()).then(|| home(&cache.ty))
+            })
             .collect();
         Homes { vars, filled, caches, words }
     }
@@ -172,7 +176,13 @@ impl<'s> Lowerer<'s> {
     }
 
     /// Lowers the body of an entry or a function, and gives its value, which is owned.
-    pub(super) fn in_frame(&mut self, failed: Label, params: &[VarId], arguments: Vec<Regs>, body: &Expr) -> Regs {
+    pub(super) fn in_frame(
+        &mut self,
+        failed: Label,
+        params: &[VarId],
+        arguments: Vec<Regs>,
+        body: &Expr,
+    ) -> Regs {
         self.frame = Frame::default();
         self.open(Scope::Frame(failed));
         for (&param, regs) in params.iter().zip(arguments) {

@@ -44,7 +44,8 @@ impl<'s> Lowerer<'s> {
         let later: Regs = rest[1..].iter().map(|_| self.b.reg()).collect();
         let all = [&[words], &later[..]].concat();
         self.b.assign(&all, &rest);
-        let first_word = if is_large { self.fact(Fact::Start, region[0]) } else { self.b.constant(0) };
+        let first_word =
+            if is_large { self.fact(Fact::Start, region[0]) } else { self.b.constant(0) };
         let head = self.loop_head(body.span);
         let (has_cell, zero) = (self.b.label(), self.b.constant(0));
         self.b.branch_on(words, true, has_cell);
@@ -65,7 +66,8 @@ impl<'s> Lowerer<'s> {
             true => self.b.calc_with(Calc::Subtract, first_word, 1),
             false => zero,
         };
-        let word = if later.is_empty() && !is_large { zero } else { self.b.calc(Calc::Add, word, at) };
+        let word =
+            if later.is_empty() && !is_large { zero } else { self.b.calc(Calc::Add, word, at) };
         let start = self.b.calc_with(Calc::Multiply, word, 64);
         let index = self.b.calc(Calc::Add, start, bit);
         let cell = self.cell_of(index);
@@ -75,7 +77,8 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn each_on_ray(&mut self, from: &Expr, direction: &Expr, body: Body<'_, 's>) {
-        let (from, direction) = (self.pair(from), self.pair(direction).map(|part| self.b.stable(part)));
+        let (from, direction) =
+            (self.pair(from), self.pair(direction).map(|part| self.b.stable(part)));
         let (done, last) = (self.b.label(), self.fresh(&Type::Cell));
         let moves = self.b.joined(Calc::Or, &direction);
         self.b.branch_on(moves, false, done);
@@ -100,12 +103,19 @@ impl<'s> Lowerer<'s> {
     }
 
     /// With an origin, it passes over the columns that would be off the board.
-    pub(super) fn each_in_shape(&mut self, shape: Reg, origin: Option<[Reg; 2]>, mut body: Body<'_, 's>) {
+    pub(super) fn each_in_shape(
+        &mut self,
+        shape: Reg,
+        origin: Option<[Reg; 2]>,
+        body: Body<'_, 's>,
+    ) {
         let runs = self.new_object(self.setting.board.runs(), &[shape], body.span);
         let (size, is_steady, span) = (body.size, body.is_steady, body.span);
         let mut each_run = |this: &mut Self, run: &[Reg]| {
             let (row, mut first, mut last, skip) = (run[0], run[1], run[2], this.b.label());
-            run.iter().for_each(|&part| _ = this.b.narrow(part, (-limits::COORDINATE, limits::COORDINATE)));
+            run.iter().for_each(|&part| {
+                _ = this.b.narrow(part, (-limits::COORDINATE, limits::COORDINATE))
+            });
             if let Some([origin_row, origin_col]) = origin {
                 let own_row = this.b.calc(Calc::Add, origin_row, row);
                 let is_on_board = this.is_between(own_row, 1, this.setting.size.height as i64);
@@ -114,7 +124,10 @@ impl<'s> Lowerer<'s> {
                     let edge = this.b.constant(edge);
                     this.b.calc(Calc::Subtract, edge, origin_col)
                 });
-                (first, last) = (this.b.calc(Calc::Greatest, first, left), this.b.calc(Calc::Least, last, right));
+                (first, last) = (
+                    this.b.calc(Calc::Greatest, first, left),
+                    this.b.calc(Calc::Least, last, right),
+                );
             }
             let mut turn = |this: &mut Self, col: &[Reg]| (body.turn)(this, &[row, col[0]]);
             this.each_number(first, last, &mut Body { size, is_steady, span, turn: &mut turn });
@@ -135,7 +148,9 @@ impl<'s> Lowerer<'s> {
                 Term::Single(_) => true,
                 _ => is_for_loop && self.words().is_none(),
             },
-            Term::Intersect(left, right) => self.is_few(left, is_for_loop) || self.is_few(right, is_for_loop),
+            Term::Intersect(left, right) => {
+                self.is_few(left, is_for_loop) || self.is_few(right, is_for_loop)
+            }
             Term::Difference(left, _) => self.is_few(left, is_for_loop),
             _ => false,
         }
@@ -150,14 +165,19 @@ impl<'s> Lowerer<'s> {
                 Term::Single(direction) => (Offsets::One(self.pair(direction)), origins),
                 _ => (Offsets::Shape(self.snapshot(shape)[0]), origins),
             },
-            Term::Intersect(left, right) if !self.is_few(left, false) && self.is_few(right, true) => {
+            Term::Intersect(left, right)
+                if !self.is_few(left, false) && self.is_few(right, true) =>
+            {
                 let (test, mut few) = (self.probe(left), self.few(right));
                 few.tests.push((test, true));
                 return few;
             }
             Term::Intersect(left, right) | Term::Difference(left, right) => {
                 let mut few = self.few(left);
-                few.tests.push((self.probe(right), matches!(unkept(region).term(), Term::Intersect(..))));
+                few.tests.push((
+                    self.probe(right),
+                    matches!(unkept(region).term(), Term::Intersect(..)),
+                ));
                 return few;
             }
             _ => unreachable!("nothing else has few cells"),

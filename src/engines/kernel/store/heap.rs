@@ -116,7 +116,9 @@ impl Heap {
 
     #[inline]
     pub fn table_mut(&mut self, handle: Handle) -> &mut Table {
-        let Body::Table(table) = &mut self.bodies[handle as usize] else { unreachable!("{CHECKED}") };
+        let Body::Table(table) = &mut self.bodies[handle as usize] else {
+            unreachable!("{CHECKED}")
+        };
         table
     }
 
@@ -167,7 +169,9 @@ impl Heap {
         let (view, own) = (&mut self.views[handle as usize], &mut self.bodies[handle as usize]);
         *own = body;
         (view.address, view.used, view.capacity) = match own {
-            Body::List(words, _) => (words.as_mut_ptr().expose_provenance(), words.len(), words.len()),
+            Body::List(words, _) => {
+                (words.as_mut_ptr().expose_provenance(), words.len(), words.len())
+            }
             Body::Region(region) => {
                 let (start, words) = region.words();
                 view.start = start as i64;
@@ -184,7 +188,11 @@ impl Heap {
     /// Changes an object, for all who hold it. Meanwhile it is out of the heap, and a list's buffer
     /// has exactly its items.
     #[inline]
-    pub fn change<T>(&mut self, handle: Handle, change: impl FnOnce(&mut Body, &mut Heap) -> T) -> T {
+    pub fn change<T>(
+        &mut self,
+        handle: Handle,
+        change: impl FnOnce(&mut Body, &mut Heap) -> T,
+    ) -> T {
         let mut body = self.take(handle);
         let result = change(&mut body, self);
         self.put(handle, body);
@@ -194,7 +202,9 @@ impl Heap {
     /// Gives a list the capacity for at least so many more words.
     pub fn reserve(&mut self, handle: Handle, more: usize) {
         let view = &mut self.views[handle as usize];
-        let Body::List(words, _) = &mut self.bodies[handle as usize] else { unreachable!("{CHECKED}") };
+        let Body::List(words, _) = &mut self.bodies[handle as usize] else {
+            unreachable!("{CHECKED}")
+        };
         let capacity = view.used + more.max(view.used.clamp(16, LARGEST_GAIN));
         words.resize(capacity, 0);
         (view.address, view.capacity) = (words.as_mut_ptr().expose_provenance(), capacity);
@@ -331,7 +341,11 @@ impl Body {
             Body::Table(table) => 60 + table.words_held(),
             Body::Text(text) => 20 + text.len() / 8,
             Body::Field(field) => 40 + field.values_if_made().len(),
-            Body::Free | Body::Region(_) | Body::Shape(_) | Body::Search(_) | Body::Selections(_) => 0,
+            Body::Free
+            | Body::Region(_)
+            | Body::Shape(_)
+            | Body::Search(_)
+            | Body::Selections(_) => 0,
         }
     }
 }

@@ -82,7 +82,9 @@ impl Machine {
     /// Runs a kernel, once what the meter counted before is paid for. Says whether it succeeded.
     #[inline(always)]
     pub fn call(&mut self, (kernel, span): &(Kernel, Span), from: &[i64], to: &mut [i64]) -> bool {
-        let Err(kind) = self.fuel.settle().and_then(|()| kernel(self, from, to)) else { return true };
+        let Err(kind) = self.fuel.settle().and_then(|()| kernel(self, from, to)) else {
+            return true;
+        };
         self.fault = kind.at(self.blamed.take().unwrap_or(*span));
         false
     }

@@ -39,7 +39,6 @@ impl Translator<'_> {
             Calc::ShiftSigned => ins.sshr(a, b),
             Calc::Ones => ins.popcnt(a),
             Calc::TrailingZeros => ins.ctz(a),
-            Calc::LeadingZeros => ins.clz(a),
         }
     }
 
