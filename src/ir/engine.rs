@@ -55,6 +55,17 @@ pub trait Engine {
         Ok(())
     }
 
+    /// Evaluates a region, and replaces `words` by a bit for each cell. They may stop after the
+    /// last word that has any.
+    fn cell_bits(&mut self, entry: Entry, words: &mut Vec<u64>) -> Result<(), Fault> {
+        let mut cells = Vec::new();
+        self.cells(entry, &mut cells)?;
+        words.clear();
+        words.resize(cells.last().map_or(0, |&last| last as usize / 64 + 1), 0);
+        cells.iter().for_each(|&cell| words[cell as usize / 64] |= 1 << (cell % 64));
+        Ok(())
+    }
+
     fn region_has(&mut self, entry: Entry, cell: usize) -> Result<bool, Fault> {
         Ok(self.eval(entry)?.as_cells().contains(&self.size().cell(cell)))
     }

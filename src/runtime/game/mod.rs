@@ -1,5 +1,6 @@
 //! Games: whose turn it is, which moves are legal, when it is over, and how it is written down.
 
+mod candidates;
 mod drawing;
 mod flaw;
 mod labelled;

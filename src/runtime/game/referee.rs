@@ -80,11 +80,16 @@ impl<'r> Referee<'r> {
                 crate::ir::FaultKind::TooManyItems.at(self.rules.moves[partial.rule as usize].span)
             );
         }
-        for index in start..cells.len() {
-            partial.cells[chosen] = cells[index];
-            if chosen + 1 == choices.len() {
-                moves.push(partial);
-            } else {
+        if chosen + 1 == choices.len() {
+            // Copying a move just after one of its cells was stored would stall the processor.
+            let first = moves.len();
+            moves.resize(first + cells.len() - start, partial);
+            for (listed, &cell) in moves[first..].iter_mut().zip(&cells[start..]) {
+                listed.cells[chosen] = cell;
+            }
+        } else {
+            for index in start..cells.len() {
+                partial.cells[chosen] = cells[index];
                 self.engine.set_cell(choices[chosen].var, cells[index] as usize);
                 self.complete(partial, chosen + 1, moves, cells)?;
             }
@@ -108,6 +113,14 @@ impl<'r> Referee<'r> {
         })
     }
 
+    /// Gives the names of a move's choices their cells.
+    pub(super) fn bind_cells(&mut self, chosen: Move) {
+        let choices = &self.rules.moves[chosen.rule as usize].choices;
+        for (choice, cell) in choices.iter().zip(chosen.cells) {
+            self.engine.set_cell(choice.var, cell as usize);
+        }
+    }
+
     /// Makes a move, legal or not, and passes the turn. Gives the next mover, and the ending if a
     /// `when moved` rule applies.
     pub fn play(
@@ -117,11 +130,8 @@ impl<'r> Referee<'r> {
     ) -> Result<(PieceId, Option<Ending>), Fault> {
         let (mut again, mut ending) = (false, None);
         if chosen != Move::PASS {
-            let rule = &self.rules.moves[chosen.rule as usize];
-            for (choice, cell) in rule.choices.iter().zip(chosen.cells) {
-                self.engine.set_cell(choice.var, cell as usize);
-            }
-            let made = self.engine.run(rule.body);
+            self.bind_cells(chosen);
+            let made = self.engine.run(self.rules.moves[chosen.rule as usize].body);
             again = self.engine.take_again();
             made?;
             ending = self.ending_after_move()?;

@@ -1,5 +1,6 @@
 //! One game in progress.
 
+use super::candidates::Candidates;
 use super::referee::{Ending, Move, Referee, Refusal, Stuck};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engines::backend::Backend;
@@ -12,6 +13,7 @@ pub struct Game {
     /// Set by a `when moved` rule, or by `moves` when it finds the mover stuck.
     ending: Option<Ending>,
     scratch: Vec<u32>,
+    candidates: Candidates,
 }
 
 /// All that makes one moment of a game differ from another.
@@ -53,7 +55,14 @@ impl Game {
         let mut engine = backend.engine(size);
         engine.run(program.setup)?;
         let mover = program.code.pieces.players[0];
-        Ok(Game { backend: backend.clone(), engine, mover, ending: None, scratch: Vec::new() })
+        Ok(Game {
+            backend: backend.clone(),
+            engine,
+            mover,
+            ending: None,
+            scratch: Vec::new(),
+            candidates: Candidates::default(),
+        })
     }
 
     pub fn backend(&self) -> &Backend {
@@ -116,6 +125,21 @@ impl Game {
             }
         }
         Ok(())
+    }
+
+    /// A uniformly random legal move, found by testing only a few. `below(n)` gives a random number
+    /// less than `n`. If none is found so, [`Self::moves`] has the answer.
+    pub fn draw_move(
+        &mut self,
+        mut below: impl FnMut(u64) -> u64,
+    ) -> Result<Option<Move>, Diagnostic> {
+        if self.ending.is_some() {
+            return Ok(None);
+        }
+        let mut candidates = std::mem::take(&mut self.candidates);
+        let drawn = candidates.draw(&mut self.referee(), &mut below);
+        self.candidates = candidates;
+        Ok(drawn?)
     }
 
     /// Passes for as long as the mover must, and gives those who passed. [`Self::ending`] is then

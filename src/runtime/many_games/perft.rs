@@ -29,6 +29,8 @@ pub struct Perft {
     /// The positions still to be expanded, by the depth left and then by the piece that moves.
     waiting: Vec<Vec<Waiting>>,
     total: Leaves,
+    /// The working space of each level of a count outside lanes, kept to save allocating it.
+    spare: Vec<(Vec<Move>, Snapshot)>,
 }
 
 /// The positions with one depth left and one mover.
@@ -49,7 +51,7 @@ const DEEPEST_IN_LANES: u32 = 256;
 impl Perft {
     pub fn new(game: Game) -> Self {
         let lanes = super::lanes_for(game.backend(), game.size());
-        Self { game, lanes, waiting: Vec::new(), total: Leaves::default() }
+        Self { game, lanes, waiting: Vec::new(), total: Leaves::default(), spare: Vec::new() }
     }
 
     pub fn count(&mut self, from: &Snapshot, depth: u32) -> Result<Leaves, Diagnostic> {
@@ -205,18 +207,22 @@ impl Perft {
         if depth == 0 {
             return Ok(Leaves { leaves: 1, finished: 0 });
         }
-        let mut moves = Vec::new();
+        let (mut moves, mut here) = self.spare.pop().unwrap_or_default();
         self.game.moves(&mut moves)?;
+        let mut total = Leaves::default();
         if depth == 1 || moves.is_empty() {
-            return Ok(Leaves { leaves: moves.len() as u64, finished: moves.is_empty().into() });
+            total = Leaves { leaves: moves.len() as u64, finished: moves.is_empty().into() };
+        } else {
+            self.game.save(&mut here);
+            for (index, &chosen) in moves.iter().enumerate() {
+                if index > 0 {
+                    self.game.restore(&here);
+                }
+                self.game.play(chosen)?;
+                total += crate::support::stack::deeper(|| self.one_at_a_time(depth - 1))?;
+            }
         }
-        let (mut total, mut here) = (Leaves::default(), Snapshot::default());
-        self.game.save(&mut here);
-        for chosen in moves {
-            self.game.restore(&here);
-            self.game.play(chosen)?;
-            total += crate::support::stack::deeper(|| self.one_at_a_time(depth - 1))?;
-        }
+        self.spare.push((moves, here));
         Ok(total)
     }
 }

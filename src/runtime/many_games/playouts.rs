@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::Diagnostic;
+use crate::engines::backend::{Backend, EngineKind};
 use crate::engines::lanes::{LANES, LaneGame, Mover, Row, Verdict};
 use crate::ir::PieceId;
 use crate::runtime::game::{Game, Snapshot};
@@ -96,6 +97,9 @@ impl Tally {
 pub struct Playouts {
     game: Game,
     lanes: Option<LaneGame>,
+    /// Lanes pick from all the legal moves. A game that suits them must do so on its own too, and
+    /// on the reference engine, or a seed would give other games there.
+    lists_moves: bool,
     most_plies: usize,
     lists_games: bool,
 }
@@ -236,12 +240,12 @@ impl GamesInLanes<'_> {
 impl Playouts {
     /// A game that has not ended after `most_plies` moves counts as unfinished.
     pub fn new(game: Game, most_plies: usize) -> Self {
-        Self {
-            lanes: super::lanes_for(game.backend(), game.size()),
-            game,
-            most_plies,
-            lists_games: false,
-        }
+        let (backend, size) = (game.backend(), game.size());
+        let lanes = super::lanes_for(backend, size);
+        let planned = || Backend::new(backend.program.clone(), EngineKind::Kernel);
+        let lists_moves = lanes.is_some()
+            || backend.plan.is_none() && super::lanes_for(&planned(), size).is_some();
+        Self { game, lanes, lists_moves, most_plies, lists_games: false }
     }
 
     /// Whether the tallies are to list each game too.
@@ -324,12 +328,19 @@ impl Playouts {
         let (mut moves, mut stream) = (Vec::new(), Stream::new(seed, number));
         self.game.restore(from);
         for plies in 0..=self.most_plies {
-            self.game.moves(&mut moves)?;
+            let drawn = match self.lists_moves {
+                true => None,
+                false => self.game.draw_move(|count| stream.below(count))?,
+            };
+            if drawn.is_none() {
+                self.game.moves(&mut moves)?;
+            }
             if let Some(ending) = self.game.ending() {
                 tally.record(number, ending.winner, plies);
                 return Ok(());
             } else if plies < self.most_plies {
-                self.game.play(moves[stream.below(moves.len() as u64) as usize])?;
+                let listed = || moves[stream.below(moves.len() as u64) as usize];
+                self.game.play(drawn.unwrap_or_else(listed))?;
             }
         }
         tally.unfinished += 1;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Perft, Playouts, lanes_for};
+use super::{Perft, Playouts, Stream, lanes_for};
 use crate::engines::backend::{Backend, EngineKind};
 use crate::language::built_in::BuiltInLoader;
 use crate::language::check::{Request, RuleFile, compile};
@@ -138,4 +138,50 @@ fn doubted_lanes_are_played_on_their_own() {
         8,
         20,
     );
+}
+
+/// A game that a list keeps out of lanes. At the start it has 7 + 8 + 1 legal moves among 82.
+const GUARDED: &str = "
+    board 7 by 10
+    pieces empty = 0, a = 1, b = 2
+    players a, b
+    var log = [0]
+    move put(c in empty) if c.col == 10 { c -> mover; log += [1] }
+    move pair(c in empty & (row == 3) & (col < 4), d in empty & diagonal at c) if d.row > 2 or c.col < 3 {
+        c | d -> mover
+    }
+    move wait() if count(log) < 3 { log += [2] }
+    move never() if count(log) == 0 { log = [0] }
+    when stuck: most count(p) for p in players wins";
+
+fn guarded_game(kind: EngineKind) -> Game {
+    let file = RuleFile { name: "test.rules".into(), text: GUARDED.into() };
+    let program = Arc::new(compile(file, &BuiltInLoader, Request::default()).unwrap());
+    Game::new(&Backend::new(program, kind)).unwrap()
+}
+
+#[test]
+fn drawn_moves_are_uniform_over_the_legal_ones() {
+    let (mut game, mut legal) = (guarded_game(EngineKind::Kernel), Vec::new());
+    game.moves(&mut legal).unwrap();
+    assert_eq!(legal.len(), 16);
+    let (mut stream, mut times) = (Stream::new(1, 0), [0; 16]);
+    let drawn = std::iter::repeat_with(|| game.draw_move(|count| stream.below(count)).unwrap());
+    for chosen in drawn.take(40_000).flatten().take(16_000) {
+        times[legal.binary_search(&chosen).unwrap()] += 1;
+    }
+    // The standard deviation of each count is 31.
+    assert!(times.iter().all(|count| (870..1130).contains(count)), "{times:?}");
+}
+
+#[test]
+fn both_engines_draw_the_same_games() {
+    let [kernel, reference] = [EngineKind::Kernel, EngineKind::Reference].map(|kind| {
+        let game = guarded_game(kind);
+        assert!(lanes_for(game.backend(), game.size()).is_none());
+        let start = game.snapshot();
+        Playouts::new(game, 100).listing(true).play(&start, 7, 0..30).unwrap()
+    });
+    assert_eq!(kernel.unfinished, 0);
+    assert_eq!(kernel, reference);
 }
