@@ -7,6 +7,7 @@ use super::authoring::PictureArgs;
 use super::files::open_input;
 use super::report::{Exit, Outcome, fail, show};
 use super::rules::{EngineArgs, RulesArgs};
+use crate::engines::backend::Backend;
 use crate::runtime::run::{Failure, Options, run};
 
 #[derive(clap::Args)]
@@ -26,7 +27,8 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        let backend = self.engine.backend(self.rules.program_for_input()?)?;
+        let program = self.rules.program_for_input()?;
+        let backend = self.engine.tuned(Backend::for_input(program, self.engine.engine))?;
         let (source, sources) = (open_input(self.input.as_deref())?, &backend.program.sources);
         let options = Options { strict: self.strict };
         self.pictures.around(&backend, self.input.as_deref(), source, |source| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::engines::plan::Plan;
 use crate::engines::reference::Reference;
-use crate::ir::{Engine, Entry, Program, Size, Value, VarId};
+use crate::ir::{Engine, Entry, InputStep, Program, Size, Value, VarId};
 use crate::support::limits;
 use crate::support::simd::Isa;
 use crate::support::threads::Threads;
@@ -37,6 +37,18 @@ impl Backend {
     /// For all but the steps of `test` blocks.
     pub fn new(program: Arc<Program>, kind: EngineKind) -> Self {
         Self::leaving_out(&program.test_entries(), program, kind)
+    }
+
+    /// For reading input and running `run`, and nothing else.
+    pub fn for_input(program: Arc<Program>, kind: EngineKind) -> Self {
+        let mut unused = program.test_entries();
+        if let Some(game) = &program.game
+            && !program.input.iter().flat_map(|input| &input.steps).any(InputStep::plays_moves)
+        {
+            let choices = game.moves.iter().flat_map(|rule| &rule.choices);
+            unused.extend(game.entries(None).into_iter().chain(choices.map(|choice| choice.legal)));
+        }
+        Self::leaving_out(&unused, program, kind)
     }
 
     pub fn with_tests(program: Arc<Program>, kind: EngineKind) -> Self {

@@ -41,6 +41,14 @@ pub struct InputStep {
 }
 
 impl InputStep {
+    /// Whether it, or a step inside it, reads a move of the game.
+    pub fn plays_moves(&self) -> bool {
+        match &self.kind {
+            InputKind::Repeat(repeat) => repeat.steps.iter().any(InputStep::plays_moves),
+            kind => matches!(kind, InputKind::Move(_)),
+        }
+    }
+
     /// Whether this kind of step takes text from the input.
     pub fn reads_text(&self) -> bool {
         match self.kind {

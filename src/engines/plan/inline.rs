@@ -32,10 +32,12 @@ pub fn inline_calls(source: &Code, unused: &[Entry]) -> Code {
         kept: FxHashMap::default(),
         growth: 0,
     };
-    for (index, entry) in source.entries.iter().enumerate() {
-        let entry = match unused.binary_search_by_key(&index, |entry| entry.0) {
-            Ok(_) => Expr::new(Term::Never, entry.ty.clone(), entry.span),
-            Err(_) => inliner.expand(entry),
+    let mut is_used = vec![true; source.entries.len()];
+    unused.iter().for_each(|entry| is_used[entry.0] = false);
+    for (entry, is_used) in source.entries.iter().zip(is_used) {
+        let entry = match is_used {
+            true => inliner.expand(entry),
+            false => Expr::new(Term::Never, entry.ty.clone(), entry.span),
         };
         inliner.code.entries.push(entry);
     }
@@ -51,7 +53,7 @@ pub fn freshened(expr: &Expr, renamed: &mut FxHashMap<VarId, VarId>, code: &mut 
     copy
 }
 
-fn fresh(var: VarId, code: &mut Code) -> VarId {
+pub fn fresh(var: VarId, code: &mut Code) -> VarId {
     code.vars.push(code.var(var).clone());
     VarId(code.vars.len() - 1)
 }
