@@ -7,12 +7,35 @@ use crate::support::limits;
 
 /// Whether evaluating it always gives a value and changes nothing, limits aside.
 pub fn is_total(expr: &Expr) -> bool {
+    is_total_given(expr, &mut Vec::new())
+}
+
+/// `on_board` gathers the loop variables that are sure to be cells of the board.
+fn is_total_given(expr: &Expr, on_board: &mut Vec<VarId>) -> bool {
+    on_board.extend(cell_on_board(expr));
     let own = match expr.properties().failure {
         Failure::Never => true,
         Failure::Arithmetic => magnitude(expr).is_some(),
-        Failure::Possible => false,
+        Failure::Possible => matches!(expr.term(), Term::Index { collection, key }
+            if *collection.op() == Op::Board && on_board.iter().any(|&cell| key.is_var(cell))),
     };
-    own && expr.operands().iter().all(is_total)
+    own && expr.operands().iter().all(|operand| is_total_given(operand, on_board))
+}
+
+/// The variable of a loop over a region or a ray.
+fn cell_on_board(expr: &Expr) -> Option<VarId> {
+    let Op::For(cell) = *expr.op() else { return None };
+    let cells = &expr.operands()[0];
+    (cells.ty == Type::Region || *cells.op() == Op::Ray).then_some(cell)
+}
+
+/// Whether the loops of a comprehension cannot fail once the outermost has begun.
+pub fn fails_only_at_start(loops: &Expr) -> bool {
+    match loops.term() {
+        Term::Let { body, .. } => fails_only_at_start(body),
+        Term::For { body, .. } => is_total_given(body, &mut Vec::from_iter(cell_on_board(loops))),
+        _ => is_total(loops),
+    }
 }
 
 /// A bound on a number's absolute value, or `None` if working it out could overflow or divide by
@@ -95,6 +118,13 @@ pub fn as_filter(expr: &Expr) -> Option<(&Expr, &Expr)> {
 
 pub fn as_yield(expr: &Expr) -> Option<&Expr> {
     if let Term::Yield(value) = expr.term() { Some(value) } else { None }
+}
+
+/// The item of a comprehension whose loops have exactly one `Yield`.
+pub fn yielded_by(loops: &Expr) -> Option<&Expr> {
+    let is_step = |part: &&Expr| part.ty == Type::Unit && !is_nothing(part);
+    let mut steps = loops.operands().iter().filter(is_step);
+    as_yield(loops).or_else(|| yielded_by(steps.next().filter(|_| steps.next().is_none())?))
 }
 
 /// `counted` and `shape` in `count(counted & shape at centre)`, whichever way round the `&` is.

@@ -1,5 +1,6 @@
 //! Turns a test of one cell into the region of all the cells that pass it.
 
+use super::build::backwards;
 use super::facts::{as_window, is_total};
 use crate::ir::{Atom, Expr, Op, Place, Term, Type, VarId};
 
@@ -79,9 +80,7 @@ fn reaching(place: &Expr, target: Expr, cell: VarId) -> Option<Expr> {
     let (is_region, fixed) = (place.ty == Type::Region, |part: &Expr| is_fixed(part, cell));
     // The cells from which `shape` reaches `origins`.
     let back = |shape: Expr, origins| {
-        let turns = Expr::int(2, place.span);
-        let turned = shape.then(|shape| Term::Rotate { shape, turns }, Type::Shape);
-        turned.then(|shape| Term::At { shape, origins }, Type::Region)
+        backwards(shape).then(|shape| Term::At { shape, origins }, Type::Region)
     };
     match place.term() {
         Term::Var(var) if var == cell => Some(target),

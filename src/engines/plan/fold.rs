@@ -13,7 +13,10 @@ pub fn folded(expr: &Expr) -> Option<Value> {
         let items = steps.iter().map(|step| as_yield(step)?.as_const().cloned());
         return Some(Value::Set(items.collect::<Option<BTreeSet<_>>>()?.into()));
     }
-    let values: Vec<&Value> = expr.operands().iter().map(Expr::as_const).collect::<Option<_>>()?;
+    if expr.operands().iter().any(|operand| operand.as_const().is_none()) {
+        return None;
+    }
+    let values: Vec<&Value> = expr.operands().iter().filter_map(Expr::as_const).collect();
     let is_shape = expr.ty == Type::Shape;
     let small = |value: &Value| i16::try_from(value.as_int()).ok().map(i32::from);
     Some(match expr.op().with(&values) {
@@ -34,6 +37,9 @@ pub fn folded(expr: &Expr) -> Option<Value> {
         Term::MakeList { items } => Value::list(items.iter().copied().cloned()),
         Term::Single(direction) if is_shape => Value::cells([direction.as_cell()]),
         Term::Union(a, b) if is_shape => Value::cells([a.as_cells(), b.as_cells()].concat()),
+        Term::Rotate { shape, turns } if is_shape && turns.as_int() == 2 => {
+            Value::cells(shape.as_cells().iter().map(|step| Cell::new(-step.row, -step.col)))
+        }
         _ => return None,
     })
 }

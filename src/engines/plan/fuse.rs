@@ -1,17 +1,25 @@
 //! Replaces loops and compositions by the kernels that do the same.
 
+use super::build::yielded;
 use super::facts::{as_filter, as_loop, as_yield, is_steady, is_total};
 use super::filters::select;
-use crate::ir::{Code, Effects, Expr, Place, Reducer, Role, Term, Type};
+use super::patterns::as_runs;
+use super::probes::probed;
+use super::running_max::best_window_by_steps;
+use super::windows::best_window;
+use crate::ir::{Code, Effects, Expr, Place, Reducer, Role, Term, Type, Value};
 
 pub fn fuse(expr: Expr, code: &mut Code) -> Expr {
     // A window search and a filter read the patterns below them as they were written.
-    if let Some(search) = super::windows::best_window(&expr, code) {
+    if let Some(search) = best_window(&expr, code).or_else(|| best_window_by_steps(&expr, code)) {
         return search;
     }
     let expr = filtered_loop(&expr, code).or_else(|| quantifier(&expr, code)).unwrap_or(expr);
     let expr = expr.map_operands(|arg| fuse(arg, code));
-    plain_fold(&expr).or_else(|| flank(&expr)).unwrap_or(expr)
+    [plain_fold, whole_regions, flank, probed]
+        .iter()
+        .find_map(|rewrite| rewrite(&expr))
+        .unwrap_or(expr)
 }
 
 /// A few cells round a local are quicker to test one by one than the whole board is.
@@ -62,20 +70,47 @@ fn plain_fold(expr: &Expr) -> Option<Expr> {
     }
 }
 
+/// A count over loops whose innermost runs through a region takes that region whole, and so does a
+/// test for any item at all.
+fn whole_regions(expr: &Expr) -> Option<Expr> {
+    fn measured(loops: &Expr, reducer: Reducer) -> Option<Expr> {
+        let (var, collection, body) = as_loop(loops)?;
+        let Some(item) = as_yield(body).filter(|_| collection.ty == Type::Region) else {
+            let body = measured(body, reducer)?;
+            let term = Term::For { var, collection: collection.clone(), body };
+            return Some(Expr::new(term, Type::Unit, loops.span));
+        };
+        match reducer {
+            Reducer::Any => (item.as_const() == Some(&Value::Bool(true)))
+                .then(|| yielded(collection.clone().then(Term::NonEmpty, Type::Bool))),
+            _ => is_total(item).then(|| yielded(collection.clone().then(Term::Len, Type::Int))),
+        }
+    }
+    let (reducer, loops) = match expr.term() {
+        Term::Fold { reducer: Reducer::Count, body } => (Reducer::Sum, body),
+        Term::Fold { reducer: Reducer::Any, body } => (Reducer::Any, body),
+        _ => return None,
+    };
+    let body = measured(loops, reducer)?;
+    Some(match as_yield(&body) {
+        Some(only) => only.clone(),
+        None => Expr::new(Term::Fold { reducer, body }, expr.ty.clone(), expr.span),
+    })
+}
+
 /// `union(/[cell] run+ [stop]/ along directions)`
 fn flank(expr: &Expr) -> Option<Expr> {
     let Term::Covered(pattern) = expr.term() else { return None };
-    let Term::Pattern { atoms, parts, directions } = pattern.term() else { return None };
-    let parts = parts.as_chunks::<3>().0;
-    let [[origin, ..], [run, ..], [stop, ..]] = parts else { return None };
-    let Term::Single(cell) = origin.term() else { return None };
-    let places = atoms.iter().map(|atom| (!atom.beyond).then_some(atom.place));
-    let counts = parts.iter().map(|[_, least, most]| (least.as_int(), most.as_int()));
-    let once = (Some(1), Some(1));
-    let is_flank = places.eq([Place::Before, Place::Body, Place::After].map(Some))
-        && counts.eq([once, (Some(1), Some(i64::MAX)), once]);
+    let (runs, directions) = as_runs(pattern)?;
+    let [origin, run, stop] = runs[..] else { return None };
+    let cell = origin.cell()?;
+    // A match has at least one cell, so `run*` is the same as `run+`.
+    let is_flank = origin.is_once(Place::Before)
+        && (run.least <= 1 && run.most == i64::MAX)
+        && (stop.is_once(Place::After) && !stop.atom.beyond);
     is_flank.then(|| {
-        let [cell, run, stop, directions] = [cell, run, stop, directions].map(Expr::clone);
+        let [cell, run, stop, directions] =
+            [cell, run.region, stop.region, directions].map(Expr::clone);
         Expr::new(Term::Flank { cell, run, stop, directions }, Type::Region, pattern.span)
     })
 }

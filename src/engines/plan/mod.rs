@@ -3,14 +3,20 @@
 //! Every rule here matches algebra, never names, and keeps both the value and the errors of the
 //! tree that it replaces. Only the stated limits may be met at another point, or not at all.
 
+mod build;
 mod caches;
+mod counts;
 mod explain;
 mod facts;
 mod filters;
 mod fold;
 mod fuse;
 mod inline;
+mod patterns;
+mod probes;
+mod running_max;
 mod simplify;
+mod streams;
 #[cfg(test)]
 mod tests;
 mod windows;
@@ -31,7 +37,7 @@ impl Plan {
         Plan::without(source, &[])
     }
 
-    /// The `unused` entries, in order, will never be run, and so take no time to plan.
+    /// The `unused` entries will never be run, and so take no time to plan.
     pub fn without(source: &Code, unused: &[Entry]) -> Plan {
         crate::support::stack::roomy(|| {
             let mut code = inline::inline_calls(source, unused);

@@ -1,84 +1,122 @@
 //! Recognises the search for the best window: a `max` over centres and sizes, whose value and
 //! filter depend on the centre only through a count of the cells that a shape covers there.
 
-use super::facts::{as_filter, as_loop, as_window, as_yield, is_needed_first, is_total};
+use super::facts::{as_filter, as_loop, as_window, as_yield, is_total};
 use super::replace;
-use crate::ir::{Arithmetic, Code, Comparison, Effects, Expr, Reducer, Role, Term, Type, VarId};
+use crate::diagnostic::Span;
+use crate::ir::{
+    Arithmetic, Code, Comparison, Effects, Expr, Op, Order, Reducer, Role, Term, Type, Value, VarId,
+};
 
 pub fn best_window(expr: &Expr, code: &mut Code) -> Option<Expr> {
     let (Term::Fold { reducer: Reducer::Max, body: loops }, Type::Int) = (expr.term(), &expr.ty)
     else {
         return None;
     };
-    let (outer, outer_items, body) = as_loop(loops)?;
-    let span = expr.span;
-    let (centre, centres, size, sizes, mut body) = match as_loop(body) {
-        Some((inner, items, body)) if outer_items.ty == Type::Region => {
-            (outer, outer_items, inner, items.clone(), body)
-        }
-        Some((inner, items, body)) => (inner, items, outer, outer_items.clone(), body),
-        None => {
-            let only_size = Expr::constant(crate::ir::Value::Range(0, 0), Type::Range, span);
-            (outer, outer_items, code.add_var("", Type::Int, Role::Local, span), only_size, body)
-        }
-    };
-    let are_independent = !sizes.mentions(centre) && !centres.mentions(size);
-    if centres.ty != Type::Region
-        || sizes.ty != Type::Range
-        || !are_independent
-        || !is_total(centres)
-    {
-        return None;
+    match as_fullest(expr) {
+        Some(_) => search(&super::build::yielded(expr.clone()), expr.span, code, |_| expr.clone()),
+        None => search(loops, expr.span, code, |_| expr.clone()),
     }
+}
 
-    // The filters become one, and the bindings between them are written out. That repeats their
-    // work but keeps their errors, provided that each is still evaluated.
-    let mut filter = Expr::bool(true, span);
-    let mut bindings = Vec::new();
-    let score = loop {
-        if let Term::Let { var, value, body: inner } = body.term() {
-            bindings.push((var, value));
-            body = inner;
-        } else if let Some((test, inner)) = as_filter(body) {
-            filter = if filter.as_const().is_some() {
-                test.clone()
+/// The loops of a comprehension, taken apart. Each loop is a variable and what it runs over.
+struct Nest<'e> {
+    centres: Option<(VarId, &'e Expr)>,
+    sizes: Option<(VarId, &'e Expr)>,
+    /// All the filters as one, and the item, with the bindings between them written out.
+    parts: [Expr; 2],
+}
+
+impl<'e> Nest<'e> {
+    fn of(mut step: &'e Expr) -> Option<Self> {
+        let (mut centres, mut sizes) = (None, None);
+        let (mut bindings, mut tests) = (Vec::<(VarId, &Expr)>::new(), Vec::new());
+        let score = loop {
+            step = if let Some((var, items, inner)) = as_loop(step) {
+                let outer = bindings.iter().chain(&centres).chain(&sizes);
+                let is_independent = !outer.into_iter().any(|&(var, _)| items.mentions(var));
+                // With no sizes, the search would not meet the errors outside their loop.
+                let mut earlier = bindings.iter().map(|&(_, value)| value).chain(tests.clone());
+                let kind = match items.ty {
+                    Type::Region if is_total(items) => &mut centres,
+                    Type::Range if earlier.all(is_total) => &mut sizes,
+                    _ => return None,
+                };
+                (is_independent && kind.replace((var, items)).is_none()).then_some(inner)?
+            } else if let Term::Let { var, value, body } = step.term() {
+                bindings.push((var, value));
+                body
+            } else if let Some((test, inner)) = as_filter(step) {
+                tests.push(test);
+                inner
             } else {
-                filter.with(Term::And, test.clone(), Type::Bool)
+                break as_yield(step)?;
             };
-            body = inner;
-        } else {
-            break as_yield(body)?.clone();
+        };
+        let filter = tests.into_iter().cloned().reduce(|a, b| a.with(Term::And, b, Type::Bool));
+        let mut parts = [filter.unwrap_or_else(|| Expr::bool(true, score.span)), score.clone()];
+        // The search finds out that a binding can fail only if it evaluates it for every size.
+        for (var, value) in bindings.into_iter().rev() {
+            let is_window = as_count(value, centres.map(|(centre, _)| centre)).is_some();
+            let is_evaluated =
+                |part: &Expr| always_reads(part, var) || is_window && part.mentions(var);
+            if !is_total(value) && !parts.iter().any(is_evaluated) {
+                return None;
+            }
+            parts = parts.map(|part| replace(part, &mut |e| e.is_var(var).then(|| value.clone())));
         }
-    };
-    let mut parts = [filter, score];
-    for (var, value) in bindings.into_iter().rev() {
-        let is_window = find_window(value, centre).is_some_and(|(window, ..)| window.same(value));
-        let is_evaluated = is_window && parts[0].mentions(var) || is_needed_first(var, &parts[1]);
-        if !is_total(value) && !is_evaluated {
-            return None;
-        }
-        parts = parts.map(|part| replace(part, &mut |e| e.is_var(var).then(|| value.clone())));
+        Some(Nest { centres, sizes, parts })
     }
+}
 
-    let (window, counted, shape) = parts.iter().find_map(|part| find_window(part, centre))?;
-    let (window, counted, shape) = (window.clone(), counted.clone(), shape.clone());
+fn always_reads(expr: &Expr, var: VarId) -> bool {
+    let evaluated = match expr.properties().order {
+        Order::All => usize::MAX,
+        Order::First => 1,
+        Order::None => 0,
+    };
+    expr.is_var(var) || expr.operands().iter().take(evaluated).any(|part| always_reads(part, var))
+}
+
+/// The search for the greatest item of `loops`. It gives the value of `fallback` instead if a part
+/// can fail, or if a window with fewer cells could be better.
+pub fn search(
+    loops: &Expr,
+    span: Span,
+    code: &mut Code,
+    fallback: impl FnOnce(&mut Code) -> Expr,
+) -> Option<Expr> {
+    let Nest { centres, sizes, parts } = Nest::of(loops)?;
+    let centre = centres.map(|(centre, _)| centre);
+    let (counted, shape) = parts.iter().find_map(|part| find_count(part, centre))?;
+    let (counted, shape) = (counted.clone(), shape.clone());
     let count = code.add_var("", Type::Int, Role::Local, span);
-    let as_count =
-        &mut |e: &Expr| e.same(&window).then(|| Expr::new(Term::Var(count), Type::Int, e.span));
-    let [filter, score] = parts.map(|part| replace(part, as_count));
+    let named = &mut |part: &Expr| {
+        let is_same =
+            as_count(part, centre).is_some_and(|(a, b)| a.same(&counted) && b.same(&shape));
+        is_same.then(|| Expr::new(Term::Var(count), Type::Int, part.span))
+    };
+    let [filter, score] = parts.map(|part| replace(part, named));
+    let (size, sizes) = match sizes {
+        Some((size, sizes)) => (size, sizes.clone()),
+        None => (
+            code.add_var("", Type::Int, Role::Local, span),
+            Expr::constant(Value::Range(0, 0), Type::Range, span),
+        ),
+    };
 
     let depends_on_numbers = |part: &Expr| {
         let reads = Effects::of(part, code).reads;
-        reads.keys().all(|&var| var != centre && matches!(code.var(var).ty, Type::Int | Type::Bool))
+        reads.keys().all(|&var| matches!(code.var(var).ty, Type::Int | Type::Bool))
     };
     let fits = [&shape, &filter, &score].into_iter().all(depends_on_numbers)
         && is_total(&counted)
-        && !counted.mentions(centre)
-        && !counted.mentions(size)
+        && !centre.into_iter().chain([size]).any(|var| counted.mentions(var))
         && is_monotone_test(&filter, count)
         && is_monotone(&score, count);
     fits.then(|| {
-        let (centres, fallback) = (centres.clone(), expr.clone());
+        let centres = centres.map_or_else(|| Expr::all_cells(span), |(_, centres)| centres.clone());
+        let fallback = fallback(code);
         let search = Term::BestWindow {
             size,
             count,
@@ -94,11 +132,29 @@ pub fn best_window(expr: &Expr, code: &mut Code) -> Option<Expr> {
     })
 }
 
-/// The first `count(counted & shape at centre)` in `expr`, with its `counted` and its `shape`.
-fn find_window(expr: &Expr, centre: VarId) -> Option<(&Expr, &Expr, &Expr)> {
-    match as_window(expr, centre) {
-        Some((counted, shape)) => Some((expr, counted, shape)),
-        None => expr.operands().iter().find_map(|operand| find_window(operand, centre)),
+/// The `counted` and `shape` of a window at `centre`; or, with no centre, of the fullest window.
+fn as_count(expr: &Expr, centre: Option<VarId>) -> Option<(&Expr, &Expr)> {
+    centre.map_or_else(|| as_fullest(expr), |centre| as_window(expr, centre))
+}
+
+fn find_count(expr: &Expr, centre: Option<VarId>) -> Option<(&Expr, &Expr)> {
+    as_count(expr, centre)
+        .or_else(|| expr.operands().iter().find_map(|operand| find_count(operand, centre)))
+}
+
+/// `max(neighbours(counted, shape))`, or `max(count(counted & shape at c) for c in cells)`.
+fn as_fullest(expr: &Expr) -> Option<(&Expr, &Expr)> {
+    let Term::Fold { reducer: Reducer::Max, body: loops } = expr.term() else { return None };
+    let (var, items, body) = as_loop(loops)?;
+    let item = as_yield(body)?;
+    match items.term() {
+        Term::Cells => as_window(item, var)
+            .filter(|(counted, shape)| !counted.mentions(var) && !shape.mentions(var)),
+        Term::Over { field, region } if *region.op() == Op::Cells && item.is_var(var) => {
+            let Term::Neighbours { source, shape } = field.term() else { return None };
+            (source.ty == Type::Region).then_some((source, shape))
+        }
+        _ => None,
     }
 }
 
