@@ -13,9 +13,9 @@ use crate::ir::{
 /// With more kinds of piece to count than this, adding up the cells is quicker.
 const MOST_WEIGHTS: usize = 3;
 
-pub fn counted(fold: Expr, code: &mut Code) -> Expr {
+pub fn counted(fold: Expr, code: &Code) -> Expr {
     let fold = sum_of_conditions(fold);
-    board_sum(&fold, code).or_else(|| members(&fold, code)).unwrap_or(fold)
+    members(&fold, code).unwrap_or(fold)
 }
 
 /// A sum of ones, or of ones and zeros, is a count.
@@ -54,7 +54,7 @@ fn is_board_at(value: &Expr, cell: VarId) -> bool {
 
 /// `sum(board over region)` is each piece's code times its count there. Codes of 32 bits cannot
 /// make that overflow.
-fn board_sum(fold: &Expr, code: &mut Code) -> Option<Expr> {
+pub fn board_sum(fold: &Expr, code: &mut Code) -> Option<Expr> {
     let Term::Fold { reducer: Reducer::Sum, body: loops } = fold.term() else { return None };
     let (var, source, body) = as_loop(loops)?;
     let (item, span) = (as_yield(body)?, fold.span);

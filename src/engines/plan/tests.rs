@@ -157,16 +157,22 @@ fn placements_and_rays_make_no_list() {
 #[test]
 fn every_way_to_count_cells() {
     let others = [
-        "sum(board over diamond(n) at spot)",
-        "sum(board[c] for c in diamond(n) at spot)",
-        "sum(c in house for c in diamond(n) at spot)",
-        "sum(1 for c in diamond(n) at spot if board[c] == house)",
-        "count([c for c in diamond(n) at spot if c in house])",
+        "sum(board over diamond(n) at border)",
+        "sum(board[c] for c in diamond(n) at border)",
+        "sum(c in house for c in diamond(n) at border)",
+        "sum(1 for c in diamond(n) at border if board[c] == house)",
+        "count([c for c in diamond(n) at border if c in house])",
     ];
-    assert_same_value("count(house & diamond(n) at spot)", &others);
+    assert_same_value("count(house & diamond(n) at border)", &others);
     assert_same_value("any(/house{3}/ along E)", &["count(/house{3}/ along E) > 0"]);
     let some = ["count(k for k in 1..fee % 9 if k > n) != 0"];
     assert_same_value("any(true for k in 1..fee % 9 if k > n)", &some);
+}
+
+#[test]
+fn a_window_outside_a_search_keeps_its_prefix_sums() {
+    let plan = plan_of_run("print min(sum(board over p) for p in placements(rect(2, 2)))");
+    assert!(plan.contains("SumOver"), "{plan}");
 }
 
 #[test]
@@ -185,6 +191,7 @@ fn loops_and_fields_reach_the_window_search() {
     let fields = [
         format!("print max({most} for k in 1..n if {most} * fee >= count(diamond(k - 1)))"),
         "print max(neighbours(house, square(n)))".to_owned(),
+        "print max(sum(board over square(k) at c) for c in cells for k in 0..n)".to_owned(),
     ];
     for steps in kept.map(in_loops).iter().chain(&fields) {
         assert!(plan_of_run(steps).contains("BestWindow"), "{steps}");

@@ -1,6 +1,8 @@
 //! Recognises the search for the best window: a `max` over centres and sizes, whose value and
 //! filter depend on the centre only through a count of the cells that a shape covers there.
 
+use super::build::yielded;
+use super::counts::board_sum;
 use super::facts::{as_filter, as_loop, as_window, as_yield, is_total};
 use super::replace;
 use crate::diagnostic::Span;
@@ -14,7 +16,7 @@ pub fn best_window(expr: &Expr, code: &mut Code) -> Option<Expr> {
         return None;
     };
     match as_fullest(expr) {
-        Some(_) => search(&super::build::yielded(expr.clone()), expr.span, code, |_| expr.clone()),
+        Some(_) => search(&yielded(expr.clone()), expr.span, code, |_| expr.clone()),
         None => search(loops, expr.span, code, |_| expr.clone()),
     }
 }
@@ -86,7 +88,9 @@ pub fn search(
     code: &mut Code,
     fallback: impl FnOnce(&mut Code) -> Expr,
 ) -> Option<Expr> {
-    let Nest { centres, sizes, parts } = Nest::of(loops)?;
+    let with_counts = (loops.contains(&|part| *part.op() == Op::Board))
+        .then(|| replace(loops.clone(), &mut |part| board_sum(part, code)));
+    let Nest { centres, sizes, parts } = Nest::of(with_counts.as_ref().unwrap_or(loops))?;
     let centre = centres.map(|(centre, _)| centre);
     let (counted, shape) = parts.iter().find_map(|part| find_count(part, centre))?;
     let (counted, shape) = (counted.clone(), shape.clone());
