@@ -214,6 +214,14 @@ impl Engine for Kernels {
         })
     }
 
+    fn cell_bits(&mut self, entry: Entry, out: &mut Vec<u64>) -> Result<(), Fault> {
+        self.with_region(entry, |start, words| {
+            out.clear();
+            out.resize(start, 0);
+            out.extend_from_slice(words);
+        })
+    }
+
     fn region_has(&mut self, entry: Entry, cell: usize) -> Result<bool, Fault> {
         self.with_region(entry, |start, words| {
             words

@@ -15,6 +15,8 @@ pub enum Probe {
     Value(Regs),
     /// The cells that hold this piece, on a small board.
     Plane(Reg),
+    /// The cells that hold any player but this one.
+    Rivals(Reg),
     Cell([Reg; 2]),
     Compared(Source, Comparison, Reg),
     Joined(Calc, Box<[Probe; 2]>),
@@ -35,9 +37,11 @@ fn is_at_hand(expr: &Expr) -> bool {
         matches!(
             part.op(),
             Const(_) | Var(_) | Cells | Holding | Single | Union | Intersect | Difference
-        ) || matches!(part.op(), FieldCompare(_) | Rows | Cols | Board | RowOf | ColOf | Cached(_))
-            || part.ty.is_scalar()
-                && matches!(part.op(), Arithmetic(_) | NextPlayer | Step | MakeCell)
+        ) || matches!(
+            part.op(),
+            FieldCompare(_) | Rows | Cols | Board | RowOf | ColOf | Cached(_) | Rivals
+        ) || part.ty.is_scalar()
+            && matches!(part.op(), Arithmetic(_) | NextPlayer | Step | MakeCell)
     };
     expr.size() <= 24 && !expr.contains(&|part| !is_light(part))
 }
@@ -53,6 +57,7 @@ impl Lowerer<'_> {
             Term::Union(left, right) => joined(Calc::Or, left, right),
             Term::Intersect(left, right) => joined(Calc::And, left, right),
             Term::Difference(left, right) => joined(Calc::Without, left, right),
+            Term::Rivals(player) => Probe::Rivals(self.word(player)),
             Term::Single(cell) => Probe::Cell(self.pair(cell)),
             Term::Holding(piece) if self.words().is_some() => Probe::Plane(self.word(piece)),
             Term::FieldCompare { op, left, right } if !right.ty.is_field() && is_at_hand(left) => {
@@ -70,10 +75,23 @@ impl Lowerer<'_> {
 
     /// 1 if the region has the cell, which is on the board, and otherwise 0.
     pub(super) fn ask(&mut self, probe: &Probe, cell: [Reg; 2], index: Reg) -> Reg {
+        let players = &self.setting.plan.code.pieces.players;
         match *probe {
             Probe::All => self.b.constant(1),
             Probe::Value(ref region) => self.bit(region, index),
             Probe::Plane(piece) => self.plane_bit(piece, index),
+            Probe::Rivals(own) => {
+                let holds_rival = |&player: &usize| {
+                    let player = self.b.constant(player as i64);
+                    let (is_rival, is_there) = (
+                        self.b.compare(Test::NotEqual, player, own),
+                        self.plane_bit(player, index),
+                    );
+                    self.b.calc(Calc::And, is_rival, is_there)
+                };
+                let bits: Regs = players.iter().map(holds_rival).collect();
+                self.b.joined(Calc::Or, &bits)
+            }
             Probe::Cell(own) => {
                 let [row, col] =
                     [0, 1].map(|part| self.b.compare(Test::Equal, own[part], cell[part]));
