@@ -2,7 +2,7 @@
 //! and what it costs. The planner and the checker ask here, and the one match has no catch-all, so a
 //! new operation does not compile until it has answered.
 
-use super::{Expr, Op, Reducer, Term, Type, VarId};
+use super::{Arithmetic, Expr, Op, Reducer, Term, Type, VarId};
 
 #[derive(Clone, Copy)]
 pub struct Properties {
@@ -108,6 +108,9 @@ impl Expr {
                 Properties { cost: Cost::Heavy, ..fallible }
             }
 
+            Op::Arithmetic(Arithmetic::Divide | Arithmetic::Modulo | Arithmetic::Power) => {
+                Properties { failure: Failure::Arithmetic, cost: Cost::Heavy, ..plain }
+            }
             Op::Arithmetic(_) => Properties { failure: Failure::Arithmetic, ..plain },
             Op::Number | Op::Ordinal => fallible_if(!self.ty.is_field()),
             Op::Neighbours => fallible_if(

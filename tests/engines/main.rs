@@ -197,7 +197,7 @@ fn a_bad_way_to_compile_is_refused() {
 /// Gives each case of a rule file enough work that 81 of them are shared between two threads, 20 to
 /// a share. A test in `src/runtime/run` holds the engine to those figures.
 fn on_two_threads(trial: Trial) -> Trial {
-    let busy = "run {\nvar odd = 0; repeat 20000 { odd = 1 - odd }; print odd";
+    let busy = "run {\nvar odd = 0; repeat 20000 { odd = 1 - odd ** 3 }; print odd";
     assert!(trial.rules.contains("run {"));
     Trial { rules: trial.rules.replacen("run {", busy, 1), args: &["run", "--threads=2"], ..trial }
 }

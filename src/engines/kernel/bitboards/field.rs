@@ -1,13 +1,11 @@
 //! Fields: a number for each cell, as an array or as bit slices.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use super::geometry::{Geometry, spans};
 use super::plane::Plane;
 use super::shape::{Form, Shape};
 use super::slices::compare_slices;
-use super::sparse::Sparse;
 use crate::engines::kernel::Applied;
 use crate::engines::kernel::board::numbers::holds;
 use crate::ir::{Cell, Comparison, FaultKind, Size, meter};
@@ -20,13 +18,45 @@ pub const GAP: i64 = i64::MIN;
 /// A larger window is summed from a table of prefix sums.
 const SMALL_WINDOW: usize = 24;
 
-/// After so many tests for equality, an unchanged field keeps their answers.
+/// After so many tests for equality, a field keeps the cells of each of its values.
 const WORTH_KEEPING: u32 = 4;
-/// The size of the table of those answers, and how many of its places one number may try.
-const KEPT: usize = 128;
-const PROBES: usize = 4;
+/// That is only if its values are this close together, so it at most doubles in size.
+const MOST_KEPT: u64 = 64;
 
-type Equals = [OnceCell<(i64, Sparse)>; KEPT];
+/// The cells that hold each number from `least` on, a board's worth of words for each.
+#[derive(Clone)]
+struct Equals {
+    least: i64,
+    numbers: u64,
+    words: Vec<u64>,
+}
+
+impl Equals {
+    fn of(values: &[i64]) -> Option<Equals> {
+        meter::tick(3 * values.len());
+        let (least, greatest) = values
+            .iter()
+            .fold((i64::MAX, i64::MIN), |(low, high), &value| (low.min(value), high.max(value)));
+        let numbers = greatest
+            .abs_diff(least)
+            .checked_add(1)
+            .filter(|&numbers| numbers <= MOST_KEPT && least != GAP)?;
+        let width = values.len().div_ceil(64);
+        let mut words = vec![0; numbers as usize * width];
+        for (cell, value) in values.iter().enumerate() {
+            words[(value - least) as usize * width + cell / 64] |= 1 << (cell % 64);
+        }
+        Some(Equals { least, numbers, words })
+    }
+
+    /// Which board's worth of words has this number.
+    #[inline(always)]
+    fn place(&self, number: i64) -> Option<usize> {
+        Some(number.wrapping_sub(self.least) as u64)
+            .filter(|&place| place < self.numbers)
+            .map(|place| place as usize)
+    }
+}
 
 /// One side of an operation on fields.
 #[derive(Clone, Copy)]
@@ -48,8 +78,7 @@ pub struct Field {
     /// The sum above and left of each corner, unless there are gaps or a sum could overflow.
     prefix_sums: OnceCell<Option<Vec<i64>>>,
     equality_tests: std::cell::Cell<u32>,
-    /// The cells that hold each number asked for.
-    equals: OnceCell<Rc<Equals>>,
+    equals: OnceCell<Option<Equals>>,
 }
 
 impl Field {
@@ -97,10 +126,15 @@ impl Field {
         self.values();
         self.slices.clear();
         self.prefix_sums.take();
-        if self.equality_tests.take() > 0 {
-            self.equals.take();
-        }
-        self.values.get_mut().expect("made above")[cell] = value;
+        let old = std::mem::replace(&mut self.values.get_mut().expect("made above")[cell], value);
+        let Some(Some(equals)) = self.equals.get_mut() else { return };
+        let (Some(from), Some(to)) = (equals.place(old), equals.place(value)) else {
+            (self.equals, self.equality_tests) = Default::default();
+            return;
+        };
+        let (width, bit) = (self.cells.div_ceil(64), 1 << (cell % 64));
+        equals.words[from * width + cell / 64] &= !bit;
+        equals.words[to * width + cell / 64] |= bit;
     }
 
     pub fn weight(&self) -> usize {
@@ -168,30 +202,19 @@ impl Field {
         })
     }
 
-    /// The cells that hold `number`, if that has been asked often enough to be worth keeping.
+    /// The words of the cells that hold `number`, once such questions are worth a table.
     #[inline(always)]
-    pub fn kept_equal(&self, isa: Isa, number: i64) -> Option<&Sparse> {
-        match self.equals.get().and_then(|table| table[number as usize % KEPT].get()) {
-            Some((own, region)) if *own == number => Some(region),
-            _ => self.keep_equal(isa, number),
-        }
+    pub fn kept_equal(&self, number: i64) -> Option<&[u64]> {
+        let equals = self.equals.get().or_else(|| self.keep_equals())?.as_ref()?;
+        let width = self.cells.div_ceil(64);
+        Some(equals.place(number).map_or(&[], |place| &equals.words[place * width..][..width]))
     }
 
-    fn keep_equal(&self, isa: Isa, number: i64) -> Option<&Sparse> {
+    #[inline(never)]
+    fn keep_equals(&self) -> Option<&Option<Equals>> {
         self.equality_tests.set(self.equality_tests.get().saturating_add(1));
-        if self.equality_tests.get() <= WORTH_KEEPING || !self.slices.is_empty() {
-            return None;
-        }
-        let table = self.equals.get_or_init(|| Rc::new([const { OnceCell::new() }; KEPT]));
-        let find = || {
-            meter::tick(self.cells / 2);
-            let mut words = vec![0; self.cells.div_ceil(64)];
-            self.compare_values(isa, Comparison::Equal, Side::Number(number), &mut words);
-            (number, Sparse::from_words(0, &words))
-        };
-        let places = (0..PROBES).map(|probe| &table[(number as usize % KEPT + probe) % KEPT]);
-        let mut kept = places.map(|place| place.get_or_init(find));
-        kept.find(|(own, _)| *own == number).map(|(_, region)| region)
+        let is_worth_it = self.equality_tests.get() > WORTH_KEEPING && self.slices.is_empty();
+        is_worth_it.then(|| self.equals.get_or_init(|| Equals::of(self.values())))
     }
 
     pub fn compare<P: Plane>(&self, geometry: &Geometry<P>, op: Comparison, other: Side) -> P {

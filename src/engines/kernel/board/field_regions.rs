@@ -169,9 +169,14 @@ impl<P: Passed> Grid<P> {
     ) -> Applied<()> {
         let field = m.heap.field(field);
         if op == Comparison::Equal
-            && let Some(kept) = field.kept_equal(self.geometry.isa, bound)
+            && let Some(kept) = field.kept_equal(bound)
         {
-            return give(m, P::from_sparse(kept), to);
+            if P::IS_LARGE {
+                return give(m, P::from_words(0, kept), to);
+            }
+            let mut kept = kept.iter();
+            to.fill_with(|| kept.next().map_or(0, |&word| word as i64));
+            return Ok(());
         }
         m.fuel.spend(field.weight() / 4)?;
         give(m, field.compare(&self.geometry, op, Side::Number(bound)), to)

@@ -1,16 +1,21 @@
 //! The kernels that make or change fields, and need no region.
 
+use std::ops::Range;
+
 use super::numbers::{calculate, ordinal};
 use super::passing::{give_field, set_in_field};
 use crate::engines::kernel::Applied;
 use crate::engines::kernel::bitboards::field::{Field, GAP, Side, storable};
-use crate::engines::kernel::bitboards::geometry::{step_fits, stride};
+use crate::engines::kernel::bitboards::geometry::{scaled, step_fits, stride};
 use crate::engines::kernel::bitboards::shape::{Form, Shape};
 use crate::engines::kernel::store::heap::Heap;
 use crate::engines::kernel::store::layout::cell_at;
 use crate::engines::kernel::store::machine::{Kernel, Machine, kernel};
 use crate::ir::{Arithmetic, Cell, Expr, FaultKind, Fuel, Op, Size, meter, symbol};
 use crate::support::specialised;
+
+/// A shape with up to this many offsets is summed a row at a time, if no sum can overflow.
+const FEW_OFFSETS: usize = 24;
 
 /// An operand that is a field or a number.
 #[inline(always)]
@@ -78,17 +83,23 @@ fn combined(
     Ok(values)
 }
 
+/// For each row, the cells that stay on the board after a step, and where the first of them goes.
+fn shifted_rows(size: Size, step: Cell) -> impl Iterator<Item = (Range<usize>, usize)> {
+    let kept = move |side: usize, by: i32| match step_fits(size, step) {
+        true => (-by).max(0) as usize..side - by.max(0) as usize,
+        false => 0..0,
+    };
+    let cols = kept(size.width, step.col);
+    kept(size.height, step.row).map(move |row| {
+        let from = row * size.width + cols.start;
+        (from..from + cols.len(), from.wrapping_add_signed(stride(size, step)))
+    })
+}
+
 fn shifted(values: &[i64], size: Size, step: Cell) -> Vec<i64> {
     let mut moved = vec![GAP; values.len()];
-    if step_fits(size, step) {
-        let kept = |side: usize, by: i32| (-by).max(0) as usize..side - by.max(0) as usize;
-        let cols = kept(size.width, step.col);
-        for row in kept(size.height, step.row) {
-            let from = row * size.width + cols.start;
-            let to = from.wrapping_add_signed(stride(size, step));
-            moved[to..to + cols.len()].copy_from_slice(&values[from..from + cols.len()]);
-        }
-    }
+    shifted_rows(size, step)
+        .for_each(|(from, to)| moved[to..][..from.len()].copy_from_slice(&values[from]));
     moved
 }
 
@@ -98,6 +109,20 @@ pub fn sum_neighbours(
     field: &Field,
     shape: &Shape,
 ) -> Applied<Vec<i64>> {
+    let largest = field.values().iter().map(|value| value.unsigned_abs()).max().unwrap_or(0);
+    if shape.area() <= FEW_OFFSETS && largest < i64::MAX as u64 / FEW_OFFSETS as u64 {
+        fuel.spend(size.cells() * shape.area() / 16)?;
+        let mut sums = vec![0; size.cells()];
+        for offset in shape.offsets() {
+            for (from, to) in shifted_rows(size, scaled(offset, -1)) {
+                sums[to..]
+                    .iter_mut()
+                    .zip(&field.values()[from])
+                    .for_each(|(sum, value)| *sum += value);
+            }
+        }
+        return Ok(sums);
+    }
     let per_cell = match (shape.form, field.prefix_sums(size)) {
         (_, None) => shape.area(),
         (Form::Block(..), _) => 1,

@@ -41,6 +41,8 @@ pub trait Board {
     fn grow(&self, op: &Op, ty: &Type) -> Kernel;
     /// (large region that nothing else holds, index of a cell on the board) -> ().
     fn grow_by_cell(&self, adds: bool) -> Kernel;
+    /// (cell, code) -> (), on the board.
+    fn put_code(&self) -> Kernel;
     /// (shape, cell) -> (region).
     fn place(&self) -> Kernel;
     /// (list of shapes) -> (their union).
@@ -121,6 +123,11 @@ impl<P: Passed> Board for Maker<P> {
             });
             Ok(())
         })
+    }
+
+    fn put_code(&self) -> Kernel {
+        let grid = self.grid.clone();
+        kernel(move |m, from, _| writes::write_cell(&grid.state, m, from, writes::Content::Code))
     }
 
     fn place(&self) -> Kernel {

@@ -20,7 +20,6 @@ pub trait Passed: Plane {
 
     fn read(heap: &Heap, words: &[i64]) -> Self;
     fn write(self, heap: &mut Heap, words: &mut [i64]);
-    fn from_sparse(region: &Sparse) -> Self;
 }
 
 impl<const N: usize> Passed for Bits<N> {
@@ -40,12 +39,6 @@ impl<const N: usize> Passed for Bits<N> {
             }
         }
     }
-
-    #[inline(always)]
-    fn from_sparse(region: &Sparse) -> Self {
-        let (start, words) = region.words();
-        Self::from_words(start, words)
-    }
 }
 
 impl Passed for Sparse {
@@ -58,10 +51,6 @@ impl Passed for Sparse {
 
     fn write(self, heap: &mut Heap, words: &mut [i64]) {
         words[0] = heap.add(Body::Region(self));
-    }
-
-    fn from_sparse(region: &Sparse) -> Self {
-        region.clone()
     }
 }
 

@@ -14,7 +14,7 @@ const FEW_CELLS: usize = 8;
 
 /// What the word after a target stands for.
 #[derive(Clone, Copy, PartialEq)]
-enum Content {
+pub enum Content {
     Piece,
     Code,
     Field,
@@ -52,7 +52,7 @@ impl Content {
 }
 
 /// `from` has a cell, then the content.
-fn write_cell(state: &State, m: &mut Machine, from: &[i64], content: Content) -> Applied<()> {
+pub fn write_cell(state: &State, m: &mut Machine, from: &[i64], content: Content) -> Applied<()> {
     let cell = cell_at(from);
     content.put(state, m, from[2], state.size.index(cell).ok_or(FaultKind::OffBoard(cell))?)
 }

@@ -11,12 +11,7 @@ use crate::engines::kernel::store::machine::{Kernel, Machine, kernel};
 use crate::engines::kernel::store::table::{ANY, KeyBuffer, Schema, Table, copy_words};
 use crate::ir::{FaultKind, Op, Size, Type, meter};
 
-/// (set, item) -> ()
-pub fn add(set: &Type, size: Size) -> Kernel {
-    put(set, size)
-}
-
-/// (map, key, value) -> ()
+/// (map, key, value) -> (), or (set, item) -> ()
 pub fn put(map: &Type, size: Size) -> Kernel {
     let schema = Schema::of(map, size);
     if schema.key.handles.is_empty() && schema.value.handles.is_empty() {
@@ -24,7 +19,7 @@ pub fn put(map: &Type, size: Size) -> Kernel {
     }
     metered(move |m, from, _| {
         let (key, value) = from[1..].split_at(schema.key.width);
-        change_table(&mut m.heap, from[0], |table, heap| table.put(heap, key, value))
+        change_with_heap(&mut m.heap, from[0], |table, heap| table.put(heap, key, value))
     })
 }
 
@@ -37,16 +32,17 @@ fn put_words<const N: usize>(schema: Rc<Schema>) -> Kernel {
 pub(super) fn store<const N: usize>(heap: &mut Heap, schema: &Schema, from: &[i64]) -> usize {
     let (key, value) = from[1..].split_at(schema.key_width::<N>());
     let found = heap.table(from[0]).find::<N>(heap, key);
-    let table = heap.table_mut(from[0]);
-    match found {
-        Ok(place) => copy_words(table.value_mut(place), value),
-        Err(vacancy) => table.insert(vacancy, key, value),
-    }
-    table.len()
+    heap.change_table(from[0], |table| {
+        match found {
+            Ok(place) => copy_words(table.value_mut(place), value),
+            Err(vacancy) => table.insert(vacancy, key, value),
+        }
+        table.len()
+    })
 }
 
 #[inline]
-fn change_table(
+fn change_with_heap(
     heap: &mut Heap,
     own: Handle,
     change: impl FnOnce(&mut Table, &mut Heap),
@@ -123,7 +119,7 @@ fn unite(m: &mut Machine, own: Handle, other: Handle) -> Applied<()> {
         return Ok(());
     }
     m.spend(m.heap.table(other).len() / 2)?;
-    change_table(&mut m.heap, own, |table, heap| {
+    change_with_heap(&mut m.heap, own, |table, heap| {
         visit_entries(heap, other, |heap, key, value| table.put(heap, key, value))
     })
 }
@@ -132,7 +128,7 @@ fn subtract(m: &mut Machine, own: Handle, other: Handle) -> Applied<()> {
     let (left, right) = (m.heap.table(own), m.heap.table(other));
     m.fuel.spend(left.len().min(right.len()))?;
     if right.len() < left.len() {
-        return change_table(&mut m.heap, own, |table, heap| {
+        return change_with_heap(&mut m.heap, own, |table, heap| {
             visit_entries(heap, other, |heap, key, _| table.remove(heap, key))
         });
     }
@@ -146,7 +142,7 @@ fn subtract(m: &mut Machine, own: Handle, other: Handle) -> Applied<()> {
         }
     }
     kept.visit_handles(&mut |handle| m.heap.retain(handle));
-    let old = std::mem::replace(m.heap.table_mut(own), kept);
+    let old = m.heap.change_table(own, |table| std::mem::replace(table, kept));
     old.visit_handles(&mut |handle| m.heap.release(handle));
     Ok(())
 }
@@ -163,7 +159,7 @@ fn unshare<const N: usize>(schema: Rc<Schema>) -> Kernel {
             m.heap.table(map).find::<N>(&m.heap, key).or(Err(FaultKind::NoKey))
         })?;
         to[0] = m.heap.unshared(m.heap.table(map).value(place)[0]);
-        m.heap.table_mut(map).value_mut(place)[0] = to[0];
+        m.heap.change_table(map, |table| table.value_mut(place)[0] = to[0]);
         Ok(())
     })
 }

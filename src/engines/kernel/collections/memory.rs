@@ -40,7 +40,7 @@ pub fn remember(map: &Type, size: Size) -> Kernel {
 fn remember_by<const N: usize>(schema: Rc<Schema>) -> Kernel {
     kernel(move |m, from, _| {
         if store::<N>(&mut m.heap, &schema, from) > MOST_RESULTS {
-            *m.heap.table_mut(from[0]) = Table::new(schema.clone());
+            m.heap.change_table(from[0], |table| *table = Table::new(schema.clone()));
         }
         Ok(())
     })

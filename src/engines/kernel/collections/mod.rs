@@ -37,7 +37,6 @@ mod text;
 pub mod walk;
 
 use super::Applied;
-use super::store::heap::Body;
 use super::store::layout::Layout;
 use super::store::machine::{Fused, Kernel, Machine, kernel};
 use super::store::order;
@@ -81,8 +80,7 @@ pub fn empty(ty: &Type, size: Size) -> Kernel {
     if let Type::List(item) = ty {
         let item = Layout::of(item, size);
         return kernel(move |m, _, to| {
-            let words = m.heap.buffer();
-            to[0] = m.heap.add(Body::List(words, item.clone()));
+            to[0] = m.heap.add_empty_list(item.clone());
             Ok(())
         });
     }

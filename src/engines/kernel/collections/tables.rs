@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::keyed;
 use crate::engines::kernel::store::machine::{Kernel, kernel};
 use crate::engines::kernel::store::table::{ANY, KeyBuffer, Schema, Table, copy_words};
 use crate::ir::{Expr, FaultKind, Op, Size, Type};
@@ -19,7 +18,6 @@ pub fn operation(expr: &Expr, size: Size) -> Option<Kernel> {
             Ok(())
         }),
         Op::First => first(Schema::of(ty, size)),
-        Op::Contains => by_key_width!(contains(Schema::of(ty, size))),
         Op::Intersect => intersect(Schema::of(ty, size)),
         _ => return None,
     })
@@ -30,15 +28,6 @@ fn first(schema: Rc<Schema>) -> Kernel {
         let place = m.metered(|m| m.heap.table(from[0]).first(&m.heap).ok_or(FaultKind::Empty))?;
         copy_words(to, m.heap.table(from[0]).key(place, &mut KeyBuffer::default()));
         m.heap.retain_all(to, &schema.key);
-        Ok(())
-    })
-}
-
-fn contains<const N: usize>(schema: Rc<Schema>) -> Kernel {
-    kernel(move |m, from, to| {
-        let key = &from[1..][..schema.key_width::<N>()];
-        to[0] =
-            keyed::<N, _>(m, |m| Ok(m.heap.table(from[0]).find::<N>(&m.heap, key).is_ok()))?.into();
         Ok(())
     })
 }

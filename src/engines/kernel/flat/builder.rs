@@ -1,6 +1,6 @@
 //! Writes flat code: registers, labels, loops, and the charges for what is written.
 //!
-//! An instruction costs a tick. Ticks are added up along each path, and charged at the head of a
+//! Two instructions cost a tick. They are added up along each path, and charged at the head of a
 //! loop or once they come to enough, so a branch that is not taken costs next to nothing.
 
 use rustc_hash::FxHashMap;
@@ -13,8 +13,11 @@ use crate::diagnostic::Span;
 use crate::engines::kernel::store::machine::Kernel;
 use crate::engines::plan::CacheSet;
 
-const KERNEL_TICKS: u32 = 8;
-const WORTH_CHARGING: u32 = 48;
+const INSTRS_PER_TICK: u32 = 2;
+/// These three count in instructions.
+const KERNEL_CALL: u32 = 16;
+const TURN: u32 = 6;
+const WORTH_CHARGING: u32 = 64;
 
 /// What is known on every path to one point.
 #[derive(Clone, Copy, Default)]
@@ -127,11 +130,20 @@ impl Builder {
 
     pub fn emit(&mut self, instr: Instr) {
         let Some(flow) = &mut self.flow else { return };
+        if let (Some(Instr::Retain(last)), Instr::Release(object)) =
+            (self.code.instrs.last(), &instr)
+            && last == object
+        {
+            self.code.instrs.pop();
+            return;
+        }
         if flow.unpaid >= WORTH_CHARGING {
-            self.code.instrs.push(Instr::Charge(std::mem::take(&mut flow.unpaid)));
+            self.code
+                .instrs
+                .push(Instr::Charge(std::mem::take(&mut flow.unpaid) / INSTRS_PER_TICK));
         }
         flow.unpaid += match instr {
-            Instr::Kernel { .. } => KERNEL_TICKS,
+            Instr::Kernel { .. } => KERNEL_CALL,
             Instr::Copy { .. } | Instr::Jump(_) => 0,
             _ => 1,
         };
@@ -205,7 +217,11 @@ impl Builder {
     /// Starts a loop or a function at `label`. If the budget runs out, it goes to `failed`.
     pub fn head(&mut self, label: Label, span: Span, failed: Label) -> Head {
         let Some(flow) = self.flow.as_mut() else { return Head { label, place: None } };
-        let ticks = std::mem::take(flow).unpaid;
+        let mut ticks = std::mem::take(flow).unpaid / INSTRS_PER_TICK;
+        // The way in is paid for once, unless it is short enough to count as a turn.
+        if ticks > TURN {
+            self.code.instrs.push(Instr::Charge(std::mem::take(&mut ticks)));
+        }
         self.code.spans.push(span);
         self.code.instrs.push(Instr::Label(label));
         let span = self.code.spans.len() as u32 - 1;
@@ -218,7 +234,7 @@ impl Builder {
         if let (Some(place), Some(flow)) = (head.place, self.flow)
             && let Instr::Spend { ticks, .. } = &mut self.code.instrs[place]
         {
-            *ticks = (flow.unpaid + 2).max(*ticks);
+            *ticks = ((flow.unpaid + TURN) / INSTRS_PER_TICK).max(*ticks);
         }
     }
 

@@ -13,7 +13,7 @@ use crate::ir::FaultKind;
 use crate::support::limits;
 
 /// What a call costs, besides a tick for every other register that it saves.
-const CALL_TICKS: u32 = 8;
+const CALL_TICKS: u32 = 6;
 
 #[derive(Clone)]
 pub struct Callee {

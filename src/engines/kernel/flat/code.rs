@@ -53,7 +53,8 @@ pub enum Fact {
     /// The words that `Load` can read.
     Used,
     Holders,
-    /// Which word of the board is the first that a large region stores.
+    /// Which word of the board is the first that a large region stores. For a text, a number that
+    /// compares as the text does, or -1 if it is too long for that.
     Start,
 }
 

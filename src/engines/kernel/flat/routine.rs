@@ -1,6 +1,6 @@
 //! Finished flat code, and the choice of how to run it.
 //!
-//! It is compiled once interpreting it has taken about as long as compiling would. That is judged by
+//! It is compiled once interpreting it has taken a good part of what compiling will. That is judged by
 //! counted work, never by the clock, and both ways of running count alike.
 
 use std::cell::RefCell;
@@ -13,8 +13,8 @@ use crate::engines::kernel::store::machine::{ALLOWANCE, Machine};
 use crate::ir::meter::TICKS_PER_UNIT;
 use crate::support::simd::Isa;
 
-/// The ticks that compiling takes: for any code, and for each instruction.
-const TICKS_TO_COMPILE: [i64; 2] = [700_000, 10_000];
+/// The ticks to interpret before compiling: for any code, and for each instruction.
+const TICKS_TO_COMPILE: [i64; 2] = [150_000, 1_000];
 /// The ticks of a run that are too few to have been charged.
 const UNCHARGED: i64 = 24;
 

@@ -19,14 +19,10 @@ impl Lowerer<'_> {
                 vec![this.kernel_word(collections::empty(ty, setting.size), &[], span)]
             };
             let key = [self.cached(cache, &mut make).regs, from.clone()].concat();
-            let is_known = self.b.reg();
-            self.kernel(
-                memory::recall(ty, setting.size),
-                &key,
-                &[&[is_known], &results[..]].concat(),
-                span,
-            );
-            self.b.branch_on(is_known, true, done);
+            let unknown = self.b.label();
+            self.find(&results, (key[0], ty), &from, unknown, span);
+            self.b.jump(done);
+            self.b.place(unknown);
             (ty, key)
         });
         let bare = Expr::new(Term::Call { function, arguments: Vec::new() }, expr.ty.clone(), span);

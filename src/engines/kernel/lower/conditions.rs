@@ -2,11 +2,12 @@
 
 use super::Lowerer;
 use super::scopes::Target;
+use super::values::unkept;
 use crate::diagnostic::Span;
 use crate::engines::kernel::collections;
-use crate::engines::kernel::flat::code::{Calc, Reg, Test};
+use crate::engines::kernel::flat::code::{Calc, Fact, Reg, Test};
 use crate::engines::kernel::store::layout::{Layout, Part};
-use crate::ir::{self, Comparison, Expr, Term, Type};
+use crate::ir::{self, Comparison, Expr, Op, Term, Type};
 use crate::support::stack;
 
 /// A literal collection with up to this many items is searched by comparing with each.
@@ -35,9 +36,18 @@ impl Lowerer<'_> {
             Term::If { .. } | Term::IfLet { .. } | Term::Otherwise(..) => {
                 self.choice(expr, &mut inner)
             }
+            Term::Contains { collection, item } if collection.ty == Type::Region => {
+                let absent = self.b.label();
+                let probe = self.probe_for(collection, item);
+                let (cell, to) = (self.any_cell(item), self.exit(to));
+                let index = self.index(cell, if when { absent } else { to });
+                let is_inside = self.ask(&probe, cell, index);
+                self.b.branch_on(is_inside, when, to);
+                self.b.place(absent);
+            }
             _ => {
                 let (test, left, right) = match expr.term() {
-                    Term::Compare { op, left, right } if self.is_plain(&left.ty) => {
+                    Term::Compare { op, left, right } => {
                         self.comparison(op, left, right, expr.span)
                     }
                     _ => (Test::NotEqual, self.word(expr), self.b.constant(0)),
@@ -89,7 +99,9 @@ impl Lowerer<'_> {
 
     fn are_equal(&mut self, a: &[Reg], b: &[Reg], ty: &Type, span: Span) -> Question {
         let zero = self.b.constant(0);
-        if !self.is_plain(ty) {
+        if *ty == Type::Text {
+            return self.compare_texts(Test::Equal, [a[0], b[0]], span);
+        } else if !self.is_plain(ty) {
             let equal = collections::equal(ty, self.setting.size);
             return (Test::NotEqual, self.kernel_word(equal, &[a, b].concat(), span), zero);
         } else if let (&[a], &[b]) = (a, b) {
@@ -102,7 +114,9 @@ impl Lowerer<'_> {
 
     pub(super) fn is_less(&mut self, a: &[Reg], b: &[Reg], ty: &Type, span: Span) -> Question {
         let (zero, layout) = (self.b.constant(0), Layout::of(ty, self.setting.size));
-        if layout.parts.iter().any(|part| matches!(part, Part::Bits(_) | Part::Object)) {
+        if *ty == Type::Text {
+            return self.compare_texts(Test::Less, [a[0], b[0]], span);
+        } else if layout.parts.iter().any(|part| matches!(part, Part::Bits(_) | Part::Object)) {
             let compare = collections::compare(ty, self.setting.size);
             return (Test::Less, self.kernel_word(compare, &[a, b].concat(), span), zero);
         } else if let (&[a], &[b]) = (a, b) {
@@ -116,6 +130,18 @@ impl Lowerer<'_> {
             }))
         });
         (Test::NotEqual, is_less.unwrap_or(zero), zero)
+    }
+
+    /// Short texts, such as single characters, compare by the numbers that the heap keeps for them.
+    fn compare_texts(&mut self, test: Test, texts: [Reg; 2], span: Span) -> Question {
+        let ([left, right], done, zero) =
+            (texts.map(|text| self.fact(Fact::Start, text)), self.b.label(), self.b.constant(0));
+        let either = self.b.calc(Calc::Or, left, right);
+        self.b.branch(Test::AtLeast, either, zero, done);
+        self.kernel(collections::compare(&Type::Text, self.setting.size), &texts, &[left], span);
+        self.b.set(right, 0);
+        self.b.place(done);
+        (test, left, right)
     }
 
     /// `None` if it is a kernel's job.
@@ -148,7 +174,27 @@ impl Lowerer<'_> {
                 let answers: Vec<Reg> = items.into_iter().map(is_it).collect();
                 self.b.joined(Calc::Or, &answers)
             }
-            _ => return None,
+            (Type::Set(_) | Type::Map(..), _) => {
+                let (words, absent) = (self.operands(&[collection, item]), self.b.label());
+                let value =
+                    collection.ty.inner().get(1).map_or_else(Vec::new, |value| self.fresh(value));
+                let is_there = self.blank(&Type::Bool)[0];
+                self.find(&value, (words[0], &collection.ty), &words[1..], absent, span);
+                self.b.set(is_there, 1);
+                self.b.place(absent);
+                is_there
+            }
+            _ => return self.board_contains(collection, item, span),
         })
+    }
+
+    /// `code in board over region`, by the cells that hold the code. `None` for any other list.
+    fn board_contains(&mut self, list: &Expr, code: &Expr, span: Span) -> Option<Reg> {
+        let Term::Over { field, region } = unkept(list).term() else { return None };
+        (*unkept(field).op() == Op::Board && self.words().is_some()).then_some(())?;
+        let (op, left, right) = (Comparison::Equal, unkept(field).clone(), code.clone());
+        let holding = Expr::new(Term::FieldCompare { op, left, right }, Type::Region, span);
+        let both = region.clone().with(Term::Intersect, holding, Type::Region);
+        Some(self.word(&both.then(Term::NonEmpty, Type::Bool)))
     }
 }

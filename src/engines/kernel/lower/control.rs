@@ -5,7 +5,7 @@ use super::loops::Body;
 use super::scopes::{Scope, Value};
 use super::variables::is_assigned;
 use crate::engines::kernel::flat::code::Reg;
-use crate::ir::{Effects, Expr, Term, VarId};
+use crate::ir::{Expr, Term, VarId};
 use crate::support::stack;
 
 /// Lowers an expression in some way: for its value, as a step, or as a condition.
@@ -139,18 +139,5 @@ impl<'s> Lowerer<'s> {
         self.frame.scope = outer;
         self.b.place(done.label);
         Value::owned(results)
-    }
-
-    /// Holds on to all that the body writes. Objects are copied on write, so that keeps them as they are.
-    pub(super) fn after(&mut self, body: &Expr) -> Value {
-        let mut saved = Vec::new();
-        for var in Effects::of(body, &self.setting.plan.code).writes.into_keys() {
-            if let Some((_, ty)) = self.home(var) {
-                let regs = self.read(var);
-                saved.push((var, self.own(Value::borrowed(regs), &ty)));
-            }
-        }
-        self.open(Scope::Saved(saved));
-        self.value(body)
     }
 }

@@ -1,8 +1,7 @@
 //! Folds, which reduce each item as it is yielded.
 
+use super::Lowerer;
 use super::scopes::{Complaint, Value};
-use super::{Lowerer, Regs};
-use crate::engines::kernel::collections::growth;
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
 use crate::engines::kernel::store::machine::kernel;
 use crate::ir::{self, Expr, FaultKind, Reducer, Term, Type};
@@ -168,12 +167,10 @@ impl<'s> Lowerer<'s> {
             return Value::borrowed(all);
         }
         let none = self.constant(&ir::Value::cells([]), &expr.ty);
-        let none: Regs = self.own(Value::borrowed(none), &expr.ty);
-        let copy = kernel(|m, from, to| {
-            to[0] = m.heap.unshared(from[0]);
-            Ok(())
-        });
-        let all = self.new_object(copy, &none, expr.span);
+        let (none, all) = (self.own(Value::borrowed(none), &expr.ty), self.b.reg());
+        self.b.assign(&[all], &none);
+        self.hold(Value::owned([all]), &expr.ty);
+        self.unshare(all, expr, &mut |_| {});
         self.steps(loops, &mut |this, item| {
             if let Term::Single(cell) = item.term() {
                 let cell = this.pair(cell);
@@ -191,11 +188,10 @@ impl<'s> Lowerer<'s> {
     }
 
     fn table(&mut self, loops: &Expr, expr: &Expr) -> Value {
-        let (table, size) = (self.new_collection(&expr.ty, expr.span), self.setting.size);
-        let insert = if let Type::Set(_) = expr.ty { growth::add } else { growth::put };
+        let table = self.new_collection(&expr.ty, expr.span);
         self.steps(loops, &mut |this, item| {
-            let words = this.borrow(item);
-            this.kernel(insert(&expr.ty, size), &[&[table], &words[..]].concat(), &[], item.span);
+            let entry = this.borrow(item);
+            this.insert((table, &expr.ty), &entry, item.span);
         });
         Value::borrowed([table])
     }

@@ -72,7 +72,7 @@ impl<'s> Lowerer<'s> {
         let edits = self.edits(value, own);
         self.about_to_change(var);
         let own = self.read(var)[0];
-        let own = self.unshared(own, value, &mut |this, copy| this.replace(var, &[copy]));
+        self.unshare(own, value, &mut |this| this.replace(var, &[own]));
         self.apply(own, edits);
     }
 
@@ -81,15 +81,14 @@ impl<'s> Lowerer<'s> {
         self.b.assign(&[own], &start);
         self.hold(Value::owned([own]), &expr.ty);
         let edits = self.edits(expr, own);
-        let own = self.unshared(own, expr, &mut |this, copy| this.b.assign(&[own], &[copy]));
+        self.unshare(own, expr, &mut |_| {});
         self.apply(own, edits);
         Value::borrowed([own])
     }
 
-    /// The handle of an object that only its holder has. If that takes a copy, `store` gives it to the holder.
-    fn unshared(&mut self, object: Reg, expr: &Expr, store: &mut dyn FnMut(&mut Self, Reg)) -> Reg {
-        let (own, done, one) = (self.b.copy(object), self.b.label(), self.b.constant(1));
-        self.b.widen(own, crate::engines::kernel::flat::arithmetic::ANY);
+    /// Makes `own` an object that only its holder has. If that takes a copy, `store` tells the holder.
+    pub(super) fn unshare(&mut self, own: Reg, expr: &Expr, store: &mut dyn FnMut(&mut Self)) {
+        let (done, one) = (self.b.label(), self.b.constant(1));
         let holders = self.fact(Fact::Holders, own);
         let shared = self.cold(|this| {
             let copy = kernel(|m, from, to| {
@@ -97,12 +96,11 @@ impl<'s> Lowerer<'s> {
                 Ok(())
             });
             this.kernel(copy, &[own], &[own], expr.span);
-            store(this, own);
+            store(this);
             this.b.jump(done);
         });
         self.b.branch(Test::NotEqual, holders, one, shared);
         self.b.place(done);
-        own
     }
 
     /// Evaluates the operands of a line of growths, whose base is `own`.
@@ -160,9 +158,13 @@ impl<'s> Lowerer<'s> {
                     self.apply(item, edits);
                     continue;
                 }
-                (Edit::Items(item), _) => (growth::add(ty, size), item),
+                (Edit::Items(item), _) => {
+                    self.insert((own, ty), &item, span);
+                    continue;
+                }
                 (Edit::Replace { key, value }, Type::Map(..)) => {
-                    (growth::put(ty, size), [key, value].concat())
+                    self.insert((own, ty), &[key, value].concat(), span);
+                    continue;
                 }
                 (Edit::Replace { key, value }, _) => {
                     (setting.board.grow(expr.op(), ty), [key, value].concat())
@@ -205,6 +207,7 @@ impl<'s> Lowerer<'s> {
         }
         let (item, (at, outside)) = (self.b.reg(), self.item_place(key[0], 1, expr.span));
         self.load(&[item], own, at, outside);
-        self.unshared(item, expr, &mut |this, copy| this.store(own, at, &[copy], outside))
+        self.unshare(item, expr, &mut |this| this.store(own, at, &[item], outside));
+        item
     }
 }

@@ -6,7 +6,7 @@ use super::values::unkept;
 use super::{Lowerer, Regs};
 use crate::diagnostic::Span;
 use crate::engines::kernel::bitboards::field::GAP;
-use crate::engines::kernel::collections::{self, memory};
+use crate::engines::kernel::collections;
 use crate::engines::kernel::flat::code::{Calc, Fact, Instr, Label, Reg, Test};
 use crate::engines::kernel::store::layout::cell_at;
 use crate::engines::kernel::store::machine::kernel;
@@ -15,7 +15,7 @@ use crate::support::limits;
 
 impl Lowerer<'_> {
     pub(super) fn fact(&mut self, fact: Fact, object: Reg) -> Reg {
-        let to = self.b.reg_within((0, if fact == Fact::Holders { i64::MAX } else { 1 << 40 }));
+        let to = if fact == Fact::Used { self.b.reg_within((0, 1 << 40)) } else { self.b.reg() };
         self.b.emit(Instr::Fact { fact, to, object });
         to
     }
@@ -51,9 +51,8 @@ impl Lowerer<'_> {
     pub(super) fn item(&mut self, object: Reg, key: &[Reg], ty: &Type, span: Span) -> Regs {
         let item = self.fresh(ty.inner().last().expect("it has items"));
         if let Type::Map(..) = ty {
-            let (is_there, find) = (self.b.reg(), memory::recall(ty, self.setting.size));
-            self.kernel(find, &[&[object], key].concat(), &[&[is_there], &item[..]].concat(), span);
-            self.fail_if(Test::Equal, is_there, 0, Complaint::Plain(FaultKind::NoKey), span);
+            let absent = self.failure(Complaint::Plain(FaultKind::NoKey), span);
+            self.find(&item, (object, ty), key, absent, span);
         } else {
             let (at, outside) = self.item_place(key[0], item.len(), span);
             self.load(&item, object, at, outside);
@@ -64,7 +63,7 @@ impl Lowerer<'_> {
     pub(super) fn field_item(&mut self, field: &Expr, cell: &Expr, span: Span) -> Reg {
         match unkept(field).op() {
             Op::Board => {
-                let cell = self.pair(cell);
+                let cell = self.any_cell(cell);
                 let index = self.index_or_fail(cell, span);
                 return self.code_at(index);
             }

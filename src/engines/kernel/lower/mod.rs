@@ -5,6 +5,7 @@
 //! [`loops`] walks collections without building them where it can, for [`folds`] and [`search`] too.
 //! The other files each lower one family of operations. What none of them does inline is a kernel.
 
+mod after;
 mod board;
 mod caches;
 mod calls;
@@ -20,6 +21,7 @@ mod regions;
 mod scopes;
 mod search;
 mod shifts;
+mod tables;
 mod values;
 mod variables;
 mod walks;
@@ -67,6 +69,8 @@ struct Lowerer<'s> {
     frame: Frame,
     /// The cells that are known to be on the board just now, each with its index.
     on_board: Vec<([Reg; 2], Reg)>,
+    /// The same for cells that were worked out from their index.
+    made_from: FxHashMap<[Reg; 2], Reg>,
     /// How many copies unrolled loops are making of the present code.
     copies: usize,
     /// The nodes that take the items of the comprehension being lowered, and are copied with it.
@@ -88,9 +92,18 @@ struct Frame {
 
 /// The routine takes the words of `params`, which it only borrows, and gives those of `expr`.
 pub fn lower(setting: &Setting, m: &mut Machine, params: &[VarId], expr: &Expr) -> Routine {
-    let (b, functions, frame, on_board) = Default::default();
-    let mut this =
-        Lowerer { setting, m, b, functions, frame, on_board, copies: 1, consumer_size: 0 };
+    let (b, functions, frame, on_board, made_from) = Default::default();
+    let mut this = Lowerer {
+        setting,
+        m,
+        b,
+        functions,
+        frame,
+        on_board,
+        made_from,
+        copies: 1,
+        consumer_size: 0,
+    };
     this.b.calls.stack = setting.stack;
     let arguments: Vec<Regs> = params.iter().map(|&var| this.fresh(this.type_of(var))).collect();
     this.b.code.params = arguments.concat();

@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 use crate::engines::kernel::board::numbers::{calculate, ordinal};
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
 use crate::engines::kernel::store::machine::kernel;
-use crate::ir::{Arithmetic, Expr, FaultKind, MatchPart, Op, symbol};
+use crate::ir::{Arithmetic, Expr, FaultKind, MatchPart, Op, Piece, PieceId, Term, symbol};
 use crate::support::limits;
 
 const OVERFLOW: Complaint = Complaint::Plain(FaultKind::Overflow);
@@ -115,6 +115,18 @@ impl Lowerer<'_> {
         })
     }
 
+    /// A cell that is only to be looked for on the board, and so may be any distance off it.
+    pub(super) fn any_cell(&mut self, cell: &Expr) -> [Reg; 2] {
+        match cell.term() {
+            Term::MakeCell { row, col } => [self.word(row), self.word(col)],
+            Term::Step(start, direction) => {
+                let (start, direction) = (self.pair(start), self.pair(direction));
+                self.moved(start, direction)
+            }
+            _ => self.pair(cell),
+        }
+    }
+
     pub(super) fn moved(&mut self, cell: [Reg; 2], by: [Reg; 2]) -> [Reg; 2] {
         [0, 1].map(|part| self.b.calc(Calc::Add, cell[part], by[part]))
     }
@@ -143,7 +155,7 @@ impl Lowerer<'_> {
     }
 
     /// The entry of a table that `index` counts to.
-    pub(super) fn look_up(&mut self, index: Reg, table: &[i64]) -> Reg {
+    fn look_up(&mut self, index: Reg, table: &[i64]) -> Reg {
         if table.iter().zip(0..).all(|(&entry, place)| entry == place) {
             return index;
         }
@@ -151,29 +163,32 @@ impl Lowerer<'_> {
         self.b.pick(index, &entries)
     }
 
+    fn by_piece(&mut self, piece: Reg, entry: impl Fn(PieceId, &Piece) -> i64) -> Reg {
+        let kinds = self.setting.plan.code.pieces.kinds.iter().enumerate();
+        self.look_up(piece, &kinds.map(|(id, kind)| entry(id, kind)).collect::<Vec<_>>())
+    }
+
+    pub(super) fn code_of(&mut self, piece: Reg, span: Span) -> Reg {
+        let has_several = self.by_piece(piece, |_, kind| kind.code().is_none().into());
+        self.fail_if(
+            Test::NotEqual,
+            has_several,
+            0,
+            Complaint::Plain(FaultKind::SeveralCodes),
+            span,
+        );
+        self.by_piece(piece, |_, kind| *kind.codes.start())
+    }
+
     /// One of the operations on a single piece.
-    pub(super) fn about_piece(&mut self, expr: &Expr) -> Reg {
-        let pieces = &self.setting.plan.code.pieces;
-        let piece = self.operands(&expr.operands().iter().collect::<Vec<_>>())[0];
-        let table =
-            |entry: &dyn Fn(usize) -> i64| (0..pieces.kinds.len()).map(entry).collect::<Vec<_>>();
-        if *expr.op() == Op::PieceCode && pieces.have_ranges() {
-            let has_several =
-                self.look_up(piece, &table(&|id| pieces.kinds[id].code().is_none().into()));
-            self.fail_if(
-                Test::NotEqual,
-                has_several,
-                0,
-                Complaint::Plain(FaultKind::SeveralCodes),
-                expr.span,
-            );
+    pub(super) fn about_piece(&mut self, piece: &Expr, expr: &Expr) -> Reg {
+        let (piece, pieces) = (self.word(piece), &self.setting.plan.code.pieces);
+        match expr.op() {
+            Op::NextPlayer => self.by_piece(piece, |id, _| pieces.next_player(id) as i64),
+            Op::PieceLow => self.by_piece(piece, |_, kind| *kind.codes.start()),
+            Op::PieceHigh => self.by_piece(piece, |_, kind| *kind.codes.end()),
+            _ => self.code_of(piece, expr.span),
         }
-        let entries = table(&|id| match expr.op() {
-            Op::NextPlayer => pieces.next_player(id) as i64,
-            Op::PieceHigh => *pieces.kinds[id].codes.end(),
-            _ => *pieces.kinds[id].codes.start(),
-        });
-        self.look_up(piece, &entries)
     }
 
     pub(super) fn number(&mut self, symbol: &Expr, span: Span) -> Reg {

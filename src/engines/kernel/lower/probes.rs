@@ -126,7 +126,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn bit_of_word(&mut self, word: Reg, index: Reg) -> Reg {
+    pub(super) fn bit_of_word(&mut self, word: Reg, index: Reg) -> Reg {
         let lowered = self.b.calc(Calc::ShiftDown, word, index);
         self.b.calc_with(Calc::And, lowered, 1)
     }
@@ -164,12 +164,17 @@ impl Lowerer<'_> {
         self.bit_of_word(word, index)
     }
 
-    pub(super) fn region_contains(&mut self, region: &Expr, cell: &Expr) -> Reg {
-        let probe = match self.words() == Some(1) || !self.is_steady(region, cell) {
+    /// A probe that still holds once `cell` is evaluated.
+    pub(super) fn probe_for(&mut self, region: &Expr, cell: &Expr) -> Probe {
+        match self.words() == Some(1) || !self.is_steady(region, cell) {
             true => Probe::Value(self.snapshot(region)),
             false => self.probe(region),
-        };
-        let (cell, outside) = (self.pair(cell), self.b.label());
+        }
+    }
+
+    pub(super) fn region_contains(&mut self, region: &Expr, cell: &Expr) -> Reg {
+        let probe = self.probe_for(region, cell);
+        let (cell, outside) = (self.any_cell(cell), self.b.label());
         if let Some(index) = self.known_index(cell) {
             return self.ask(&probe, cell, index);
         }

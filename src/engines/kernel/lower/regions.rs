@@ -4,10 +4,11 @@ use super::scopes::{Complaint, Value};
 use super::values::unkept;
 use super::{Lowerer, Regs};
 use crate::diagnostic::Span;
+use crate::engines::kernel::board::numbers::cell as cell_near;
 use crate::engines::kernel::flat::code::{Calc, Label, Reg, Test};
 use crate::engines::kernel::store::heap::Body;
-use crate::engines::kernel::store::layout::{Layout, cell_at, region_words};
-use crate::ir::{Cell, Expr, FaultKind, Op, Term, Type, VarId};
+use crate::engines::kernel::store::layout::{Layout, region_words};
+use crate::ir::{Cell, Effects, Expr, FaultKind, Op, Term, Type, VarId};
 
 impl Lowerer<'_> {
     /// The words of a region, unless the board is large.
@@ -16,7 +17,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn known_index(&self, cell: [Reg; 2]) -> Option<Reg> {
-        self.on_board.iter().rfind(|(own, _)| *own == cell).map(|&(_, index)| index)
+        let visited = self.on_board.iter().rfind(|(own, _)| *own == cell).map(|(_, index)| index);
+        visited.or(self.made_from.get(&cell)).copied()
     }
 
     /// A cell's place in reading order. For one that is off the board, it goes to `outside`.
@@ -39,8 +41,12 @@ impl Lowerer<'_> {
 
     pub(super) fn index_or_fail(&mut self, cell: [Reg; 2], span: Span) -> Reg {
         self.known_index(cell).unwrap_or_else(|| {
-            let outside = self
-                .failure(Complaint::About(&cell, |cell| FaultKind::OffBoard(cell_at(cell))), span);
+            let outside = self.failure(
+                Complaint::About(&cell, |at| {
+                    cell_near(at[0], at[1]).map_or_else(|far| far, FaultKind::OffBoard)
+                }),
+                span,
+            );
             self.index(cell, outside)
         })
     }
@@ -59,11 +65,16 @@ impl Lowerer<'_> {
         let row = self.b.calc_with(Calc::ShiftDown, scaled, shift.into());
         let above = self.b.calc_with(Calc::Multiply, row, size.width as i64);
         let col = self.b.calc(Calc::Subtract, index, above);
-        [(row, size.height), (col, size.width)].map(|(before, side)| {
+        let cell = [(row, size.height), (col, size.width)].map(|(before, side)| {
             let part = self.b.calc_with(Calc::Add, before, 1);
             self.b.narrow(part, (1, side as i64));
             part
-        })
+        });
+        // Constants are shared with code that this index does not reach.
+        if cell.iter().any(|part| self.b.code.constants[part.0 as usize].is_none()) {
+            self.made_from.insert(cell, index);
+        }
+        cell
     }
 
     /// The cells that pass a test, as constants. The board is small.
@@ -197,6 +208,22 @@ impl Lowerer<'_> {
         Value::borrowed(self.by_cell([cell[0], cell[1]], &mut |this| this.take(region)))
     }
 
+    /// The one cell that a region depends on, if all else that it reads is a constant here, as the
+    /// direction is in an unrolled loop.
+    pub(super) fn only_cell_of(&self, region: &Expr) -> Option<[Reg; 2]> {
+        let has_steps = |part: &Expr| matches!(part.op(), Op::Call(_) | Op::After);
+        (self.words().is_some() && region.ty == Type::Region && !region.contains(&has_steps))
+            .then_some(())?;
+        let mut cell = None;
+        for var in Effects::of(region, &self.setting.plan.code).reads.into_keys() {
+            let (regs, ty) = (self.frame.locals.get(&var)?, self.type_of(var));
+            if !regs.iter().all(|&reg| self.b.code.constants[reg.0 as usize].is_some()) {
+                (*ty == Type::Cell && cell.replace([regs[0], regs[1]]).is_none()).then_some(())?;
+            }
+        }
+        cell
+    }
+
     /// Keeps a region for each cell of a small board, from when it is first computed.
     pub(super) fn by_cell(
         &mut self,
@@ -214,7 +241,9 @@ impl Lowerer<'_> {
         self.load(&[&[is_kept], &region[..]].concat(), table, at, unknown);
         self.b.branch_on(is_kept, true, done);
         self.b.place(unknown);
+        let depth = self.depth();
         let (computed, one) = (compute(self), self.b.constant(1));
+        self.close(depth);
         self.b.assign(&region, &computed);
         self.store(table, at, &[&[one], &region[..]].concat(), done);
         self.b.place(done);

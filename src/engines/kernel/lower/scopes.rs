@@ -39,6 +39,8 @@ pub enum Scope {
     Held(Regs),
     /// What `after` puts back in the board and the variables.
     Saved(Vec<(VarId, Regs)>),
+    /// A cell and the code that `after` puts back in it.
+    Overwritten([Reg; 3], Span),
     /// A missing value goes on at this label.
     Catch(Label),
     /// Every fault goes to this label, which sees to what follows.
@@ -97,7 +99,9 @@ impl Lowerer<'_> {
     }
 
     fn has_undoing(&self, depth: usize) -> bool {
-        let undoes = |level: &Level| matches!(level.scope, Scope::Held(_) | Scope::Saved(_));
+        let undoes = |level: &Level| {
+            matches!(level.scope, Scope::Held(_) | Scope::Saved(_) | Scope::Overwritten(..))
+        };
         self.frame.levels[depth..].iter().any(undoes)
     }
 
@@ -111,6 +115,14 @@ impl Lowerer<'_> {
                 handles.into_iter().for_each(|reg| self.b.emit(Instr::Release(reg)))
             }
             Scope::Saved(saved) => saved.iter().for_each(|(var, regs)| self.write(*var, regs)),
+            Scope::Overwritten(words, span) => {
+                let (kernel, failed) = (
+                    self.b.add_kernel(self.setting.board.put_code(), span),
+                    self.unwinding_from(level - 1, false),
+                );
+                self.about_to_change(VarId::BOARD);
+                self.b.emit(Instr::Kernel { kernel, from: words.into(), to: [].into(), failed });
+            }
             Scope::Frame(_) | Scope::Catch(_) | Scope::Intercept(_) => {}
         }
     }
@@ -225,7 +237,7 @@ impl Lowerer<'_> {
                     this.b.jump(failed);
                 })
             }
-            Scope::Held(_) | Scope::Saved(_) => {
+            Scope::Held(_) | Scope::Saved(_) | Scope::Overwritten(..) => {
                 let next = below(self, may_be_missing);
                 self.shared_cold(|this| {
                     this.undo(level);

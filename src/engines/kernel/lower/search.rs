@@ -3,6 +3,7 @@
 //! The order in which states of equal cost are taken shows only in which of several faults is met
 //! first. So the search takes them as they come, and after a fault starts again in the strict order.
 
+use super::loops::Body;
 use super::scopes::{Scope, Value};
 use super::{Lowerer, Regs};
 use crate::engines::kernel::collections::search;
@@ -44,21 +45,14 @@ fn inside_lets(expr: &Expr) -> &Expr {
     if let Term::Let { body, .. } = expr.term() { inside_lets(body) } else { expr }
 }
 
-/// The step's own comprehension, if the search can take its items as they are made.
-fn comprehension(next: &Expr) -> Option<(&Expr, Option<i64>)> {
-    plain_edges(inside_lets_of_edges(next)).filter(|&(reached, cost)| {
-        match inside_lets(reached).op() {
-            Op::Fold(Reducer::List | Reducer::Set) => true,
-            Op::Fold(Reducer::Map) => cost.is_none(),
-            _ => false,
+/// Whether the edges are the entries of a map that need not be built.
+fn is_unbuilt_map(next: &Expr) -> bool {
+    match (plain_edges(next), next.term()) {
+        (Some((reached, cost)), _) => {
+            cost.is_none() && *inside_lets(reached).op() == Op::Fold(Reducer::Map)
         }
-    })
-}
-
-fn inside_lets_of_edges(next: &Expr) -> &Expr {
-    match next.term() {
-        Term::Let { body, .. } if plain_edges(next).is_none() => inside_lets_of_edges(body),
-        _ => next,
+        (None, Term::Let { body, .. }) => is_unbuilt_map(body),
+        _ => false,
     }
 }
 
@@ -76,8 +70,7 @@ impl<'s> Lowerer<'s> {
 
         let (head, exhausted) = (self.loop_head(span), self.b.label());
         let (more, state, turn_depth) = (self.b.reg(), self.fresh(ty), self.depth());
-        let later_wins = matches!(comprehension(next), Some((_, None)));
-        let advance = search::advance(ty, size, later_wins);
+        let advance = search::advance(ty, size, is_unbuilt_map(next));
         self.kernel(advance, &[search, edges.list], &[&[more], &state[..]].concat(), span);
         self.b.branch_on(more, false, exhausted);
         let state = self.hold(Value::owned(state), ty);
@@ -112,43 +105,54 @@ impl<'s> Lowerer<'s> {
 
     /// Appends the edges of one state.
     fn offer(&mut self, next: &Expr, edges: Edges) {
-        match (next.term(), plain_edges(next).and(comprehension(next))) {
-            (_, Some((reached, cost))) => self.offer_items(reached, cost, edges),
-            (Term::Let { var, value, body }, _) => {
+        match (plain_edges(next), next.term()) {
+            (Some((reached, cost)), _) if cost.is_some() || is_unbuilt_map(next) => {
+                self.offer_items(reached, cost, edges);
+            }
+            (None, Term::Let { var, value, body }) => {
                 self.with_let(var, value, body, &mut |this, body| this.offer(body, edges));
             }
-            (Term::Fold { reducer: Reducer::List, .. }, _) => self.offer_items(next, None, edges),
-            _ => {
-                let mut turn = |this: &mut Self, edge: &[Reg]| {
-                    this.push(edges.list, edge.into(), edges.edge, next.span)
-                };
-                self.each(
-                    next,
-                    super::loops::Body {
-                        size: 1,
-                        is_steady: true,
-                        span: next.span,
-                        turn: &mut turn,
-                    },
-                );
-            }
+            _ => self.offer_items(next, None, edges),
         }
     }
 
-    /// The comprehension yields whole edges, or only states if there is a `cost`.
-    fn offer_items(&mut self, reached: &Expr, cost: Option<i64>, edges: Edges) {
-        match reached.term() {
-            Term::Let { var, value, body } => {
-                self.with_let(var, value, body, &mut |this, body| {
-                    this.offer_items(body, cost, edges)
+    /// The items are whole edges, or only states if there is a `cost`. Then their order and their
+    /// repeats make no difference, so a set or a region is not built either.
+    fn offer_items(&mut self, items: &Expr, cost: Option<i64>, edges: Edges) {
+        let depth = self.depth();
+        let mut inner = |this: &mut Self, items: &Expr| this.offer_items(items, cost, edges);
+        let mut turn = |this: &mut Self, item: &[Reg]| {
+            let words: Regs =
+                item.iter().copied().chain(cost.map(|cost| this.b.constant(cost))).collect();
+            this.push(edges.list, words, edges.edge, items.span);
+        };
+        match (items.term(), &items.ty) {
+            (Term::Let { var, value, body }, _) => self.with_let(var, value, body, &mut inner),
+            (Term::If { .. } | Term::IfLet { .. }, _) => self.choice(items, &mut inner),
+            (Term::Concat { parts }, Type::List(_)) => {
+                parts.iter().for_each(|part| inner(self, part))
+            }
+            (Term::Union(left, right), Type::Region | Type::Set(_)) => {
+                [left, right].into_iter().for_each(|part| inner(self, part));
+            }
+            (Term::Fold { reducer: Reducer::Union, body }, Type::Region) => {
+                self.steps(body, &mut inner)
+            }
+            (
+                Term::Fold {
+                    reducer: reducer @ (Reducer::List | Reducer::Set | Reducer::Map),
+                    body,
+                },
+                _,
+            ) if reducer != Reducer::Map || cost.is_none() => {
+                self.steps(body, &mut |this, item| {
+                    let item = this.borrow(item);
+                    turn(this, &item);
                 });
             }
-            Term::Fold { body, .. } => self.steps(body, &mut |this, item| {
-                let mut words: Regs = this.borrow(item);
-                words.extend(cost.map(|cost| this.b.constant(cost)));
-                this.push(edges.list, words, edges.edge, item.span);
-            }),
-            _ => unreachable!("it is a comprehension"),
+            _ => self
+                .each(items, Body { size: 1, is_steady: true, span: items.span, turn: &mut turn }),
         }
+        self.close(depth);
     }
 }

@@ -86,6 +86,8 @@ impl Lowerer<'_> {
             Term::Call { function, arguments } => {
                 return Some(self.call(function, arguments, expr));
             }
+            Term::Fold { reducer, body } if self.only_cell_of(expr).is_some() => self
+                .by_cell(self.only_cell_of(expr)?, &mut |this| this.fold(reducer, body, expr).regs),
             Term::Fold { reducer, body } => return Some(self.fold(reducer, body, expr)),
             Term::Explore { var, starts, next } => {
                 return Some(self.explore(var, starts, next, expr));
@@ -114,8 +116,11 @@ impl Lowerer<'_> {
                 self.near(end, span).into()
             }
             Term::Rotate { shape, turns } if *ty != Type::Shape => self.turned(shape, turns).into(),
-            Term::PieceCode(_) | Term::PieceLow(_) | Term::PieceHigh(_) | Term::NextPlayer(_) => {
-                vec![self.about_piece(expr)]
+            Term::PieceCode(piece)
+            | Term::PieceLow(piece)
+            | Term::PieceHigh(piece)
+            | Term::NextPlayer(piece) => {
+                vec![self.about_piece(piece, expr)]
             }
             Term::Number(symbol) if !ty.is_field() => vec![self.number(symbol, span)],
             Term::Ordinal(symbol) if !ty.is_field() => vec![self.ordinal(symbol, span)],
@@ -234,7 +239,11 @@ impl Lowerer<'_> {
     pub(super) fn by_kernel(&mut self, expr: &Expr) -> Value {
         let fused =
             self.fuse(expr).unwrap_or_else(|| unreachable!("`{:?}` has no kernel", expr.op()));
-        self.run_fused(fused, expr)
+        let Some(cell) = self.only_cell_of(expr) else { return self.run_fused(fused, expr) };
+        let mut fused = Some(fused);
+        Value::borrowed(self.by_cell(cell, &mut |this| {
+            this.run_fused(fused.take().expect("it is lowered once"), expr).regs
+        }))
     }
 
     pub(super) fn run_fused(&mut self, Fused { operands, run }: Fused, expr: &Expr) -> Value {

@@ -21,7 +21,8 @@ pub type Handle = i64;
 /// Stands where there is no object yet. It may be retained and released freely.
 pub const NOTHING: Handle = 0;
 
-/// A list gains at most this much capacity at once, since capacity is memory in use.
+/// How much capacity a list gains at once. It is bounded, since capacity is memory in use.
+const LEAST_GAIN: usize = 8;
 const LARGEST_GAIN: usize = 4096;
 /// So many freed buffers of up to so many words are kept for new lists.
 const SPARE_BUFFERS: usize = 64;
@@ -50,7 +51,7 @@ pub struct View {
     /// The address of its words.
     pub address: usize,
     pub used: usize,
-    /// The words that a list may grow to by `Push`. For anything else it is zero, which also forbids `Store`.
+    /// The words that a list may grow to by `Push`. It is zero where `Store` is forbidden.
     pub capacity: usize,
     pub holders: i64,
     pub start: i64,
@@ -114,12 +115,17 @@ impl Heap {
         (&words[..self.view(handle).used], item)
     }
 
-    #[inline]
-    pub fn table_mut(&mut self, handle: Handle) -> &mut Table {
+    /// Quicker than [`Self::change`], for a change that needs no other object.
+    #[inline(always)]
+    pub fn change_table<T>(&mut self, handle: Handle, change: impl FnOnce(&mut Table) -> T) -> T {
+        let view = &mut self.views[handle as usize];
         let Body::Table(table) = &mut self.bodies[handle as usize] else {
             unreachable!("{CHECKED}")
         };
-        table
+        (view.used, view.capacity) = (0, 0);
+        let result = change(table);
+        (view.address, view.used, view.capacity) = writable(table.shown_mut());
+        result
     }
 
     #[inline(always)]
@@ -153,6 +159,16 @@ impl Heap {
         self.spare.pop().unwrap_or_default()
     }
 
+    /// A new list with no items, and the capacity for a few.
+    #[inline]
+    pub fn add_empty_list(&mut self, item: Rc<Layout>) -> Handle {
+        let mut words = self.buffer();
+        words.extend_from_slice(&[0; LEAST_GAIN]);
+        let list = self.add(Body::List(words, item));
+        self.views[list as usize].used = 0;
+        list
+    }
+
     #[inline]
     fn take(&mut self, handle: Handle) -> Body {
         let view = &mut self.views[handle as usize];
@@ -169,8 +185,11 @@ impl Heap {
         let (view, own) = (&mut self.views[handle as usize], &mut self.bodies[handle as usize]);
         *own = body;
         (view.address, view.used, view.capacity) = match own {
-            Body::List(words, _) => {
-                (words.as_mut_ptr().expose_provenance(), words.len(), words.len())
+            Body::List(words, _) => writable(words),
+            Body::Table(table) => writable(table.shown_mut()),
+            Body::Text(text) => {
+                view.start = short_text(text);
+                (0, 0, 0)
             }
             Body::Region(region) => {
                 let (start, words) = region.words();
@@ -205,7 +224,7 @@ impl Heap {
         let Body::List(words, _) = &mut self.bodies[handle as usize] else {
             unreachable!("{CHECKED}")
         };
-        let capacity = view.used + more.max(view.used.clamp(16, LARGEST_GAIN));
+        let capacity = view.used + more.max(view.used.clamp(LEAST_GAIN, LARGEST_GAIN));
         words.resize(capacity, 0);
         (view.address, view.capacity) = (words.as_mut_ptr().expose_provenance(), capacity);
     }
@@ -278,16 +297,18 @@ impl Heap {
         match self.body(handle) {
             Body::List(words, _) => Some(words[at]),
             Body::Region(region) => Some(region.words().1[at] as i64),
+            Body::Table(table) => Some(table.shown()[at]),
             Body::Field(field) => Some(field.values_if_made()[at]),
             _ => None,
         }
     }
 
-    /// A list's used words. Anything else has none.
+    /// The used words of a list or a table. Anything else has none that may be written.
     #[inline(always)]
     pub fn words_mut(&mut self, handle: Handle) -> &mut [i64] {
         match &mut self.bodies[handle as usize] {
             Body::List(words, _) => &mut words[..self.views[handle as usize].used],
+            Body::Table(table) => table.shown_mut(),
             _ => &mut [],
         }
     }
@@ -309,6 +330,20 @@ impl Heap {
         view.used = view.used.checked_sub(count)?;
         Some(&words[view.used..][..count])
     }
+}
+
+#[inline(always)]
+fn writable(words: &mut [i64]) -> (usize, usize, usize) {
+    (words.as_mut_ptr().expose_provenance(), words.len(), words.len())
+}
+
+/// A text of up to seven bytes as a number, in the order of the texts. A longer one gives -1.
+fn short_text(text: &str) -> i64 {
+    if text.len() > 7 {
+        return -1;
+    }
+    let bytes = text.bytes().fold(0, |bytes, byte| bytes << 8 | i64::from(byte));
+    bytes << (8 * (7 - text.len())) << 3 | text.len() as i64
 }
 
 /// Visits the handles in any number of values that lie side by side.

@@ -35,7 +35,7 @@ pub struct Schema {
     pub key: Rc<Layout>,
     pub value: Rc<Layout>,
     size: Size,
-    suits_array: bool,
+    pub suits_array: bool,
 }
 
 impl Schema {
@@ -289,6 +289,17 @@ impl Table {
         if !value.handles.is_empty() {
             self.places().for_each(|place| visit_handles(self.value(place), value, visit));
         }
+    }
+
+    /// The words of an array, for flat code to look keys up in. A hash table shows none.
+    #[inline(always)]
+    pub fn shown(&self) -> &[i64] {
+        if let Form::Direct(array) = &self.form { &array.words } else { &[] }
+    }
+
+    #[inline(always)]
+    pub fn shown_mut(&mut self) -> &mut [i64] {
+        if let Form::Direct(array) = &mut self.form { &mut array.words } else { &mut [] }
     }
 
     pub fn words_held(&self) -> usize {

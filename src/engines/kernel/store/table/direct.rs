@@ -116,9 +116,11 @@ impl Bounds {
 #[derive(Clone)]
 pub struct Direct {
     bounds: Bounds,
-    /// A bit for each place.
-    filled: Vec<u64>,
-    values: Vec<i64>,
+    /// Flat code reads these too: the low end and the length of each axis, then `filled`, then the
+    /// value at each place, and from `filled` on a bit for each place.
+    pub words: Vec<i64>,
+    values: usize,
+    filled: usize,
     value_width: usize,
     /// No place before this one is filled.
     earliest: Cell<usize>,
@@ -126,10 +128,16 @@ pub struct Direct {
 
 impl Direct {
     pub fn new(bounds: Bounds, value_width: usize) -> Direct {
-        let filled = vec![0; bounds.volume.div_ceil(64)];
-        let values = vec![0; bounds.volume * value_width];
-        meter::tick((filled.len() + values.len()) / 8);
-        Direct { bounds, filled, values, value_width, earliest: Cell::new(bounds.volume) }
+        let values = 2 * bounds.axes + 1;
+        let filled = values + bounds.volume * value_width;
+        let mut words = vec![0; filled + bounds.volume.div_ceil(64)];
+        for axis in 0..bounds.axes {
+            (words[2 * axis], words[2 * axis + 1]) =
+                (bounds.lows[axis], bounds.lengths[axis].into());
+        }
+        words[values - 1] = filled as i64;
+        meter::tick(words.len() / 8);
+        Direct { bounds, words, values, filled, value_width, earliest: Cell::new(bounds.volume) }
     }
 
     #[inline(always)]
@@ -144,40 +152,41 @@ impl Direct {
     #[inline(always)]
     pub fn find(&self, key: &[i64]) -> Result<usize, Vacancy> {
         let at = self.bounds.place(key);
-        let is_filled = self.filled.get(at / 64).is_some_and(|word| word >> (at % 64) & 1 == 1);
+        let is_filled =
+            self.words.get(self.filled + at / 64).is_some_and(|word| word >> (at % 64) & 1 == 1);
         if is_filled { Ok(at) } else { Err(Vacancy { at, hash: 0 }) }
     }
 
     #[inline(always)]
     pub fn fill(&mut self, place: usize, value: &[i64]) {
-        self.filled[place / 64] |= 1 << (place % 64);
+        self.words[self.filled + place / 64] |= 1 << (place % 64);
         self.earliest.set(self.earliest.get().min(place));
         copy_words(self.value_mut(place), value);
     }
 
     pub fn clear(&mut self, place: usize) {
-        self.filled[place / 64] &= !(1 << (place % 64));
+        self.words[self.filled + place / 64] &= !(1 << (place % 64));
     }
 
     #[inline(always)]
     pub fn value(&self, place: usize) -> &[i64] {
-        &self.values[place * self.value_width..][..self.value_width]
+        &self.words[self.values + place * self.value_width..][..self.value_width]
     }
 
     #[inline(always)]
     pub fn value_mut(&mut self, place: usize) -> &mut [i64] {
-        &mut self.values[place * self.value_width..][..self.value_width]
+        &mut self.words[self.values + place * self.value_width..][..self.value_width]
     }
 
     /// The first filled place that is not before `from`.
     #[inline]
     pub fn next(&self, from: usize) -> Option<usize> {
         let mut at = from / 64;
-        let mut word = self.filled.get(at)? & u64::MAX << (from % 64);
+        let mut word = self.words.get(self.filled + at)? & -1 << (from % 64);
         while word == 0 {
             meter::tick(1);
             at += 1;
-            word = *self.filled.get(at)?;
+            word = *self.words.get(self.filled + at)?;
         }
         Some(64 * at + word.trailing_zeros() as usize)
     }
@@ -187,6 +196,6 @@ impl Direct {
     }
 
     pub fn words_held(&self) -> usize {
-        self.filled.len() + self.values.len()
+        self.words.len()
     }
 }

@@ -8,10 +8,17 @@ use cranelift_codegen::ir::{AbiParam, Function, InstBuilder, MemFlags, Signature
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
-use super::executable::{self, FAILED, Frame};
+use super::executable::{self, FAILED, Frame, KernelCall};
 use super::translate::{Translator, WORD};
 use crate::engines::kernel::flat::code::{Label, Reg};
 use crate::engines::kernel::store::machine::ALLOWANCE;
+
+/// Machine code from [`define_relay`].
+#[derive(Clone, Copy)]
+pub struct Relays {
+    pub pay: *const u8,
+    pub kernel: *const u8,
+}
 
 /// An ordinary function takes words, and gives a status.
 pub fn signature(function: &Function, arguments: usize) -> Signature {
@@ -32,19 +39,19 @@ fn relay_signature() -> Signature {
     }
 }
 
-/// Makes `function` call `pay` with every register saved, and leave the status in the frame. Every
-/// loop has such a call, and an ordinary one would push the loop's values out of their registers.
-pub fn define_relay(function: &mut Function) {
-    let pay = signature(function, 3);
-    let pay = function.import_signature(pay);
+/// Makes `function` call `target` with every register saved, and leave the status in the frame. It
+/// serves slow paths, where an ordinary call would push a loop's values out of their registers.
+pub fn define_relay(function: &mut Function, target: *const ()) {
+    let ordinary = signature(function, 3);
+    let ordinary = function.import_signature(ordinary);
     function.signature = relay_signature();
     let mut context = FunctionBuilderContext::new();
     let mut b = FunctionBuilder::new(function, &mut context);
     let arguments = begin(&mut b);
-    let address = b.ins().iconst(I64, (executable::pay as *const ()).expose_provenance() as i64);
-    let call = b.ins().call_indirect(pay, address, &arguments);
+    let address = b.ins().iconst(I64, target.expose_provenance() as i64);
+    let call = b.ins().call_indirect(ordinary, address, &arguments);
     let status = b.inst_results(call)[0];
-    b.ins().store(MemFlags::trusted(), status, arguments[0], offset_of!(Frame, paid) as i32);
+    b.ins().store(MemFlags::trusted(), status, arguments[0], offset_of!(Frame, relayed) as i32);
     b.ins().return_(&[]);
     b.finalize();
 }
@@ -77,19 +84,31 @@ impl Translator<'_> {
         self.b.ins().brif(has_failed, failed, &[], panicked, &[]);
     }
 
-    pub fn kernel(&mut self, kernel: u32, from: &[Reg], to: &[Reg], failed: Label) {
+    fn relayed(&mut self, relay: *const u8, [a, b]: [Value; 2]) -> Value {
+        let signature = self.b.import_signature(relay_signature());
+        let relay = self.number(relay.expose_provenance() as i64);
+        self.b.ins().call_indirect(signature, relay, &[self.frame, a, b]);
+        self.b.ins().load(I64, MemFlags::trusted(), self.frame, offset_of!(Frame, relayed) as i32)
+    }
+
+    /// A detour is a slow path that comes back to hot code.
+    pub fn kernel(
+        &mut self,
+        kernel: u32,
+        from: &[Reg],
+        to: &[Reg],
+        failed: Label,
+        is_detour: bool,
+    ) {
         let words = self.b.ins().stack_addr(I64, self.buffer, 0);
         self.write_words(MemFlags::trusted(), words, from);
         let results = to.iter().zip((from.len()..).map(|at| (WORD * at) as i32));
-        for (_, offset) in results.clone() {
-            let zero = self.number(0);
-            self.b.ins().store(MemFlags::trusted(), zero, words, offset);
-        }
-        let [kernel, from, to] =
-            [kernel as usize, from.len(), to.len()].map(|n| self.number(n as i64));
-        let status =
-            self.call(executable::call_kernel as *const (), &[self.frame, kernel, words, from, to]);
-        self.find_views();
+        let call = self.number(KernelCall::packed(kernel, from.len(), to.len()));
+        let status = match is_detour {
+            true => self.relayed(self.relays.kernel, [call, words]),
+            false => self.call(executable::call_kernel as *const (), &[self.frame, call, words]),
+        };
+        self.known.clear();
         self.seldom(status, |t, _| t.fail(status, failed));
         for (&reg, offset) in results {
             self.assign(reg, |t| t.b.ins().load(I64, MemFlags::trusted(), words, offset));
@@ -108,11 +127,7 @@ impl Translator<'_> {
         let is_overdrawn = self.b.ins().icmp_imm(IntCC::SignedLessThan, left, 0);
         self.seldom(is_overdrawn, |t, next| {
             let span = t.number(span.into());
-            let signature = t.b.import_signature(relay_signature());
-            let relay = t.number(t.relay.expose_provenance() as i64);
-            t.b.ins().call_indirect(signature, relay, &[t.frame, left, span]);
-            let status =
-                t.b.ins().load(I64, MemFlags::trusted(), t.frame, offset_of!(Frame, paid) as i32);
+            let status = t.relayed(t.relays.pay, [left, span]);
             let renewed = t.number(ALLOWANCE);
             t.b.def_var(t.allowance, renewed);
             let refused = t.b.create_block();

@@ -16,7 +16,7 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::calls::define_relay;
+use super::calls::{Relays, define_relay};
 use super::flow::Flow;
 use super::translate::translate;
 use crate::engines::kernel::flat::code::{Code, Instr};
@@ -32,8 +32,8 @@ pub struct Frame<'a> {
     pub results: *mut i64,
     pub allowance: i64,
     pub resumed: i64,
-    /// How the last call of [`pay`] ended.
-    pub paid: Status,
+    /// How the last call through a relay ended.
+    pub relayed: Status,
     machine: *mut Machine,
     code: &'a Code,
     panic: Option<Box<dyn Any + Send>>,
@@ -58,6 +58,9 @@ impl Memory {
         build(&mut context.func);
         let id = self.0.declare_anonymous_function(&context.func.signature).ok()?;
         self.0.define_function(id, &mut context).ok()?;
+        if std::env::var("DUMP").is_ok() {
+            std::fs::write("/tmp/s/code.bin", context.compiled_code()?.code_buffer()).ok();
+        } // DEBUG
         self.0.finalize_definitions().ok()?;
         Some(self.0.get_finalized_function(id))
     }
@@ -90,8 +93,10 @@ impl Native {
     ) -> Option<Native> {
         let module = JITModule::new(JITBuilder::with_isa(target, default_libcall_names()));
         let mut memory = Memory(ManuallyDrop::new(module));
-        let relay = memory.define(define_relay)?;
-        let address = memory.define(|function| translate(code, flow, globals, relay, function))?;
+        let mut relay = |target| memory.define(|function| define_relay(function, target));
+        let relays =
+            Relays { pay: relay(pay as *const ())?, kernel: relay(call_kernel as *const ())? };
+        let address = memory.define(|function| translate(code, flow, globals, relays, function))?;
         // SAFETY: `translate` gave the function this signature, in the system's calling convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
         let results =
@@ -131,7 +136,7 @@ impl Native {
             results: to.as_mut_ptr(),
             allowance: *allowance,
             resumed: resumed.into(),
-            paid: DONE,
+            relayed: DONE,
             machine,
             code,
             panic: None,
@@ -163,15 +168,28 @@ impl Frame<'_> {
     }
 }
 
+/// Which kernel to call, and how many words it takes and gives, in one word.
+#[repr(transparent)]
+pub struct KernelCall(u64);
+
+impl KernelCall {
+    pub const MOST_WORDS: usize = u16::MAX as usize;
+
+    pub fn packed(kernel: u32, operands: usize, results: usize) -> i64 {
+        assert!(operands.max(results) <= Self::MOST_WORDS);
+        (u64::from(kernel) << 32 | (operands as u64) << 16 | results as u64) as i64
+    }
+}
+
 /// # Safety
-/// `words` must point to `operands + results` initialised words that nothing else is using.
+/// `words` must point to the call's operands and results, initialised, which nothing else is using.
 pub unsafe extern "C" fn call_kernel(
     frame: &mut Frame,
-    kernel: usize,
+    KernelCall(call): KernelCall,
     words: *mut i64,
-    operands: usize,
-    results: usize,
 ) -> Status {
+    let (kernel, operands, results) =
+        ((call >> 32) as usize, usize::from((call >> 16) as u16), usize::from(call as u16));
     // SAFETY: the caller promises it.
     let (from, to) = unsafe {
         (

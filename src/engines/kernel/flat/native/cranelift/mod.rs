@@ -14,7 +14,7 @@ use cranelift_codegen::settings::{self, Configurable};
 
 pub use executable::Native;
 
-use crate::engines::kernel::flat::code::{Code, Label};
+use crate::engines::kernel::flat::code::{Code, Instr, Label};
 use crate::support::simd::Isa;
 
 /// Longer code takes more time to compile than it is likely to save.
@@ -25,9 +25,13 @@ const MOST_VARIABLES_TIMES_INSTRUCTIONS: usize = 1 << 26;
 /// Compiles code for a machine with so many globals. A run can start at its first instruction, or
 /// at `resume`. `None` if the code is too large, or the system refuses executable memory.
 pub fn compile(code: &Code, resume: Option<Label>, isa: Isa, globals: usize) -> Option<Native> {
-    if code.instrs.len() > MOST_INSTRUCTIONS {
+    let is_too_wide = |instr: &Instr| matches!(instr, Instr::Kernel { from, to, .. } if from.len() + to.len() > executable::KernelCall::MOST_WORDS);
+    if code.instrs.len() > MOST_INSTRUCTIONS || code.instrs.iter().any(is_too_wide) {
         return None;
     }
+    if std::env::var("DUMP").is_ok() {
+        crate::engines::kernel::flat::native::dump(code, resume);
+    } // DEBUG
     let flow = flow::Flow::of(code, resume)?;
     let variables = flow.is_variable.iter().filter(|&&is| is).count();
     if variables * code.instrs.len() > MOST_VARIABLES_TIMES_INSTRUCTIONS {

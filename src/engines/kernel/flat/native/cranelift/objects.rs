@@ -23,15 +23,10 @@ pub type ViewPart = (Value, Option<usize>);
 const REMEMBERED: usize = 12;
 
 impl Translator<'_> {
-    /// This must follow every kernel, which may have moved the views.
-    pub fn find_views(&mut self) {
-        self.known.clear();
+    /// It is read afresh, as any kernel may move the views. Keeping it would take a register.
+    fn heap_field(&mut self, offset: usize) -> Value {
         let heap = self.frame_field(offset_of!(Frame, heap));
-        for (variable, offset) in [(self.views, Heap::VIEWS_OFFSET), (self.mask, Heap::MASK_OFFSET)]
-        {
-            let value = self.b.ins().load(I64, VIEWS, heap, offset as i32);
-            self.b.def_var(variable, value);
-        }
+        self.b.ins().load(I64, VIEWS, heap, offset as i32)
     }
 
     fn element(&mut self, address: Value, index: Value, size: usize) -> Value {
@@ -63,14 +58,14 @@ impl Translator<'_> {
     }
 
     fn handle(&mut self, object: Reg) -> Value {
-        let (handle, mask) = (self.read(object), self.b.use_var(self.mask));
+        let (handle, mask) = (self.read(object), self.heap_field(Heap::MASK_OFFSET));
         self.b.ins().band(handle, mask)
     }
 
     fn view(&mut self, object: Reg) -> Value {
         let key = (self.read(object), None);
         self.remembered(key, |t| {
-            let (views, handle) = (t.b.use_var(t.views), t.handle(object));
+            let (views, handle) = (t.heap_field(Heap::VIEWS_OFFSET), t.handle(object));
             t.element(views, handle, size_of::<View>())
         })
     }
@@ -108,7 +103,7 @@ impl Translator<'_> {
         self.leave_if(fails, otherwise);
     }
 
-    /// Only a list has a capacity. The words of other objects may be shared, and must not change.
+    /// Only a list or a table has a capacity. The words of other objects may be shared, and must not change.
     fn require_list(&mut self, view: Value, otherwise: Label) {
         let (capacity, zero) = (self.field(view, offset_of!(View, capacity)), self.number(0));
         self.require(capacity, IntCC::NotEqual, zero, otherwise);

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{
 };
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
-use super::calls::{begin, signature};
+use super::calls::{Relays, begin, signature};
 use super::executable::{DONE, FAILED, Frame, PANICKED};
 use super::flow::Flow;
 use super::objects::ViewPart;
@@ -17,7 +17,7 @@ use crate::engines::kernel::flat::code::{Code, Instr, Label, Reg};
 pub const WORD: usize = size_of::<i64>();
 /// For memory that stays the same throughout a run. Such a load is dropped if nothing uses it.
 const FIXED: MemFlags = MemFlags::trusted().with_readonly().with_can_move();
-const MOST_ARGUMENTS: usize = 5;
+const MOST_ARGUMENTS: usize = 3;
 
 /// Allocating registers takes time that grows with the square of the jumps to one block.
 const JUMPS_TO_AN_EXIT: usize = 64;
@@ -46,12 +46,8 @@ pub struct Translator<'a> {
     exits: Vec<Exits>,
     jumps_to_exits: usize,
     pub frame: Value,
-    /// The machine code from `define_relay`.
-    pub relay: *const u8,
+    pub relays: Relays,
     pub allowance: Variable,
-    /// The address of the heap's views, and its mask for handles.
-    pub views: Variable,
-    pub mask: Variable,
     /// What has been read from the views since the last label, or anything that can change them.
     pub known: Vec<(ViewPart, Value)>,
     pub globals: usize,
@@ -66,7 +62,7 @@ pub fn translate(
     code: &Code,
     flow: &Flow,
     globals: usize,
-    relay: *const u8,
+    relays: Relays,
     function: &mut Function,
 ) {
     function.signature = signature(function, 1);
@@ -90,10 +86,8 @@ pub fn translate(
         exits: Vec::new(),
         jumps_to_exits: 0,
         frame,
-        relay,
+        relays,
         allowance: b.declare_var(I64),
-        views: b.declare_var(I64),
-        mask: b.declare_var(I64),
         known: Vec::new(),
         globals,
         buffer: b.create_sized_stack_slot(StackSlotData::new(
@@ -119,7 +113,11 @@ impl Translator<'_> {
             offset_of!(Frame, allowance) as i32,
         );
         self.b.def_var(self.allowance, allowance);
-        self.find_views();
+        // A kernel is given its results as a slice, so they must be initialised.
+        let (buffer, zero) = (self.b.ins().stack_addr(I64, self.buffer, 0), self.number(0));
+        for offset in (0..self.b.func.sized_stack_slots[self.buffer].size).step_by(WORD) {
+            self.b.ins().store(MemFlags::trusted(), zero, buffer, offset as i32);
+        }
         if self.flow.resume.is_some() {
             let (resumed, fresh) = (self.b.create_block(), self.b.create_block());
             let is_resumed = self.frame_field(offset_of!(Frame, resumed));
@@ -197,7 +195,15 @@ impl Translator<'_> {
             Instr::Retain(object) => self.retain(object),
             Instr::Release(object) => self.release(object),
             Instr::Kernel { kernel, ref from, ref to, failed } => {
-                self.kernel(kernel, from, to, failed)
+                let only_fails =
+                    matches!(self.code.instrs[self.position + 1], Instr::Jump(to) if to == failed);
+                self.kernel(
+                    kernel,
+                    from,
+                    to,
+                    failed,
+                    self.position >= self.code.cold_from && !only_fails,
+                )
             }
             Instr::Charge(ticks) => _ = self.charge(ticks),
             Instr::Spend { ticks, span, failed, .. } => self.spend(ticks, span, failed),
