@@ -1,17 +1,19 @@
-//! Describes compiled rules: their options, and the kernel that each rule became.
+//! Describes compiled rules: their options, and the strategy that each rule was given.
 
 use std::fmt::{self, Display, Formatter};
 
 use crate::diagnostic::Span;
 use crate::engines::backend::Backend;
+use crate::engines::kernel::engine::Kernels;
+use crate::engines::kernel::notes::Note;
 use crate::engines::lanes::LANES;
-use crate::engines::plan::notes;
-use crate::ir::{Entry, InputKind, InputStep, Moment, Outcome, Program};
+use crate::ir::{Entry, InputKind, InputStep, Moment, Outcome, Program, Size};
 use crate::runtime::game::Game;
-use crate::runtime::many_games::{Replayer, lanes_for};
+use crate::runtime::many_games::{Replayer, try_lanes};
 
-const WHY_NOT_IN_LANES: &str = "the rules use more than regions, counts and\n  \
-                                number or truth `var`s, or the board has over 1,024 cells";
+/// A board of each kind that the input may ask for, since each kind has strategies of its own.
+const KINDS_OF_BOARD: [(usize, &str); 3] =
+    [(8, "up to 64 cells"), (19, "65 to 512 cells"), (100, "over 512 cells")];
 
 pub struct Explanation<'e>(pub &'e Backend);
 
@@ -22,7 +24,8 @@ impl Display for Explanation<'_> {
             writeln!(f, "{}\n", program.doc)?;
         }
         self.options(f)?;
-        match crate::language::lint::Known::new(program).board {
+        let known = crate::language::lint::Known::new(program).board;
+        match known {
             Some((size, _)) => writeln!(
                 f,
                 "Board: {size}; a region is {}",
@@ -35,38 +38,88 @@ impl Display for Explanation<'_> {
         }
         let Some(plan) = &self.0.plan else { return Ok(()) };
         if let Ok(game) = Game::new(self.0) {
-            match lanes_for(self.0, game.size()) {
-                Some(_) => writeln!(f, "Playouts and perft: {LANES} positions at a time")?,
-                None => writeln!(
-                    f,
-                    "Playouts and perft: one position at a time, because {WHY_NOT_IN_LANES}"
-                )?,
+            match try_lanes(self.0, game.size()) {
+                Some(Err(refusal)) => {
+                    writeln!(
+                        f,
+                        "Playouts and perft: one position at a time, because {}",
+                        refusal.reason
+                    )?;
+                    self.blame(f, refusal.blamed, "  ")?;
+                }
+                _ => writeln!(f, "Playouts and perft: {LANES} positions at a time")?,
             }
             if Replayer::new(self.0, game.size()).is_some() {
                 writeln!(f, "Logs of moves: {LANES} cases at a time")?;
             }
         }
+        let sizes: Vec<Size> = match known {
+            Some((size, _)) => vec![size],
+            None if !has_board(program) => vec![Size::UNIT],
+            None => {
+                KINDS_OF_BOARD.iter().map(|&(side, _)| Size { height: side, width: side }).collect()
+            }
+        };
+        let engine = |size| Kernels::new(plan.clone(), size, self.0.isa, self.0.compiling);
+        let mut engines: Vec<Kernels> = sizes.into_iter().map(engine).collect();
         for (title, entries) in rules(program) {
-            let notes: Vec<_> = entries
-                .iter()
-                .flat_map(|&entry| notes(plan.code.entry(entry), &plan.code))
-                .collect();
-            if !notes.is_empty() {
-                writeln!(f, "\n{title}")?;
-            }
-            for note in notes {
-                writeln!(f, "  {}  {}", self.place(note.span), self.quote(note.span))?;
-                match note.fallback {
-                    Some(reason) => writeln!(f, "      cell by cell, because {reason}")?,
-                    None => writeln!(f, "      {}", note.kernel)?,
-                }
-            }
+            let notes = |engine: &mut Kernels| {
+                entries.iter().flat_map(|&entry| engine.notes(entry)).collect()
+            };
+            self.strategies(f, &title, &engines.iter_mut().map(notes).collect::<Vec<_>>())?;
         }
         Ok(())
     }
 }
 
 impl Explanation<'_> {
+    /// `by_board` has the notes for the one size of board, or for each of [`KINDS_OF_BOARD`].
+    fn strategies(
+        &self,
+        f: &mut Formatter<'_>,
+        title: &str,
+        by_board: &[Vec<Note>],
+    ) -> fmt::Result {
+        let mut shown: Vec<&Note> = Vec::new();
+        for note in by_board.iter().flatten() {
+            if !shown.contains(&note) {
+                let after_its_like =
+                    shown.iter().rposition(|own| own.span == note.span).map(|place| place + 1);
+                shown.insert(after_its_like.unwrap_or(shown.len()), note);
+            }
+        }
+        if !shown.is_empty() {
+            writeln!(f, "\n{title}")?;
+        }
+        for notes in shown.chunk_by(|a, b| a.span == b.span) {
+            writeln!(f, "  {}  {}", self.place(notes[0].span), self.quote(notes[0].span))?;
+            for note in notes {
+                let kinds =
+                    by_board.iter().zip(KINDS_OF_BOARD).filter(|(own, _)| own.contains(note));
+                let kinds: Vec<&str> = kinds.map(|(_, (_, kind))| kind).collect();
+                let because = note
+                    .refusal
+                    .map_or(String::new(), |refusal| format!(", because {}", refusal.reason));
+                write!(f, "      {}{because}", note.strategy)?;
+                match kinds.len() == by_board.len() {
+                    true => writeln!(f)?,
+                    false => writeln!(f, " [{}]", kinds.join("; "))?,
+                }
+                if let Some(refusal) = note.refusal.filter(|refusal| refusal.blamed != note.span) {
+                    self.blame(f, refusal.blamed, "        ")?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn blame(&self, f: &mut Formatter<'_>, span: Span, indent: &str) -> fmt::Result {
+        match span == Span::default() {
+            true => Ok(()),
+            false => writeln!(f, "{indent}see {}  {}", self.place(span), self.quote(span)),
+        }
+    }
+
     fn options(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let program = &*self.0.program;
         writeln!(f, "Options:{}", if program.options.is_empty() { " none" } else { "" })?;

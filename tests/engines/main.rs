@@ -246,6 +246,6 @@ fn lists_and_lets_do_not_hide_a_kernel() {
     }";
     let trial = Trial::new(rules.to_owned(), "0 1 1\n1 0 0\n".to_owned());
     let plan = trial.command(&["explain"], "portable").clean();
-    assert!(plan.contains("window counts") && !plan.contains("loop over cells"), "{plan}");
+    assert!(plan.contains("window counts") && !plan.contains("cell by cell"), "{plan}");
     assert_eq!(trial.agreed().unwrap().ran.stdout, "2\n3\n");
 }

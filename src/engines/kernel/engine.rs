@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::bitboards::plane::{Ones, Plane};
 use super::flat::routine::Routine;
-use super::lower::{Homes, Setting, lower};
+use super::lower::{Homes, Setting, lower, notes};
+use super::notes::Note;
 use super::store::heap::{Body, NOTHING};
 use super::store::layout::{self, Layout, cell_words};
 use super::store::machine::Machine;
@@ -49,6 +50,13 @@ impl Kernels {
     fn lowered(&mut self, params: &[VarId], expr: &Expr) -> (Routine, Vec<i64>) {
         let routine = stack::roomy(|| lower(&self.setting, &mut self.machine, params, expr));
         (routine, vec![0; layout::width(&expr.ty, self.size())])
+    }
+
+    /// The strategies that an entry gets on this board.
+    pub fn notes(&mut self, entry: Entry) -> Vec<Note> {
+        stack::roomy(|| {
+            notes(&self.setting, &mut self.machine, self.setting.plan.code.entry(entry))
+        })
     }
 
     #[cold]

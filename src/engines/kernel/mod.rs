@@ -3,7 +3,8 @@
 //!
 //! That code calls kernels for work on whole objects: [`collections`] for lists, sets, maps and
 //! texts, and [`board`] for regions, shapes and fields, which rests on [`bitboards`], [`patterns`]
-//! and [`windows`]. [`engine`] is the face of all this to the rest of the program.
+//! and [`windows`]. [`engine`] is the face of all this to the rest of the program, and
+//! [`notes`] say what was chosen.
 
 pub mod bitboards;
 mod board;
@@ -11,6 +12,7 @@ mod collections;
 pub mod engine;
 mod flat;
 mod lower;
+pub mod notes;
 pub mod patterns;
 mod store;
 mod windows;

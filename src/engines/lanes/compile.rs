@@ -9,6 +9,7 @@ use super::graph::{Binary, Graph, Id, Kind};
 use super::schedule::{Layout, schedule};
 use super::symbolic::{State, Symbol, Symbolic};
 use super::vm::Instruction;
+use crate::diagnostic::Span;
 use crate::engines::kernel::engine::Kernels;
 use crate::ir::turns::{self, Endings, Legality};
 
@@ -154,6 +155,8 @@ pub struct GameCompiler<'c> {
     /// The variables outside the position that the rules read.
     pub fixed: &'c [(VarId, Value)],
     pub scalar: Kernels,
+    /// The expression or the `var` that lanes cannot take, once one is met.
+    pub refused: Option<Span>,
     pub ports: Ports,
     pub layout: Layout,
 }
@@ -251,7 +254,10 @@ impl<'c> GameCompiler<'c> {
                 match code.var(var).ty {
                     Type::Int | Type::Piece => Symbol::Number(word, LARGEST_VAR),
                     Type::Bool => Symbol::Truth(boards.graph.equals(word, 1)),
-                    _ => return None,
+                    _ => {
+                        self.refused = Some(code.var(var).span);
+                        return None;
+                    }
                 },
             );
         }
@@ -260,8 +266,15 @@ impl<'c> GameCompiler<'c> {
             .collect();
         planes.iter().enumerate().for_each(|(piece, plane)| boards.graph.note_piece(plane, piece));
         let (doubt, state) = (boards.graph.constant(0), State { planes, vars });
-        let mut symbolic =
-            Symbolic { code, scalar: &mut self.scalar, boards, state, doubt, yields: Vec::new() };
+        let mut symbolic = Symbolic {
+            code,
+            scalar: &mut self.scalar,
+            refused: &mut self.refused,
+            boards,
+            state,
+            doubt,
+            yields: Vec::new(),
+        };
 
         let (verdict, mut outputs) = build(&mut symbolic)?;
         let graph = &mut symbolic.boards.graph;

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::compile::{GameCompiler, LARGEST_VAR, Mover, Next, Ports, Program, Turn, Verdict};
 use super::row::{LANES, Row};
+use crate::diagnostic::Span;
 use crate::engines::compiling::Compiling;
 use crate::engines::kernel::engine::Kernels;
 use crate::engines::plan::Plan;
+use crate::engines::plan::refusals::Refusal;
 use crate::ir::{GameRules, PieceId, Position, Size, Value, VarId};
 use crate::support::simd::{Isa, vectorised};
 
@@ -35,7 +37,7 @@ pub struct LaneGame {
 }
 
 impl LaneGame {
-    /// `None` if the rules do not reduce to straight-line programs for all of `movers`. `fixed` has
+    /// It fails unless the rules reduce to straight-line programs for all of `movers`. `fixed` has
     /// the variables that they read besides the position and the mover.
     pub fn new(
         plan: &Arc<Plan>,
@@ -43,21 +45,29 @@ impl LaneGame {
         (size, isa): (Size, Isa),
         fixed: &[(VarId, Value)],
         movers: impl Iterator<Item = Mover>,
-    ) -> Option<LaneGame> {
+    ) -> Result<LaneGame, Refusal> {
         let code = &plan.code;
-        if code.pieces.have_ranges() || size.cells() > MOST_CELLS {
-            return None;
+        let refusal =
+            |reason, blamed: Option<Span>| Refusal { reason, blamed: blamed.unwrap_or_default() };
+        if let Some(piece) = code.pieces.kinds.iter().find(|piece| piece.code().is_none()) {
+            return Err(refusal("a piece has several codes", Some(piece.span)));
+        } else if size.cells() > MOST_CELLS {
+            return Err(refusal("the board has over 1,024 cells", None));
         }
         let (ports, layout) = Ports::new(code, size, isa);
         let scalar = Kernels::new(plan.clone(), size, isa, Compiling::WhenHot);
-        let mut compiler = GameCompiler { code, rules, size, fixed, scalar, ports, layout };
+        let mut compiler =
+            GameCompiler { code, rules, size, fixed, scalar, refused: None, ports, layout };
         let turns = movers.map(|mover| {
             Some((mover, Rc::new(crate::support::stack::roomy(|| compiler.turn(mover))?)))
         });
-        let turns = turns.collect::<Option<_>>()?;
+        let Some(turns) = turns.collect::<Option<_>>() else {
+            let reason = "the rules use more than regions, counts and number or truth `var`s";
+            return Err(refusal(reason, compiler.refused));
+        };
         let mut rows = vec![Row::ZERO; compiler.layout.rows];
         compiler.layout.constants.iter().for_each(|(&word, &row)| rows[row] = Row([word; LANES]));
-        Some(LaneGame {
+        Ok(LaneGame {
             isa,
             rows,
             ports,

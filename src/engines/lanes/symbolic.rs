@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::bitboards::{Bitboards, Words};
 use super::graph::{Binary, Id};
 use super::row::truth;
+use crate::diagnostic::Span;
 use crate::engines::kernel::engine::Kernels;
 use crate::engines::kernel::patterns::lines::Algebra;
 use crate::ir::{Arithmetic, Cell, Code, Effects, Expr, Reducer, Term, Type, Value, VarId};
@@ -36,6 +37,8 @@ pub struct Symbolic<'s> {
     pub code: &'s Code,
     /// Works out whatever does not depend on the position.
     pub scalar: &'s mut Kernels,
+    /// The innermost expression that could not be evaluated.
+    pub refused: &'s mut Option<Span>,
     pub boards: Bitboards,
     pub state: State,
     /// True in the lanes whose results cannot be trusted.
@@ -131,6 +134,12 @@ impl Symbolic<'_> {
     }
 
     pub fn eval(&mut self, expr: &Expr) -> Option<Symbol> {
+        let symbol = self.evaluate(expr);
+        *self.refused = self.refused.or(Some(expr.span)).filter(|_| symbol.is_none());
+        symbol
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Option<Symbol> {
         Some(match expr.term() {
             _ if self.boards.graph.nodes.len() > MOST_NODES => return None,
             Term::Const(value) => Symbol::Known(value),

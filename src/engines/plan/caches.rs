@@ -27,8 +27,8 @@ pub struct Caches {
     pub all: Vec<Cache>,
     /// For each variable, the caches that writing it empties.
     pub emptied_by: Vec<CacheSet>,
-    /// For each function, the cache of its results by argument, if it has one.
-    pub of_function: Vec<Option<usize>>,
+    /// For each function, the cache of its results by argument, or why it has none.
+    pub of_function: Vec<Result<usize, &'static str>>,
 }
 
 /// What is known of one expression. These form a tree of the same shape as the expression's.
@@ -96,7 +96,8 @@ pub fn place(code: &mut Code) -> Caches {
         let own = &code.functions[function];
         let arguments = own.params.iter().map(|&param| code.var(param).ty.clone()).collect();
         let results = Type::Map(Type::Tuple(arguments).into(), own.body.ty.clone().into());
-        finder.has_few_arguments(function).then(|| allocate(&reads, results)).flatten()
+        finder.may_remember(function)?;
+        allocate(&reads, results).ok_or("too many values are kept already")
     });
     let of_function = of_function.collect();
     let wrappers: Vec<Option<Keeping>> = (finder.classes.iter())
@@ -240,13 +241,24 @@ impl<'c> Finder<'c> {
     }
 
     /// A recursion over a few numbers or cells is likely to meet the same ones again.
-    fn has_few_arguments(&self, function: usize) -> bool {
+    fn may_remember(&self, function: usize) -> Result<(), &'static str> {
         let (own, effects) = (&self.code.functions[function], &self.calls[function]);
-        own.params.len() <= 4
-            && own.params.iter().all(|&param| self.code.var(param).ty.is_scalar())
-            && own.body.ty.is_scalar()
-            && effects.passing_writes.is_empty()
-            && recurses(self.code, function)
+        let is_small = |ty: &Type| {
+            ty.is_scalar() || matches!(ty, Type::Tuple(parts) if parts.iter().all(Type::is_scalar))
+        };
+        if !recurses(self.code, function) {
+            Err("it does not call itself")
+        } else if own.params.len() > 4
+            || !own.params.iter().all(|&param| is_small(&self.code.var(param).ty))
+        {
+            Err("it takes more than four numbers, cells or tuples of them")
+        } else if !is_small(&own.body.ty) {
+            Err("it does not give a number, a cell or a tuple of them")
+        } else if !effects.passing_writes.is_empty() {
+            Err("it tries changes with `after`")
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -6,7 +6,6 @@
 mod build;
 mod caches;
 mod counts;
-mod explain;
 mod facts;
 mod filters;
 mod fold;
@@ -14,6 +13,7 @@ mod fuse;
 mod inline;
 mod patterns;
 mod probes;
+pub mod refusals;
 mod running_max;
 mod simplify;
 mod streams;
@@ -22,7 +22,6 @@ mod tests;
 mod windows;
 
 pub use caches::{CacheSet, Caches};
-pub use explain::notes;
 pub use facts::{is_steady, is_total};
 
 use crate::ir::{Code, Entry, Expr};

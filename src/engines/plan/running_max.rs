@@ -30,7 +30,8 @@ pub fn best_window_by_steps(step: &Expr, code: &mut Code) -> Option<Expr> {
         let loops = freshened(step, &mut [(best, var)].into_iter().collect(), code);
         let body = Expr::new(Term::Seq { steps: vec![loops, read(var)] }, Type::Int, span);
         Expr::new(Term::Let { var, value: read(best), body }, Type::Int, span)
-    })?;
+    })
+    .ok()?;
     // The `otherwise` must catch nothing but the lack of a window.
     let (_fallback, parts) = found.operands().split_last()?;
     let may_be_missing = |part: &Expr| part.properties().failure == Failure::Possible;

@@ -4,6 +4,7 @@
 use super::build::yielded;
 use super::counts::board_sum;
 use super::facts::{as_filter, as_loop, as_window, as_yield, is_total};
+use super::refusals::Refusal;
 use super::replace;
 use crate::diagnostic::Span;
 use crate::ir::{
@@ -19,6 +20,16 @@ pub fn best_window(expr: &Expr, code: &mut Code) -> Option<Expr> {
         Some(_) => search(&yielded(expr.clone()), expr.span, code, |_| expr.clone()),
         None => search(loops, expr.span, code, |_| expr.clone()),
     }
+    .ok()
+}
+
+/// Why a `max` of counts in windows is no search. `None` for any other expression.
+pub fn refusal(expr: &Expr, code: &mut Code) -> Option<Refusal> {
+    let Term::Fold { reducer: Reducer::Max, body: loops } = expr.term() else { return None };
+    let is_window = |part: &Expr| {
+        matches!(part.op(), Op::Len | Op::SumOver) && part.contains(&|part| *part.op() == Op::At)
+    };
+    loops.contains(&is_window).then(|| search(loops, expr.span, code, |_| expr.clone()).err())?
 }
 
 /// The loops of a comprehension, taken apart. Each loop is a variable and what it runs over.
@@ -87,12 +98,17 @@ pub fn search(
     span: Span,
     code: &mut Code,
     fallback: impl FnOnce(&mut Code) -> Expr,
-) -> Option<Expr> {
+) -> Result<Expr, Refusal> {
     let with_counts = (loops.contains(&|part| *part.op() == Op::Board))
         .then(|| replace(loops.clone(), &mut |part| board_sum(part, code)));
-    let Nest { centres, sizes, parts } = Nest::of(with_counts.as_ref().unwrap_or(loops))?;
+    let Nest { centres, sizes, parts } = Nest::of(with_counts.as_ref().unwrap_or(loops)).ok_or(
+        Refusal::new("its loops are more than one over cells and one over a range, with only `let` and `if` inside", loops))?;
     let centre = centres.map(|(centre, _)| centre);
-    let (counted, shape) = parts.iter().find_map(|part| find_count(part, centre))?;
+    let (counted, shape) =
+        parts.iter().find_map(|part| find_count(part, centre)).ok_or(Refusal::new(
+            "it does not use `count(region & shape at cell)` for the cell of its loop",
+            &parts[1],
+        ))?;
     let (counted, shape) = (counted.clone(), shape.clone());
     let count = code.add_var("", Type::Int, Role::Local, span);
     let named = &mut |part: &Expr| {
@@ -113,27 +129,29 @@ pub fn search(
         let reads = Effects::of(part, code).reads;
         reads.keys().all(|&var| matches!(code.var(var).ty, Type::Int | Type::Bool))
     };
-    let fits = [&shape, &filter, &score].into_iter().all(depends_on_numbers)
-        && is_total(&counted)
-        && !centre.into_iter().chain([size]).any(|var| counted.mentions(var))
-        && is_monotone_test(&filter, count)
-        && is_monotone(&score, count);
-    fits.then(|| {
-        let centres = centres.map_or_else(|| Expr::all_cells(span), |(_, centres)| centres.clone());
-        let fallback = fallback(code);
-        let search = Term::BestWindow {
-            size,
-            count,
-            counted,
-            centres,
-            sizes,
-            shape,
-            filter,
-            score,
-            fallback,
-        };
-        Expr::new(search, Type::Int, span)
-    })
+    let is_fixed =
+        is_total(&counted) && !centre.into_iter().chain([size]).any(|var| counted.mentions(var));
+    if let Some(part) = [&shape, &filter, &score].into_iter().find(|part| !depends_on_numbers(part))
+    {
+        return Err(Refusal::new("a part of it depends on more than numbers and the count", part));
+    } else if !is_fixed {
+        return Err(Refusal::new(
+            "the counted cells can fail, or differ between windows",
+            &counted,
+        ));
+    } else if !is_monotone_test(&filter, count) {
+        return Err(Refusal::new(
+            "a fuller window may fail a test that an emptier one passes",
+            &filter,
+        ));
+    } else if !is_monotone(&score, count) {
+        return Err(Refusal::new("its value does not simply rise with the count", &score));
+    }
+    let centres = centres.map_or_else(|| Expr::all_cells(span), |(_, centres)| centres.clone());
+    let fallback = fallback(code);
+    let search =
+        Term::BestWindow { size, count, counted, centres, sizes, shape, filter, score, fallback };
+    Ok(Expr::new(search, Type::Int, span))
 }
 
 /// The `counted` and `shape` of a window at `centre`; or, with no centre, of the fullest window.

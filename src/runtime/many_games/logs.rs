@@ -76,7 +76,8 @@ impl Replayer {
             (size, backend.isa),
             &fixed,
             [Mover::InLanes].into_iter(),
-        )?;
+        )
+        .ok()?;
 
         let mut engine = backend.engine(size);
         fixed.iter().for_each(|(var, value)| engine.set(*var, value));

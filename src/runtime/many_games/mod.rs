@@ -14,10 +14,16 @@ pub use playouts::{Finished, Playouts, Stream, Tally};
 
 use crate::engines::backend::Backend;
 use crate::engines::lanes::{LaneGame, Mover};
+use crate::engines::plan::refusals::Refusal;
 use crate::ir::{Size, Value, VarId};
 
 /// The game in lanes, with programs for each player, if its rules allow that.
 pub fn lanes_for(backend: &Backend, size: Size) -> Option<LaneGame> {
+    try_lanes(backend, size)?.ok()
+}
+
+/// `None` if there is no game or no plan.
+pub fn try_lanes(backend: &Backend, size: Size) -> Option<Result<LaneGame, Refusal>> {
     let program = &*backend.program;
     let options = program
         .options
@@ -25,11 +31,11 @@ pub fn lanes_for(backend: &Backend, size: Size) -> Option<LaneGame> {
         .filter_map(|option| Some((option.from_input?, option.value.clone())));
     let fixed: Vec<_> = options.chain([(VarId::CASE, Value::Int(1))]).collect();
     let movers = program.code.pieces.players.iter().map(|&player| Mover::Known(player));
-    LaneGame::new(
+    Some(LaneGame::new(
         backend.plan.as_ref()?,
         program.game.as_ref()?,
         (size, backend.isa),
         &fixed,
         movers,
-    )
+    ))
 }

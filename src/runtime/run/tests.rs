@@ -10,7 +10,8 @@ use crate::support::threads::Threads;
 
 /// The output of each share of 81 cases, each of which loops so many times.
 fn shares(turns: u32, threads: usize) -> Vec<String> {
-    let text = "input { cases; n }\nrun { var odd = 0; repeat n { odd = 1 - odd ** 3 }; print case }";
+    let text =
+        "input { cases; n }\nrun { var odd = 0; repeat n { odd = 1 - odd ** 3 }; print case }";
     let file = RuleFile { name: "test.rules".into(), text: text.into() };
     let program = Arc::new(compile(file, &BuiltInLoader, Request::default()).unwrap());
     let threads = Threads::AtMost(threads.try_into().unwrap());

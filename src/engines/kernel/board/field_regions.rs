@@ -14,6 +14,7 @@ use crate::engines::kernel::bitboards::geometry::Geometry;
 use crate::engines::kernel::bitboards::plane::Plane;
 use crate::engines::kernel::bitboards::shape::Shape;
 use crate::engines::kernel::bitboards::slices::{MOST_OFFSETS, Slices, compare_slices};
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::heap::Handle;
 use crate::engines::kernel::store::layout::{Layout, cell_at};
 use crate::engines::kernel::store::machine::{Fused, Machine, kernel};
@@ -41,7 +42,7 @@ impl<P: Passed> Maker<P> {
                         grid.state.code_at(m, size.index(cell).ok_or(FaultKind::OffBoard(cell))?);
                     Ok(())
                 });
-                return Some(Fused { operands: vec![key], run });
+                return Some(Fused::new(vec![key], run));
             }
             Term::Neighbours { source, .. } if source.ty == Type::Region => {
                 kernel(move |m, from, to| {
@@ -85,6 +86,8 @@ impl<P: Passed> Maker<P> {
     fn with_number<'e>(&self, op: Comparison, field: &'e Expr, bound: &'e Expr) -> Fused<'e> {
         let (grid, size) = (self.grid.clone(), self.grid.state.size);
         let mut operands: Vec<&Expr> = field.operands().iter().chain([bound]).collect();
+        let is_counted_in_place = !P::IS_LARGE
+            && matches!(field.term(), Term::Neighbours { source, .. } if source.ty == Type::Region);
         let run = match field.term() {
             Term::Rows | Term::Cols => {
                 let by_rows = *field.op() == Op::Rows;
@@ -106,29 +109,31 @@ impl<P: Passed> Maker<P> {
                     (0..kinds.len()).filter(|&id| holds(op, *kinds[id].codes.start(), from[0]));
                 give(m, wanted.fold(P::empty(), |all, id| all.or(&grid.plane(m, id))), to)
             }),
-            Term::Neighbours { source, .. } if !P::IS_LARGE && source.ty == Type::Region => {
-                kernel(move |m, from, to| {
-                    let (geometry, (region, rest)) = (&grid.geometry, grid.region(m, from));
-                    let (shape, bound) = (m.heap.shape(rest[0]), rest[1]);
-                    let area = shape.area();
-                    if area > MOST_OFFSETS {
-                        let counts = grid.neighbours(&mut m.fuel, &region, shape)?;
-                        return give(m, counts.compare(geometry, op, Side::Number(bound)), to);
-                    }
-                    meter::tick(area * (4 + P::PASS));
-                    let found = vectorised!(geometry.isa, |_| {
-                        let counts = Slices::count(geometry, &region, shape);
-                        compare_slices(&geometry.all, counts.bits().iter().cloned(), op, bound)
-                    });
-                    give(m, found, to)
-                })
-            }
+            _ if is_counted_in_place => kernel(move |m, from, to| {
+                let (geometry, (region, rest)) = (&grid.geometry, grid.region(m, from));
+                let (shape, bound) = (m.heap.shape(rest[0]), rest[1]);
+                let area = shape.area();
+                if area > MOST_OFFSETS {
+                    let counts = grid.neighbours(&mut m.fuel, &region, shape)?;
+                    return give(m, counts.compare(geometry, op, Side::Number(bound)), to);
+                }
+                meter::tick(area * (4 + P::PASS));
+                let found = vectorised!(geometry.isa, |_| {
+                    let counts = Slices::count(geometry, &region, shape);
+                    compare_slices(&geometry.all, counts.bits().iter().cloned(), op, bound)
+                });
+                give(m, found, to)
+            }),
             _ => {
                 operands = vec![field, bound];
                 kernel(move |m, from, to| grid.compare(m, from[0], op, from[1], to))
             }
         };
-        Fused { operands, run }
+        let fused = Fused::new(operands, run);
+        match is_counted_in_place {
+            true => fused.noting(Note::new(field, "bit-sliced adders")),
+            false => fused,
+        }
     }
 
     /// A missing value is blamed on `over`.
@@ -146,14 +151,14 @@ impl<P: Passed> Maker<P> {
                 let (field, shape) = (m.heap.field(from[0]), m.heap.shape(from[1]));
                 finish(m, field.window_sum(m.size, shape, cell_at(&from[2..])), to)
             });
-            return Fused { operands: vec![field, shape, origins], run };
+            return Fused::new(vec![field, shape, origins], run);
         }
         let run = kernel(move |m, from, to| {
             let (region, _) = grid.region(m, &from[1..]);
             region.count_pass();
             finish(m, m.heap.field(from[0]).sum(region.ones(), m.size), to)
         });
-        Fused { operands: vec![field, region], run }
+        Fused::new(vec![field, region], run)
     }
 }
 

@@ -6,9 +6,11 @@ use super::shapes::constant_shape;
 use crate::engines::kernel::bitboards::geometry::{rays, room, stride};
 use crate::engines::kernel::bitboards::plane::Plane;
 use crate::engines::kernel::bitboards::shape::Shape;
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::patterns::lines::{flank_earlier, flank_later};
 use crate::engines::kernel::store::layout::cell_at;
 use crate::engines::kernel::store::machine::{Fused, kernel};
+use crate::engines::plan::refusals::Refusal;
 use crate::ir::{Cell, Expr, Size, Term, meter};
 use crate::support::simd::vectorised;
 
@@ -19,13 +21,23 @@ impl<P: Passed> Maker<P> {
         let constant = constant_shape(directions).filter(|_| size.cells() <= 64);
         let table = constant.as_ref().and_then(|shape| rays(size, shape.directions()));
         let Some((directions, table)) = constant.zip(table) else {
+            let refusal = match size.cells() {
+                0..=64 => Refusal::new(
+                    "ray masks need up to eight directions that are written out",
+                    directions,
+                ),
+                _ => Refusal::new("ray masks need a board of up to 64 cells", expr),
+            };
             let run = kernel(move |m, from, to| {
                 let ([run, stop], rest) = grid.regions(m, &from[2..]);
                 let directions = m.heap.shape(rest[0]);
                 m.fuel.spend(directions.area())?;
                 give(m, by_walking(size, cell_at(from), &run, &stop, directions), to)
             });
-            return Some(Fused::plain(expr, run));
+            return Some(
+                Fused::plain(expr, run)
+                    .noting(Note::new(expr, "a walk from one cell").because(Some(refusal))),
+            );
         };
         let by_rays = kernel(move |m, from, to| {
             let (run, stop) = (from[2] as u64, from[3] as u64);
@@ -42,7 +54,10 @@ impl<P: Passed> Maker<P> {
             }) as i64;
             Ok(())
         });
-        Some(Fused { operands: vec![cell, run, stop], run: by_rays })
+        Some(
+            Fused::new(vec![cell, run, stop], by_rays)
+                .noting(Note::new(expr, "ray masks from one cell")),
+        )
     }
 }
 

@@ -161,8 +161,8 @@ impl<P: Passed> Maker<P> {
             Term::Disjoint(_) => return Some(Fused::plain(expr, disjoint_kernel(size))),
             _ => return None,
         };
-        let (mut loaders, mut operands) = (Vec::new(), Vec::new());
-        self.loaders(patterns, None, &mut loaders, &mut operands);
+        let (mut loaders, mut operands, mut notes) = Default::default();
+        self.loaders(patterns, None, &mut loaders, &mut operands, &mut notes);
         let scans = Scans { grid: self.grid.clone(), loaders };
         let run = match expr.op() {
             Op::Len => kernel(move |m, from, to| {
@@ -190,7 +190,7 @@ impl<P: Passed> Maker<P> {
                 })
             }
         };
-        Some(Fused { operands, run })
+        Some(Fused { operands, run, notes })
     }
 }
 

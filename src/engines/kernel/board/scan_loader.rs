@@ -8,6 +8,7 @@ use super::shapes::constant_shape;
 use super::{Grid, Maker};
 use crate::engines::kernel::Applied;
 use crate::engines::kernel::bitboards::shape::Shape;
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::patterns::lines::{self, CountedAtom};
 use crate::engines::kernel::patterns::scan::Scan;
 use crate::engines::kernel::patterns::short_pattern::{FixedAtom, ShortPattern};
@@ -126,13 +127,14 @@ impl<P: Passed> Maker<P> {
         cache: Option<usize>,
         loaders: &mut Vec<SharedLoader<P>>,
         operands: &mut Vec<&'e Expr>,
+        notes: &mut Vec<Note>,
     ) {
         let Term::Pattern { atoms, parts, directions } = expr.term() else {
             let cache = if let Op::Cached(cache) = *expr.op() { Some(cache) } else { None };
             return expr
                 .operands()
                 .iter()
-                .for_each(|arg| self.loaders(arg, cache, loaders, operands));
+                .for_each(|arg| self.loaders(arg, cache, loaders, operands, notes));
         };
         let geometry = &self.grid.geometry;
         let short = fixed_atoms(&atoms, parts.as_chunks().0, lines::longest_line(geometry.size))
@@ -142,6 +144,7 @@ impl<P: Passed> Maker<P> {
             Some(((_, regions, _), _)) => operands.extend(regions),
             None => operands.extend(expr.operands()),
         }
+        notes.push(Note::new(expr, &strategy(&atoms, parts, short.is_some())));
         let is_alike = |other: &&SharedLoader<P>| {
             let other = other.borrow();
             other.cache == cache
@@ -168,6 +171,17 @@ impl<P: Passed> Maker<P> {
         self.loaders.borrow_mut().extend(cache.map(|_| loader.clone()));
         loaders.push(loader);
     }
+}
+
+fn strategy(atoms: &[Atom], parts: &[Expr], is_short: bool) -> String {
+    let is_anchor = |(atom, [region, ..]): (&Atom, &[Expr; 3])| {
+        atom.place == Place::Body && *region.op() == Op::Cells
+    };
+    let reach = match atoms.iter().zip(parts.as_chunks().0).any(is_anchor) {
+        true => "from every cell at once",
+        false => "over the whole board",
+    };
+    format!("line scan {reach} ({})", if is_short { "prepared masks" } else { "shifts and fills" })
 }
 
 /// Takes a pattern apart if every atom repeats a fixed number of times, except for a last run that

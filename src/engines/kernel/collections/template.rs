@@ -63,7 +63,7 @@ pub fn fuse<'e>(expr: &'e Expr, size: Size, pieces: &Pieces) -> Fused<'e> {
             Ok(())
         }),
     };
-    Fused { operands, run }
+    Fused::new(operands, run)
 }
 
 impl<'e> Template<'e, '_> {

@@ -4,6 +4,7 @@ use super::scopes::Complaint;
 use super::{Homes, Lowerer, Regs};
 use crate::diagnostic::Span;
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
+use crate::engines::kernel::notes::Note;
 use crate::ir::{Expr, FaultKind, PieceId, Type, VarId};
 
 impl Lowerer<'_> {
@@ -62,6 +63,7 @@ impl Lowerer<'_> {
         let fused = self.fuse(step).expect("every change of the board has a kernel");
         let operands: Regs =
             fused.operands.iter().flat_map(|operand| self.snapshot(operand)).collect();
+        self.note(|| Note::of_kernel(step));
         self.about_to_change(VarId::BOARD);
         self.kernel_that(true, fused.run, &operands, &[], step.span);
     }

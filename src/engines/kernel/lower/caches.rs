@@ -154,7 +154,9 @@ impl Lowerer<'_> {
             if flow.empty & bit == 0 {
                 self.skip_if_filled(id, filled);
             }
+            let was_kept = std::mem::replace(&mut self.is_kept, true);
             let regs = compute(self);
+            self.is_kept = was_kept;
             self.keep(id, &regs);
             match self.frame.caches.get(&id) {
                 Some(&(is_filled, _)) => self.b.set(is_filled, 1),

@@ -4,7 +4,9 @@ use super::scopes::Value;
 use super::{Lowerer, Regs, lower};
 use crate::engines::kernel::collections::{self, memory};
 use crate::engines::kernel::flat::builder::Flow;
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::windows::Parts;
+use crate::engines::plan::refusals::Refusal;
 use crate::ir::{Effects, Expr, Op, Term, VarId};
 
 impl Lowerer<'_> {
@@ -13,7 +15,21 @@ impl Lowerer<'_> {
         let from: Regs =
             arguments.iter().flat_map(|argument| self.borrow_during(argument, &[expr])).collect();
         let (results, done) = (self.fresh(&expr.ty), self.b.label());
-        let memory = setting.plan.caches.of_function[function].map(|cache| {
+        let memory = setting.plan.caches.of_function[function];
+        self.note(|| {
+            let (name, blamed) = (
+                &setting.plan.code.functions[function].name,
+                setting.plan.code.functions[function].span,
+            );
+            let strategy =
+                format!("call of `{name}`, {}remembered", if memory.is_ok() { "" } else { "not " });
+            Some(Note {
+                span,
+                strategy,
+                refusal: memory.err().map(|reason| Refusal { reason, blamed }),
+            })
+        });
+        let memory = memory.ok().map(|cache| {
             let ty = &setting.plan.caches.all[cache].ty;
             let mut make = |this: &mut Self| {
                 vec![this.kernel_word(collections::empty(ty, setting.size), &[], span)]
@@ -103,6 +119,9 @@ impl Lowerer<'_> {
         if !inputs.iter().all(is_plain) || parts.iter().any(has_call) {
             return self.value(fallback);
         }
+        self.note(|| {
+            Some(Note::new(expr, "window counts, a row of centres at a time, with bounds"))
+        });
         let params = [&inputs[..], &[size, count]].concat();
         let mut routine = |part: &Expr| lower(setting, self.m, &params, part);
         let [prepare, search] = setting.board.best_window(Parts {
@@ -121,7 +140,9 @@ impl Lowerer<'_> {
         self.close(depth);
         self.b.jump(done);
         self.b.place(by_loops);
+        let notes = self.notes.take();
         self.value_into(&best, fallback);
+        self.notes = notes;
         self.b.place(done);
         Value::borrowed(best)
     }

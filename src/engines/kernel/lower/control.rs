@@ -5,7 +5,9 @@ use super::loops::Body;
 use super::scopes::{Scope, Value};
 use super::variables::is_assigned;
 use crate::engines::kernel::flat::code::Reg;
-use crate::ir::{Expr, Term, VarId};
+use crate::engines::kernel::notes::Note;
+use crate::engines::plan::refusals::why_cell_by_cell;
+use crate::ir::{Expr, Term, Type, VarId};
 use crate::support::stack;
 
 /// Lowers an expression in some way: for its value, as a step, or as a condition.
@@ -87,6 +89,11 @@ impl<'s> Lowerer<'s> {
             Term::If { .. } | Term::IfLet { .. } => self.choice(expr, &mut inner),
             Term::For { var, collection, body } => {
                 let (done, is_steady) = (self.target(), self.is_steady(collection, body));
+                if collection.ty == Type::Region && !(is_steady && self.is_few(collection, true)) {
+                    self.note(|| {
+                        Some(Note::new(expr, "cell by cell").because(why_cell_by_cell(expr)))
+                    });
+                }
                 let mut turn = |this: &mut Self, item: &[Reg]| {
                     let (next, depth) = (this.target(), this.depth());
                     let outer = this.frame.turn.replace([done, next]);

@@ -3,7 +3,9 @@
 use super::Lowerer;
 use super::scopes::{Complaint, Value};
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::machine::kernel;
+use crate::engines::plan::refusals::why_no_window_search;
 use crate::ir::{self, Expr, FaultKind, Reducer, Term, Type};
 
 /// What a fold's loops do with an item is about this many nodes.
@@ -11,6 +13,11 @@ const REDUCER_SIZE: usize = 2;
 
 impl<'s> Lowerer<'s> {
     pub(super) fn fold(&mut self, reducer: Reducer, loops: &Expr, expr: &Expr) -> Value {
+        let code = &self.setting.plan.code;
+        self.note(|| {
+            why_no_window_search(expr, code)
+                .map(|why| Note::new(expr, "every window in turn").because(Some(why)))
+        });
         let outer = std::mem::replace(&mut self.consumer_size, REDUCER_SIZE);
         let value = match reducer {
             Reducer::Count => {

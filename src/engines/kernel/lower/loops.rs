@@ -8,8 +8,10 @@ use crate::diagnostic::Span;
 use crate::engines::kernel::collections::{selections, walk};
 use crate::engines::kernel::flat::builder::Head;
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::machine::Kernel;
 use crate::engines::plan::is_total;
+use crate::engines::plan::refusals::{Refusal, fallible_part};
 use crate::ir::{self, Expr, Op, Reducer, Term, Type};
 
 /// A loop is unrolled if it has so few turns, and all the copies of its body come to so few nodes.
@@ -100,6 +102,7 @@ impl<'s> Lowerer<'s> {
                 return self.each(region, Body { size, is_steady, span, turn: &mut turn });
             }
             Term::Choose { .. } | Term::Permutations { .. } | Term::Picks(_) => {
+                self.note(|| Some(Note::new(collection, "selections made one at a time")));
                 let operands = self.operands(&collection.operands().iter().collect::<Vec<_>>());
                 let maker =
                     self.new_object(selections::start(collection, setting.size), &operands, span);
@@ -122,6 +125,18 @@ impl<'s> Lowerer<'s> {
             });
             self.consumer_size -= body.size;
             return;
+        }
+        if let Term::Fold { reducer: Reducer::List, body: loops } = collection.term() {
+            let refusal = match fallible_part(loops) {
+                Some(part) => {
+                    Some(Refusal::new("an item could fail after the loop has begun", part))
+                }
+                None => (!body.is_steady)
+                    .then(|| Refusal::new("the loop changes what it is made from", collection)),
+            };
+            self.note(|| {
+                Some(Note::new(collection, "a list that is built before its loop").because(refusal))
+            });
         }
         let regs = if body.is_steady { self.borrow(collection) } else { self.snapshot(collection) };
         match collection.ty {

@@ -35,6 +35,7 @@ use super::board::Board;
 use super::flat::builder::Builder;
 use super::flat::code::{Instr, Reg};
 use super::flat::routine::Routine;
+use super::notes::Note;
 use super::store::heap::Handle;
 use super::store::machine::Machine;
 use crate::engines::compiling::Compiling;
@@ -75,6 +76,9 @@ struct Lowerer<'s> {
     copies: usize,
     /// The nodes that take the items of the comprehension being lowered, and are copied with it.
     consumer_size: usize,
+    notes: Option<Vec<Note>>,
+    /// Whether a cache keeps the value of the present code.
+    is_kept: bool,
 }
 
 /// What belongs to the entry or the function that is being lowered.
@@ -92,24 +96,60 @@ struct Frame {
 
 /// The routine takes the words of `params`, which it only borrows, and gives those of `expr`.
 pub fn lower(setting: &Setting, m: &mut Machine, params: &[VarId], expr: &Expr) -> Routine {
-    let (b, functions, frame, on_board, made_from) = Default::default();
-    let mut this = Lowerer {
-        setting,
-        m,
-        b,
-        functions,
-        frame,
-        on_board,
-        made_from,
-        copies: 1,
-        consumer_size: 0,
-    };
-    this.b.calls.stack = setting.stack;
-    let arguments: Vec<Regs> = params.iter().map(|&var| this.fresh(this.type_of(var))).collect();
-    this.b.code.params = arguments.concat();
-    let failed = this.cold(|this| this.b.emit(Instr::Stop(None)));
-    let results = this.in_frame(failed, params, arguments, expr);
-    this.b.emit(Instr::Stop(Some(results.into())));
-    this.lower_callees();
-    Routine::new(this.b.finish(), setting.compiling, setting.isa)
+    Routine::new(
+        Lowerer::run(setting, m, params, expr, None).b.finish(),
+        setting.compiling,
+        setting.isa,
+    )
+}
+
+/// The strategies that [`lower`] chooses.
+pub fn notes(setting: &Setting, m: &mut Machine, expr: &Expr) -> Vec<Note> {
+    Lowerer::run(setting, m, &[], expr, Some(Vec::new())).notes.unwrap_or_default()
+}
+
+impl<'s> Lowerer<'s> {
+    fn run(
+        setting: &'s Setting,
+        m: &'s mut Machine,
+        params: &[VarId],
+        expr: &Expr,
+        notes: Option<Vec<Note>>,
+    ) -> Self {
+        let (b, functions, frame, on_board, made_from) = Default::default();
+        let mut this = Lowerer {
+            setting,
+            m,
+            b,
+            functions,
+            frame,
+            on_board,
+            made_from,
+            copies: 1,
+            consumer_size: 0,
+            notes,
+            is_kept: false,
+        };
+        this.b.calls.stack = setting.stack;
+        let arguments: Vec<Regs> =
+            params.iter().map(|&var| this.fresh(this.type_of(var))).collect();
+        this.b.code.params = arguments.concat();
+        let failed = this.cold(|this| this.b.emit(Instr::Stop(None)));
+        let results = this.in_frame(failed, params, arguments, expr);
+        this.b.emit(Instr::Stop(Some(results.into())));
+        this.lower_callees();
+        this
+    }
+
+    /// Records a strategy, if anyone is listening.
+    fn note(&mut self, make: impl FnOnce() -> Option<Note>) {
+        let Some(notes) = &mut self.notes else { return };
+        let Some(mut note) = make() else { return };
+        if self.is_kept && note.refusal.is_none() {
+            note.strategy += ", computed once";
+        }
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
 }

@@ -6,6 +6,7 @@ use super::{Lowerer, Regs};
 use crate::diagnostic::Span;
 use crate::engines::kernel::board::numbers::cell as cell_near;
 use crate::engines::kernel::flat::code::{Calc, Label, Reg, Test};
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::heap::Body;
 use crate::engines::kernel::store::layout::{Layout, region_words};
 use crate::ir::{Cell, Effects, Expr, FaultKind, Op, Term, Type, VarId};
@@ -183,7 +184,7 @@ impl Lowerer<'_> {
             }
             Term::Const(offsets) => {
                 let (shape, origin) = (self.constant(&offsets, &Type::Shape), self.pair(origin));
-                Some(self.by_cell(origin, &mut |this| {
+                Some(self.by_cell(origin, span, &mut |this| {
                     let region = this.fresh(&Type::Region);
                     this.kernel(
                         this.setting.board.place(),
@@ -205,7 +206,9 @@ impl Lowerer<'_> {
             return self.value(region);
         }
         let cell = self.read(cell);
-        Value::borrowed(self.by_cell([cell[0], cell[1]], &mut |this| this.take(region)))
+        Value::borrowed(
+            self.by_cell([cell[0], cell[1]], region.span, &mut |this| this.take(region)),
+        )
     }
 
     /// The one cell that a region depends on, if all else that it reads is a constant here, as the
@@ -228,8 +231,12 @@ impl Lowerer<'_> {
     pub(super) fn by_cell(
         &mut self,
         cell: [Reg; 2],
+        span: Span,
         compute: &mut dyn FnMut(&mut Self) -> Regs,
     ) -> Regs {
+        self.note(|| {
+            Some(Note { span, strategy: "table with a region for each cell".into(), refusal: None })
+        });
         let (size, region) = (self.setting.size, self.fresh(&Type::Region));
         let entries = vec![0; size.cells() * (1 + region.len())];
         let table = self.m.heap.add(Body::List(entries, Layout::of(&Type::Int, size)));

@@ -8,6 +8,7 @@ use super::scopes::{Scope, Value};
 use super::{Lowerer, Regs};
 use crate::engines::kernel::collections::search;
 use crate::engines::kernel::flat::code::{Instr, Reg};
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::machine::kernel;
 use crate::ir::{Expr, FaultKind, Op, Reducer, Term, Type, VarId};
 
@@ -59,6 +60,12 @@ fn is_unbuilt_map(next: &Expr) -> bool {
 impl<'s> Lowerer<'s> {
     pub(super) fn explore(&mut self, var: VarId, starts: &Expr, next: &Expr, expr: &Expr) -> Value {
         let (size, span, ty) = (self.setting.size, expr.span, self.type_of(var));
+        self.note(|| {
+            Some(Note::new(
+                expr,
+                "cheapest-first search with its step inlined; a plain queue while costs are equal",
+            ))
+        });
         let edge = Type::Tuple([ty.clone(), Type::Int].into());
         let (starts, is_strict) = (self.snapshot(starts), self.b.starting_at(0));
         let (attempt, faulted, done) = (self.loop_head(span), self.b.label(), self.b.label());

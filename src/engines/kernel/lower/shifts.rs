@@ -4,6 +4,7 @@ use super::values::unkept;
 use super::{Lowerer, Regs};
 use crate::engines::kernel::bitboards::geometry::{step_fits, stride};
 use crate::engines::kernel::flat::code::{Calc, Reg};
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::patterns::lines::{self, Algebra, CountedAtom};
 use crate::ir::{Cell, Expr, Size, Term, Type};
 
@@ -18,6 +19,7 @@ impl Lowerer<'_> {
             Term::At { shape, origins } => {
                 let offsets = unkept(shape).as_const()?.as_cells();
                 (offsets.len() * words <= MOST_SHIFTS).then_some(())?;
+                self.note(|| Some(Note::new(expr, "bitboard shifts")));
                 let (origins, none) = (self.borrow(origins), self.none());
                 Some(offsets.iter().fold(none, |all, &offset| {
                     let moved = self.shift(&origins, offset);
@@ -42,6 +44,12 @@ impl Lowerer<'_> {
                 let is_short = lines::can_match(&counted, size)
                     && directions.len() * lines::steps(&counted, size) <= MOST_SHIFTS;
                 is_short.then_some(())?;
+                self.note(|| {
+                    Some(Note::new(
+                        unkept(pattern),
+                        "line scan over the whole board (shifts on one word)",
+                    ))
+                });
                 let evaluated = |CountedAtom { atom, region, least, most }| CountedAtom {
                     atom,
                     region: self.borrow(region),

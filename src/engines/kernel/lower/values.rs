@@ -4,6 +4,7 @@ use super::scopes::Value;
 use super::{Homes, Lowerer, Regs};
 use crate::engines::kernel::collections;
 use crate::engines::kernel::flat::code::Reg;
+use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::machine::Fused;
 use crate::engines::kernel::store::plain;
 use crate::ir::{self, Expr, Failure, FaultKind, MatchPart, Term, Type};
@@ -86,8 +87,11 @@ impl Lowerer<'_> {
             Term::Call { function, arguments } => {
                 return Some(self.call(function, arguments, expr));
             }
-            Term::Fold { reducer, body } if self.only_cell_of(expr).is_some() => self
-                .by_cell(self.only_cell_of(expr)?, &mut |this| this.fold(reducer, body, expr).regs),
+            Term::Fold { reducer, body } if self.only_cell_of(expr).is_some() => {
+                self.by_cell(self.only_cell_of(expr)?, span, &mut |this| {
+                    this.fold(reducer, body, expr).regs
+                })
+            }
             Term::Fold { reducer, body } => return Some(self.fold(reducer, body, expr)),
             Term::Explore { var, starts, next } => {
                 return Some(self.explore(var, starts, next, expr));
@@ -241,12 +245,18 @@ impl Lowerer<'_> {
             self.fuse(expr).unwrap_or_else(|| unreachable!("`{:?}` has no kernel", expr.op()));
         let Some(cell) = self.only_cell_of(expr) else { return self.run_fused(fused, expr) };
         let mut fused = Some(fused);
-        Value::borrowed(self.by_cell(cell, &mut |this| {
+        Value::borrowed(self.by_cell(cell, expr.span, &mut |this| {
             this.run_fused(fused.take().expect("it is lowered once"), expr).regs
         }))
     }
 
-    pub(super) fn run_fused(&mut self, Fused { operands, run }: Fused, expr: &Expr) -> Value {
+    pub(super) fn run_fused(
+        &mut self,
+        Fused { operands, run, notes }: Fused,
+        expr: &Expr,
+    ) -> Value {
+        self.note(|| Note::of_kernel(expr));
+        notes.into_iter().for_each(|note| self.note(|| Some(note)));
         let (from, to) = (self.operands(&operands), self.fresh(&expr.ty));
         let is_one_operation = operands
             .iter()

@@ -5,6 +5,7 @@ use super::probes::Probe;
 use super::values::unkept;
 use super::{Lowerer, Regs};
 use crate::engines::kernel::flat::code::{Calc, Fact, Reg};
+use crate::engines::kernel::notes::Note;
 use crate::ir::{self, Cell, Expr, Term, Type};
 use crate::support::limits;
 
@@ -186,6 +187,7 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn each_of_few(&mut self, region: &Expr, body: Body<'_, 's>) {
+        self.note(|| Some(Note::new(region, "only the cells round one cell, with no region made")));
         let Few { origin, offsets, tests } = self.few(region);
         let Body { size, is_steady, span, turn } = body;
         let mut try_offset = |this: &mut Self, offset: &[Reg]| {

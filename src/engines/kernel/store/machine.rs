@@ -3,6 +3,7 @@
 use super::heap::Heap;
 use crate::diagnostic::Span;
 use crate::engines::kernel::Applied;
+use crate::engines::kernel::notes::Note;
 use crate::ir::{Expr, Fault, FaultKind, Fuel, Size};
 use crate::support::limits;
 
@@ -21,12 +22,23 @@ pub struct Fused<'e> {
     /// The parts of the expression that it is given, which are evaluated in this order.
     pub operands: Vec<&'e Expr>,
     pub run: Kernel,
+    /// How it works, where there was a choice.
+    pub notes: Vec<Note>,
 }
 
 impl<'e> Fused<'e> {
     /// For a kernel that takes just the operands of `expr`.
     pub fn plain(expr: &'e Expr, run: Kernel) -> Self {
-        Fused { operands: expr.operands().iter().collect(), run }
+        Fused::new(expr.operands().iter().collect(), run)
+    }
+
+    pub fn new(operands: Vec<&'e Expr>, run: Kernel) -> Self {
+        Fused { operands, run, notes: Vec::new() }
+    }
+
+    pub fn noting(mut self, note: Note) -> Self {
+        self.notes.push(note);
+        self
     }
 }
 
