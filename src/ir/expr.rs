@@ -136,12 +136,12 @@ impl Expr {
     }
 
     /// Visits this node and all below it, parents first, without following calls.
-    pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Expr)) {
+    pub fn walk<'e>(&'e self, visit: &mut dyn FnMut(&'e Expr)) {
         visit(self);
         self.operands.iter().for_each(|operand| operand.walk(visit));
     }
 
-    pub fn contains(&self, test: &impl Fn(&Expr) -> bool) -> bool {
+    pub fn contains(&self, test: &dyn Fn(&Expr) -> bool) -> bool {
         test(self) || self.operands.iter().any(|operand| operand.contains(test))
     }
 

@@ -5,6 +5,7 @@
 //! so the compiler checks their number and names at every use.
 
 use std::sync::Arc;
+use std::vec::IntoIter;
 
 use super::{Arithmetic, Comparison, Expr, FaultKind, Value, VarId};
 
@@ -50,17 +51,16 @@ macro_rules! operations {
 
             pub(super) fn with_owned(self, operands: Vec<Expr>) -> Term {
                 let mut operands = operands.into_iter();
-                let missing = "an expression is made from a term";
                 match self {
                     $(Op::$leaf $(($leaf_detail))? => Term::$leaf $(($leaf_detail))?,)*
                     $(Op::$plain => {
-                        $(let $side = operands.next().expect(missing);)+
+                        $(let $side = next(&mut operands);)+
                         Term::$plain($($side),+)
                     })*
                     $(Op::$name $(($($detail),+))? => {
                         let _others = operands.len() - <[&str]>::len(&[$(stringify!($one)),*]);
-                        $(let $many = operands.by_ref().take(_others).collect();)?
-                        $(let $one = operands.next().expect(missing);)*
+                        $(let $many = several(&mut operands, _others);)?
+                        $(let $one = next(&mut operands);)*
                         Term::$name { $($($detail,)+)? $($many,)? $($one,)* }
                     })*
                 }
@@ -71,7 +71,7 @@ macro_rules! operations {
             pub(super) fn split(self) -> (Op, Vec<Expr>) {
                 match self {
                     $(Term::$leaf $(($leaf_detail))? => (Op::$leaf $(($leaf_detail))?, Vec::new()),)*
-                    $(Term::$plain($($side),+) => (Op::$plain, vec![$($side),+]),)*
+                    $(Term::$plain($($side),+) => (Op::$plain, listed([$($side),+])),)*
                     $(Term::$name { $($($detail,)+)? $($many,)? $($one,)* } => {
                         (Op::$name $(($($detail),+))?, operations!(@in_order $([$many])? $($one),*))
                     })*
@@ -82,7 +82,24 @@ macro_rules! operations {
     (@type_of $side:ident) => { One };
     (@in_order [$many:ident]) => { $many };
     (@in_order [$many:ident] $($one:ident),+) => { $many.into_iter().chain([$($one),+]).collect() };
-    (@in_order $($one:ident),+) => { vec![$($one),+] };
+    (@in_order $($one:ident),+) => { listed([$($one),+]) };
+}
+
+// The table calls these for nearly every operation, so inlining them would slow the build.
+
+#[inline(never)]
+fn next(operands: &mut IntoIter<Expr>) -> Expr {
+    operands.next().expect("an expression is made from a term")
+}
+
+#[inline(never)]
+fn several(operands: &mut IntoIter<Expr>, count: usize) -> Vec<Expr> {
+    operands.take(count).collect()
+}
+
+#[inline(never)]
+fn listed<const N: usize>(operands: [Expr; N]) -> Vec<Expr> {
+    operands.into()
 }
 
 operations! {

@@ -100,7 +100,10 @@ impl Value {
 
     /// A region or shape of `cells`, given in any order.
     pub fn cells(cells: impl IntoIterator<Item = Cell>) -> Value {
-        let mut cells: Vec<Cell> = cells.into_iter().collect();
+        Value::in_reading_order(cells.into_iter().collect())
+    }
+
+    fn in_reading_order(mut cells: Vec<Cell>) -> Value {
         meter::tick(30 + 2 * cells.len());
         meter::sort_by(&mut cells, Cell::cmp);
         cells.dedup();

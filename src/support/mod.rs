@@ -2,6 +2,7 @@
 //!
 //! - [`limits`]: the limits that the manual states.
 //! - [`stack`]: room for deep recursion.
+//! - [`sort`]: a sort that is compiled only once.
 //! - [`threads`]: sharing jobs between threads.
 //! - [`clock`]: deadlines for commands with a time limit.
 //! - [`simd`]: the choice of instruction set at run time.
@@ -9,6 +10,7 @@
 pub mod clock;
 pub mod limits;
 pub mod simd;
+pub mod sort;
 mod specialised;
 pub mod stack;
 pub mod threads;

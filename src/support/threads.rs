@@ -2,10 +2,10 @@
 //! own once and then takes jobs until none is left.
 
 use std::num::NonZeroUsize;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-use crate::support::stack;
+use crate::support::{sort, stack};
 
 const MOST_THREADS: usize = 1024;
 
@@ -57,30 +57,38 @@ impl Threads {
         count: u64,
         work: impl Fn(&mut Jobs) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
+        let made = Mutex::new(Vec::new());
+        self.on_each_thread(count, &|thread, jobs| {
+            let own = work(jobs);
+            made.lock().unwrap_or_else(PoisonError::into_inner).push(((jobs.latest, thread), own));
+        });
+        let mut made = made.into_inner().unwrap_or_else(PoisonError::into_inner);
+        sort::by_key(&mut made, |(place, _)| *place);
+        made.into_iter().map(|(_, made)| made).collect()
+    }
+
+    /// The caller's thread is number 0. This is not generic, so that it is compiled only once.
+    fn on_each_thread(self, count: u64, work: &(dyn Fn(u64, &mut Jobs) + Sync)) {
         let next = AtomicU64::new(0);
-        let take_jobs = || {
-            let mut jobs = Jobs { next: &next, count, latest: 0 };
-            let made = stack::roomy(|| work(&mut jobs));
+        let take_jobs = &|thread| {
+            stack::roomy(|| work(thread, &mut Jobs { next: &next, count, latest: 0 }));
             next.store(count, Relaxed);
-            (jobs.latest, made)
         };
         let threads = if count > 1 { count.min(self.count() as u64) } else { 1 };
         if threads == 1 {
-            return take_jobs().1.map(|made| vec![made]);
+            return take_jobs(0);
         }
-        let mut made = std::thread::scope(|scope| {
+        std::thread::scope(|scope| {
             // If the system refuses a thread, the others take its jobs.
             let builder = || std::thread::Builder::new().stack_size(stack::THREAD);
-            let others: Vec<_> =
-                (1..threads).map_while(|_| builder().spawn_scoped(scope, take_jobs).ok()).collect();
-            let mut made = vec![take_jobs()];
+            let others: Vec<_> = (1..threads)
+                .map_while(|thread| builder().spawn_scoped(scope, move || take_jobs(thread)).ok())
+                .collect();
+            take_jobs(0);
             for other in others {
-                made.push(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+                other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
-            made
         });
-        made.sort_by_key(|(latest, _)| *latest);
-        made.into_iter().map(|(_, made)| made).collect()
     }
 
     /// The result of each job, in order, where jobs share nothing and all of them are wanted.
@@ -90,7 +98,7 @@ impl Threads {
             Ok::<Vec<_>, std::convert::Infallible>(made.collect())
         });
         let mut made: Vec<_> = shares.into_iter().flatten().collect();
-        made.sort_by_key(|(number, _)| *number);
+        sort::by_key(&mut made, |(number, _)| *number);
         made.into_iter().map(|(_, made)| made).collect()
     }
 }

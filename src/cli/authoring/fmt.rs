@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Sources, harmless};
 use crate::language::check::Rejected;
 use crate::language::format::format;
 use crate::runtime::input::decode;
+use crate::support::sort;
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
@@ -101,7 +102,7 @@ fn rule_files(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
         return Ok(());
     }
     let mut entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
-    entries.sort_by_key(fs::DirEntry::path);
+    sort::by_key(&mut entries, fs::DirEntry::path);
     for entry in entries {
         let (kind, path) = (entry.file_type()?, entry.path());
         let is_rules = kind.is_file() && path.extension().is_some_and(|own| own == "rules");

@@ -13,6 +13,7 @@ use crate::language::built_in;
 use crate::language::check::{Request, RuleFile, compile};
 use crate::language::syntax::ast::{DefBody, Item, ItemKind};
 use crate::language::syntax::parse_file;
+use crate::support::sort;
 use crate::tools::draw::describe;
 
 const STARTER: &str = include_str!("starter.rules");
@@ -98,7 +99,9 @@ fn variant(path: &Path, parent: RuleFile) -> Outcome<String> {
 /// Each `def` with a value, as an override of itself.
 fn definitions(program: &Program) -> Vec<String> {
     let (sources, functions) = (&program.sources, &program.code.functions);
-    let files: BTreeSet<_> = functions.iter().map(|function| function.span.file).collect();
+    let mut files: Vec<_> = functions.iter().map(|function| function.span.file).collect();
+    sort::ascending(&mut files);
+    files.dedup();
     let parsed = files.into_iter().filter_map(|file| parse_file(sources.text(file), file).ok());
     let mut seen = BTreeSet::new();
     let overriding = |item: Item| match item.kind {

@@ -16,6 +16,7 @@ use crate::engines::backend::Backend;
 use crate::ir::{Program, Test};
 use crate::language::check::SingleTests;
 use crate::runtime::input::decode;
+use crate::support::sort;
 use crate::tools::testing::{Failure, Operands, check_case, run_test};
 
 #[derive(clap::Args)]
@@ -134,7 +135,7 @@ fn inputs_in(folder: &Path) -> Outcome<BTreeSet<PathBuf>> {
             && path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
     };
     let inputs: BTreeSet<_> =
-        paths.iter().filter(is_part).map(|p| p.with_extension("in")).collect();
+        sort::gathered(paths.iter().filter(is_part).map(|p| p.with_extension("in")));
     if inputs.is_empty() {
         let error = Diagnostic::error("no-tests", format!("{} has no cases", printable(folder)));
         return Err(refuse(error.help("a case is a pair of files, NAME.in and NAME.out")));

@@ -15,6 +15,7 @@ use super::scratch::Scratch;
 use super::series::{OPENING, Series};
 use super::wiring::{Wiring, deliver, most_output};
 use crate::engines::backend::Backend;
+use crate::support::sort;
 use crate::tools::generate::{Sample, is_input, lines};
 
 /// These are tried even if nothing points to them.
@@ -214,7 +215,7 @@ impl Probe<'_> {
             };
             candidates.push((path, clues));
         }
-        candidates.sort_by(|(_, a), (_, b)| b.cmp(a));
+        sort::by(&mut candidates, |(_, a), (_, b)| b.cmp(a));
         candidates.truncate(CANDIDATES);
         candidates
     }

@@ -9,6 +9,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+use crate::support::sort;
+
 const DATA_EXTENSIONS: [&str; 6] = ["txt", "in", "inp", "out", "ans", "dat"];
 const CODE_EXTENSIONS: [&str; 19] = [
     "py", "c", "cc", "cpp", "class", "java", "jar", "kt", "js", "mjs", "ts", "rb", "pl", "go",
@@ -125,7 +127,10 @@ impl Program {
             let words = words.filter(|word| word.contains(char::is_alphanumeric));
             // Two separators would start the name of another computer on Windows.
             let words = words.filter(|word| !word.starts_with(['/', '\\']));
-            for word in words.collect::<BTreeSet<_>>() {
+            let mut words: Vec<_> = words.collect();
+            sort::ascending(&mut words);
+            words.dedup();
+            for word in words {
                 if let Some(path) = self.code_called(word) {
                     self.add_code(path);
                 }

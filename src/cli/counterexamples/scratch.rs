@@ -14,6 +14,7 @@ use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
 use super::program::Program;
+use crate::support::sort;
 
 /// Neighbouring files are copied nearest first, within these bounds, since a folder may be a home.
 const ENTRIES: usize = 2000;
@@ -179,7 +180,7 @@ fn walk(
             .filter_map(|entry| Some((entry.path(), fs::metadata(entry.path()).ok()?)))
             .filter(|(path, found)| found.is_file() || found.is_dir() && is_wanted(path))
             .collect();
-        found.sort_by(|a, b| a.0.cmp(&b.0));
+        sort::by(&mut found, |a, b| a.0.cmp(&b.0));
         let folders = found.iter().filter(|(path, found)| found.is_dir() && !roots.contains(path));
         waiting.extend(folders.map(|(path, _)| path.clone()));
         Some(found)

@@ -8,6 +8,7 @@ use super::layout::table;
 use super::position::GameArgs;
 use super::progress::with_progress;
 use crate::cli::report::{Outcome, fail};
+use crate::support::sort;
 use crate::tools::analysis::{Start, perft};
 
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ impl Args {
         let (total, mut shares) =
             with_progress("branches", |progress| perft(&start, self.depth, progress))
                 .map_err(|problem| fail(&problem, &game.program().sources))?;
-        shares.sort_by_key(|(chosen, _)| game.listing_order(chosen));
+        sort::by_key(&mut shares, |(chosen, _)| game.listing_order(chosen));
         let shares =
             shares.into_iter().map(|(chosen, share)| (game.write_move(chosen), share.leaves));
         let mut out = io::stdout().lock();

@@ -15,6 +15,7 @@ use crate::ir::{PieceId, letters};
 use crate::runtime::game::{Game, Move, Snapshot, cells_of, is_blank};
 use crate::runtime::input::Source;
 use crate::runtime::many_games::Stream;
+use crate::support::sort;
 use crate::tools::analysis::{Computer, never_ends};
 
 const COMMANDS: &str = "Type a move, or `moves`, `hint`, `undo`, `help` or `quit`.";
@@ -161,7 +162,7 @@ impl Session {
         let target = |one| cells_of(self.game.program(), one).iter().take(2).next_back();
         let mut offered: Vec<usize> =
             moves.iter().filter_map(target).map(|&cell| cell as usize).collect();
-        offered.sort_unstable();
+        sort::ascending(&mut offered);
         offered.dedup();
         let last = self.history.last().map(|(_, chosen, _)| chosen).or(self.opening.as_ref());
         Ok(writeln!(self.out, "\n{}", board(&self.game, &cells(&self.game, last), &offered))?)

@@ -13,6 +13,7 @@ use crate::cli::rules::{EngineArgs, RulesArgs};
 use crate::diagnostic::{Diagnostic, Excerpt, counted};
 use crate::engines::backend::Backend;
 use crate::runtime::game::{Flaw, Game, Move, Record, records};
+use crate::support::sort;
 use crate::tools::analysis::Progress;
 
 /// The games in one job for a thread, and those whose reports are held before any is written.
@@ -129,7 +130,7 @@ impl Replay<'_> {
             Ok::<_, Diagnostic>(reports)
         })?;
         let mut reports: Vec<_> = shares.into_iter().flatten().collect();
-        reports.sort_by_key(|(index, _)| *index);
+        sort::by_key(&mut reports, |(index, _)| *index);
         Ok(reports.into_iter().map(|(_, report)| report).collect())
     }
 

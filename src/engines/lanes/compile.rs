@@ -11,6 +11,7 @@ use super::symbolic::{State, Symbol, Symbolic};
 use super::vm::Instruction;
 use crate::engines::kernel::engine::Kernels;
 use crate::ir::turns::{self, Endings, Legality};
+use crate::support::sort;
 
 use crate::ir::{self, Code, GameRules, MoveRule, PieceId, Role, Size, Type, Value, VarId};
 use crate::support::limits::MOVE_CELLS;
@@ -229,8 +230,9 @@ impl<'c> GameCompiler<'c> {
     ) -> Option<Program> {
         let (code, ports) = (self.code, self.ports);
         let mut boards = Bitboards { graph: Graph::default(), size: self.size };
-        let mut vars: BTreeMap<_, _> =
-            self.fixed.iter().map(|(var, value)| (*var, Symbol::Known(value.clone()))).collect();
+        let mut vars: BTreeMap<_, _> = sort::gathered(
+            self.fixed.iter().map(|(var, value)| (*var, Symbol::Known(value.clone()))),
+        );
         vars.insert(VarId::AGAIN, Symbol::Known(Value::Bool(false)));
         vars.insert(
             VarId::MOVER,

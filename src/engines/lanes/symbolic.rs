@@ -1,7 +1,7 @@
 //! Evaluates planned rules on a board of symbols. Both sides of a branch are evaluated and their
 //! results selected, so it accepts only what cannot fail; anything else gives `None`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::bitboards::{Bitboards, Words};
 use super::graph::{Binary, Id};
@@ -9,6 +9,7 @@ use super::row::truth;
 use crate::engines::kernel::engine::Kernels;
 use crate::engines::kernel::patterns::lines::Algebra;
 use crate::ir::{Arithmetic, Cell, Code, Effects, Expr, Reducer, Term, Type, Value, VarId};
+use crate::support::sort;
 
 /// A graph larger than this would run from slower caches than it is worth.
 const MOST_NODES: usize = 20_000;
@@ -212,12 +213,8 @@ impl Symbolic<'_> {
         }
         let assigned =
             [then, otherwise].map(|side| Effects::of(side, self.code).writes.into_keys());
-        for var in assigned
-            .into_iter()
-            .flatten()
-            .filter(|&var| var != VarId::BOARD)
-            .collect::<std::collections::BTreeSet<_>>()
-        {
+        let assigned = assigned.into_iter().flatten().filter(|&var| var != VarId::BOARD);
+        for var in sort::gathered::<BTreeSet<_>, _>(assigned) {
             let merged = self.select(
                 condition,
                 changed.vars.get(&var)?.clone(),

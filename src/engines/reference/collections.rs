@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::dispatch::{Evaluated, OTHER_FAMILY};
 use super::{Applied, Machine};
 use crate::ir::{FaultKind, Op, Reducer, Term, Value, meter};
-use crate::support::limits;
+use crate::support::{limits, sort};
 
 pub fn items(collection: &Value) -> impl Iterator<Item = Value> {
     let ticks = if let Value::Text(_) = collection { 50 } else { 8 };
@@ -47,9 +47,7 @@ fn length(value: &Value) -> i128 {
 
 /// Inserts one item at a time, where `collect` would sort them: see [`meter::sort_by`].
 fn gathered<C: Default + Extend<T>, T>(items: impl IntoIterator<Item = T>) -> Arc<C> {
-    let mut collection = C::default();
-    collection.extend(items);
-    Arc::new(collection)
+    Arc::new(sort::gathered(items))
 }
 
 fn narrowed(exact: i128) -> Applied {

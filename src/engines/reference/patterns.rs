@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::dispatch::{Evaluated, OTHER_FAMILY};
 use super::{Applied, Machine, backwards, has, plus};
 use crate::ir::{Atom, Cell, Match, MatchPart, Place, Term, Value, meter};
+use crate::support::sort;
 
 /// One atom of a pattern, with the cells that it matches and how often it repeats.
 struct Repeated<'v> {
@@ -97,7 +98,8 @@ impl Machine<'_> {
     /// edge are alike, so a count stops growing at the first of them.
     fn lengths(&self, parts: &[&Repeated], first: Cell, direction: Cell) -> BTreeSet<i32> {
         meter::tick(30 + 20 * parts.len());
-        let mut lengths = BTreeSet::from([0]);
+        let mut lengths = BTreeSet::new();
+        lengths.insert(0);
         for part in parts {
             for mut length in std::mem::take(&mut lengths) {
                 let mut cell = (0..length).fold(first, |cell, _| plus(cell, direction));
@@ -125,7 +127,7 @@ fn disjoint(mut matches: Vec<Match>) -> Value {
         i64::from(m.start.row) * i64::from(m.direction.row)
             + i64::from(m.start.col) * i64::from(m.direction.col)
     };
-    matches.sort_by_key(|m| (m.direction, progress(m), *m));
+    sort::by_key(&mut matches, |m| (m.direction, progress(m), *m));
     meter::tick(100 * matches.len());
     let mut taken = BTreeSet::new();
     matches.retain(|&m| {
@@ -136,6 +138,6 @@ fn disjoint(mut matches: Vec<Match>) -> Value {
         }
         is_free
     });
-    matches.sort();
+    sort::ascending(&mut matches);
     Value::list(matches.into_iter().map(Value::Match))
 }

@@ -6,7 +6,7 @@ use super::dispatch::{Evaluated, OTHER_FAMILY};
 use super::scalars::make_cell;
 use super::{Applied, Machine, backwards, has, plus};
 use crate::ir::{Cell, FaultKind, PieceId, Term, Type, Value, meter};
-use crate::support::limits;
+use crate::support::{limits, sort};
 
 fn each(cells: &Value) -> impl Iterator<Item = Cell> {
     cells.as_cells().iter().copied()
@@ -123,7 +123,7 @@ impl Machine<'_> {
         through: &[Cell],
         directions: &[Cell],
     ) -> Applied<BTreeMap<Cell, i64>> {
-        let mut steps: BTreeMap<Cell, i64> = seeds.iter().map(|&seed| (seed, 0)).collect();
+        let mut steps: BTreeMap<Cell, i64> = sort::gathered(seeds.iter().map(|&seed| (seed, 0)));
         let mut queue: VecDeque<Cell> = seeds.iter().copied().collect();
         while let Some(cell) = queue.pop_front() {
             self.spend(6 + directions.len())?;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Applied, Machine, plus};
 use crate::ir::{Cell, Expr, FaultKind, Type, Value, meter};
+use crate::support::sort;
 
 impl Machine<'_> {
     pub(super) fn rewrite(&mut self, writes: &[Value], sources: &[Expr]) -> Applied<()> {
@@ -41,9 +42,9 @@ impl Machine<'_> {
     ) -> Applied<()> {
         let size = self.state.size;
         meter::tick(20 * (movers.len() + through.len()));
-        let mut movers: BTreeSet<Cell> = movers.iter().copied().collect();
+        let mut movers: BTreeSet<Cell> = sort::gathered(movers.iter().copied());
         let mut free: BTreeSet<Cell> =
-            through.iter().copied().filter(|c| !movers.contains(c)).collect();
+            sort::gathered(through.iter().copied().filter(|c| !movers.contains(c)));
         loop {
             self.spend(2 * movers.len())?;
             let able: Vec<Cell> =

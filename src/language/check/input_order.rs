@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
     Cases, Effects, Entry, Input, InputKind, InputStep, Item, Layout, Many, Program, Role, VarId,
 };
+use crate::support::sort;
 
 /// How far the reading of a case has come, at some step of the input.
 struct Progress {
@@ -53,7 +54,7 @@ impl Checker<'_> {
     fn place_after_reads(&self, steps: &[InputStep], entries: &[Entry]) -> usize {
         let reads =
             |entry: &Entry| Effects::of(self.code.entry(*entry), &self.code).reads.into_keys();
-        let needed: BTreeSet<VarId> = entries.iter().flat_map(reads).collect();
+        let needed: BTreeSet<VarId> = sort::gathered(entries.iter().flat_map(reads));
         let supplies = |step: &InputStep| targets(step).iter().any(|var| needed.contains(var));
         steps.iter().rposition(supplies).map_or(0, |last| last + 1)
     }

@@ -40,7 +40,7 @@ pub use single_tests::SingleTests;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 use crate::ir::{Code, Expr, OptionInfo, Program, Type, VarId};
 use crate::language::lint::{self, Usage};
-use crate::support::limits;
+use crate::support::{limits, sort};
 use declarations::Declarations;
 
 /// What to compile, besides the rule file itself.
@@ -163,7 +163,7 @@ fn check_files(
 /// Sorts errors by their place, drops repeats, and keeps no more than are shown.
 fn in_file_order(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let place = |error: &Diagnostic| error.labels.first().map(|(span, _)| *span);
-    errors.sort_by_key(place);
+    sort::by_key(&mut errors, place);
     errors.dedup_by_key(|error| {
         (place(error), error.code, place(error).is_none().then(|| error.message.clone()))
     });

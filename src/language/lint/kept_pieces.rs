@@ -10,6 +10,7 @@ use std::mem::{replace, take};
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Entry, Expr, GameRules, Op, PieceId, Program, Term, Type, VarId};
+use crate::support::sort;
 
 /// The work after which the search gives up, as calls and loops are followed more than once.
 const WORK_LIMIT: usize = 300_000;
@@ -61,7 +62,7 @@ pub fn warnings(program: &Program) -> Vec<Diagnostic> {
     let PieceFlow { late_uses, meant_as_pieces, work_left, .. } = flow;
     // A `def` has a variable for each list of argument types, but they share a span.
     let declared_at = |var: &VarId| program.code.var(*var).span;
-    let mut settled: BTreeSet<Span> = meant_as_pieces.iter().map(declared_at).collect();
+    let mut settled: BTreeSet<Span> = sort::gathered(meant_as_pieces.iter().map(declared_at));
     let uses = late_uses.into_iter().filter(|_| work_left > 0);
     uses.filter_map(|(held, used)| {
         let ((piece, named), keeper) = held.named.zip(held.keeper)?;

@@ -14,6 +14,7 @@ use std::collections::HashSet;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::Program;
 use crate::language::syntax::ast::Item;
+use crate::support::sort;
 pub use kept_pieces::warnings as kept_pieces;
 pub use known::Known;
 
@@ -49,7 +50,7 @@ pub fn warnings(program: &Program, items: &[&Item], usage: &Usage) -> Vec<Diagno
         all.extend(values::warning(&known, expr));
     });
     // A `def` is seen once for each list of argument types.
-    all.sort_by_key(|warning| (warning.labels[0].0, warning.code));
+    sort::by_key(&mut all, |warning| (warning.labels[0].0, warning.code));
     all.dedup_by_key(|warning| (warning.labels[0].0, warning.code));
     all.into_iter().map(Diagnostic::into_warning).collect()
 }

@@ -3,6 +3,7 @@
 use super::{Game, Move};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::ir::{PieceId, Program, letters, symbol};
+use crate::support::sort;
 
 /// The cells that a move chooses; none for a pass.
 pub fn cells_of<'m>(program: &Program, chosen: &'m Move) -> &'m [u32] {
@@ -36,7 +37,7 @@ impl Game {
     /// Some of the moves now available, written and in order.
     pub fn write_moves(&mut self, moves: &[Move]) -> Vec<String> {
         let mut moves = moves.to_vec();
-        moves.sort_by_key(|one| self.listing_order(one));
+        sort::by_key(&mut moves, |one| self.listing_order(one));
         moves.into_iter().map(|one| self.write_move(one)).collect()
     }
 
@@ -52,7 +53,7 @@ impl Game {
             return format!("{} to move", self.name_of(self.mover()));
         };
         let mut scores = ending.scores.clone();
-        scores.sort_by(|one, other| other.cmp(one));
+        sort::by(&mut scores, |one, other| other.cmp(one));
         let scores: Vec<String> = scores.iter().map(i64::to_string).collect();
         let result =
             ending.winner.map_or("draw".into(), |one| format!("{} wins", self.name_of(one)));

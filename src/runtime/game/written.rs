@@ -8,6 +8,7 @@ use super::{Flaw, Game, Move, Refusal};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::ir::Cell;
 use crate::support::limits::MOVE_CELLS;
+use crate::support::sort;
 
 /// One way to understand the start of a word.
 struct Reading {
@@ -150,7 +151,7 @@ impl Game {
         }
         // A whole word is one move if it can be; otherwise it is packed moves.
         let fit = |reading: &Reading| (reading.length != word.len(), reading.length);
-        legal.sort_by_key(fit);
+        sort::by_key(&mut legal, fit);
         if legal.len() > 1 && legal[0].length == legal[1].length {
             let length = legal[0].length;
             let alike = legal.iter().filter(|reading| reading.length == length);

@@ -8,6 +8,7 @@ use super::reader::{Reader, Reading};
 use super::tokens::Token;
 use crate::diagnostic::Span;
 use crate::ir::{Grid, Layout, Pieces, Size, symbol};
+use crate::support::sort;
 
 /// A grid that is being read.
 pub struct GridProgress<'g> {
@@ -113,7 +114,7 @@ impl Reader<'_> {
         if progress.commas_are_cells() && !commas.is_empty() {
             characters += commas.len();
             words.extend(commas);
-            words.sort_by_key(|word| word.start);
+            sort::by_key(&mut words, |word| word.start);
         }
         let is_split = match progress.width {
             _ if characters == words.len() => false,

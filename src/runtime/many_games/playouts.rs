@@ -9,6 +9,7 @@ use crate::engines::lanes::{LANES, LaneGame, Mover, Row, Verdict};
 use crate::ir::PieceId;
 use crate::runtime::game::{Game, Snapshot};
 use crate::support::simd::{Isa, vectorised};
+use crate::support::sort;
 
 /// A 64-bit congruential generator: one multiplication a move, which vectorises.
 #[derive(Clone, Copy)]
@@ -314,7 +315,7 @@ impl Playouts {
             vectorised!(isa, |isa| in_lanes.turn(isa, mover, next, rules, self.most_plies as u64),);
             mover = next;
         }
-        in_lanes.doubted.sort_unstable();
+        sort::ascending(&mut in_lanes.doubted);
         (in_lanes.tally, in_lanes.doubted)
     }
 

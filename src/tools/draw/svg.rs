@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::value::cells_in_line;
 use super::{Picture, letters};
 use crate::ir::{Cell, Match, PieceId, Pieces, Size, symbol};
+use crate::support::sort;
 
 const CELL: usize = 30;
 const MARGIN: usize = 36;
@@ -99,7 +100,8 @@ impl Panel<'_> {
         let mut out = format!("<rect width=\"{width}\" height=\"{height}\" fill=\"{BOARD}\"/>\n");
         out += &path(&squares(size, offered), &format!("fill=\"{AREA}\""));
         // Within an area, a stone's ring is enough.
-        let (stones, area) = (stones(pieces), BTreeSet::from_iter(offered));
+        let (stones, area) =
+            (stones(pieces), sort::gathered::<BTreeSet<usize>, _>(offered.iter().copied()));
         let is_bare =
             |cell: usize| pieces.with_code(codes[cell]).and_then(|id| stones[id]).is_none();
         let needs_tint = |&cell: &usize| is_bare(cell) || !area.contains(&cell);

@@ -8,13 +8,15 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Picture, letters};
 use crate::ir::{Cell, Size, symbol};
+use crate::support::sort;
 
 const COLOURS: [AnsiColor; 5] =
     [AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Magenta, AnsiColor::Green, AnsiColor::Red];
 
 pub fn terminal(picture: Picture) -> String {
     let Picture { pieces, size, codes, marked, offered } = picture;
-    let (letters, offered) = (letters(pieces), BTreeSet::from_iter(offered));
+    let letters = letters(pieces);
+    let offered: BTreeSet<usize> = sort::gathered(offered.iter().copied());
     let face = |index: usize| {
         let piece = pieces.with_code(codes[index]).unwrap_or(0);
         let text = letters[piece]

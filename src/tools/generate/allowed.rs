@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::dice::Dice;
 use crate::ir::{Size, Value};
+use crate::support::sort;
 
 /// A set of numbers that is never empty. A value's rank is its place in ascending order, from 0.
 #[derive(Clone, Debug)]
@@ -17,7 +18,7 @@ impl Allowed {
     pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<i64>>) -> Option<Self> {
         let ranges = ranges.into_iter().filter(|range| !range.is_empty());
         let mut ranges: Vec<_> = ranges.map(RangeInclusive::into_inner).collect();
-        ranges.sort_unstable();
+        sort::ascending(&mut ranges);
         ranges.dedup();
         (!ranges.is_empty()).then_some(Self { ranges })
     }

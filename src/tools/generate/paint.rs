@@ -4,6 +4,7 @@ use super::dice::Dice;
 use super::draft::DraftGrid;
 use super::style::Style;
 use crate::ir::{Cell, Size};
+use crate::support::sort;
 
 pub const COMPASS: [Cell; 8] = [
     Cell::new(0, 1),
@@ -135,7 +136,7 @@ pub fn rearrange(sheet: &mut DraftGrid, size: Size, dice: &mut Dice) {
         let mut cells: Vec<i64> = (0..length).map(|at| codes[place(at)]).collect();
         match mirrors {
             true => (0..length / 2).for_each(|at| cells[length - 1 - at] = cells[at]),
-            false => cells.sort_by_key(|&code| (code == plain) == is_reversed),
+            false => sort::by_key(&mut cells, |&code| (code == plain) == is_reversed),
         }
         cells.into_iter().enumerate().for_each(|(at, code)| codes[place(at)] = code);
     }

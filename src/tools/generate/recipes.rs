@@ -5,6 +5,7 @@ use super::fit::Fitted;
 use super::maker::CaseMaker;
 use super::repair::Pins;
 use crate::ir::{Fault, Recipe, RecipeStep};
+use crate::support::sort;
 
 impl CaseMaker<'_> {
     /// The case with the board that the recipe leaves. `None` if a `some` had nothing to choose
@@ -29,7 +30,7 @@ impl CaseMaker<'_> {
                 },
             }
         }
-        let mut changes: Pins = engine.board().into_iter().enumerate().collect();
+        let mut changes: Pins = sort::gathered(engine.board().into_iter().enumerate());
         changes.retain(|&place, code| sheet.codes[place] != *code);
         if !changes.values().all(|&code| sheet.allowed.contains(code)) {
             return Ok(None);

@@ -76,7 +76,10 @@ impl Style {
         };
         match dice.below(10) {
             0 => values.sort_unstable(),
-            1 => values.sort_unstable_by(|a, b| b.cmp(a)),
+            1 => {
+                values.sort_unstable();
+                values.reverse();
+            }
             _ => {}
         }
         values

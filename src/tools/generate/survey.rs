@@ -13,6 +13,7 @@ use crate::ir::{
     Code, Effects, Entry, Expr, Grid, Input, InputKind, InputStep, Layout, Many, Op, Program, Role,
     Term, Text, Type, Value, VarId, symbol,
 };
+use crate::support::sort;
 
 /// These stand in for words that the rules do not mention.
 const OTHER_WORDS: [&str; 6] = ["a", "b", "ab", "ba", "abc", "level"];
@@ -98,7 +99,7 @@ impl<'s> Survey<'s> {
             promises,
             motifs,
             words: words(&program.code),
-            sides: sizes.into_iter().flat_map(<[Entry; 2]>::from).flat_map(reads).collect(),
+            sides: sort::gathered(sizes.into_iter().flat_map(<[Entry; 2]>::from).flat_map(reads)),
             lengths: counts.into_iter().map(length).collect(),
             pieces: Allowed::new(pieces.kinds.iter().map(|piece| piece.codes.clone()))
                 .filter(|_| pieces.are_declared()),

@@ -5,6 +5,7 @@ use super::lexer::{Kind, Token};
 use super::site::ErrorSite;
 use crate::diagnostic::{Diagnostic, listed};
 use crate::language::syntax::{Rule, spelling};
+use crate::support::sort;
 
 /// What a construct is called, and an example of it.
 type Construct = (&'static str, &'static str);
@@ -189,7 +190,7 @@ fn wanted(site: &ErrorSite) -> Vec<String> {
         };
         words.push(word.to_owned());
     }
-    words.sort_by_key(|word| (word.starts_with("the end"), word.clone()));
+    sort::by_key(&mut words, |word| (word.starts_with("the end"), word.clone()));
     words.dedup();
     words
 }

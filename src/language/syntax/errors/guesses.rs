@@ -4,6 +4,7 @@ use super::layout::DECLARATIONS;
 use super::lexer::{KEYWORDS, RESERVED, Token};
 use super::site::ErrorSite;
 use crate::diagnostic::Diagnostic;
+use crate::support::sort;
 
 /// Words of other languages, and ours for each.
 const SYNONYMS: [(&[&str], &[&str]); 11] = [
@@ -52,7 +53,7 @@ fn other_word(site: &ErrorSite, token: &Token) -> Option<Diagnostic> {
     let mut near: Vec<(usize, &str)> =
         KEYWORDS.iter().map(|&word| (strsim::osa_distance(&lower, word), word)).collect();
     near.retain(|&(distance, word)| distance <= allowed && word != token.text);
-    near.sort_unstable();
+    sort::ascending(&mut near);
     // A replacement counts as a keyword only if a plain name such as `x` would not mend the error
     // too.
     let is_keyword = |word: &str| site.is_mended_by(token, word) && !site.is_mended_by(token, "x");

@@ -19,7 +19,7 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::{Grammar, Rule, nesting};
 use crate::diagnostic::{Diagnostic, FileId, Span};
-use crate::support::limits;
+use crate::support::{limits, sort};
 use lexer::{Kind, Token, lex};
 pub use patterns::no_groups;
 use site::ErrorSite;
@@ -128,7 +128,7 @@ fn without_repeats(errors: Vec<Diagnostic>, text: &str, file: FileId) -> Vec<Dia
             kept.push((line, error));
         }
     }
-    kept.sort_by_key(|(line, _)| *line);
+    sort::by_key(&mut kept, |(line, _)| *line);
     kept.into_iter().map(|(_, error)| error).take(limits::ERRORS).collect()
 }
 

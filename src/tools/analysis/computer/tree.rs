@@ -8,6 +8,7 @@ use crate::ir::PieceId;
 use crate::runtime::game::{Game, Move};
 use crate::runtime::many_games::Stream;
 use crate::support::clock::Deadline;
+use crate::support::sort;
 use crate::tools::analysis::{MOVE_SLOTS, Progress, slot};
 
 /// The tree stops growing at about 200 MB.
@@ -93,7 +94,7 @@ impl Tree {
             progress(1, playouts.into());
         }
         let edges = &mut self.edges[self.nodes[0].edges.clone()];
-        edges.sort_by(|a, b| {
+        sort::by(edges, |a, b| {
             b.own.games.cmp(&a.own.games).then(b.promise().total_cmp(&a.promise()))
         });
         Ok(edges.iter().map(|edge| edge.chosen).collect())

@@ -13,6 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Outcome, PieceId};
 use crate::runtime::game::{Ending, Game, Move};
 use crate::support::clock::Deadline;
+use crate::support::sort;
 use search::Search;
 use table::Table;
 
@@ -152,10 +153,11 @@ impl Task<'_> {
             }
         }
         let unranked = proof.best.iter().map(|&chosen| (chosen, u32::MAX));
-        let ranks: BTreeMap<Move, u32> =
-            unranked.chain(ranks.into_iter().map(|(plies, chosen)| (chosen, plies))).collect();
+        let ranks: BTreeMap<Move, u32> = sort::gathered(
+            unranked.chain(ranks.into_iter().map(|(plies, chosen)| (chosen, plies))),
+        );
         proof.best = ranks.keys().copied().collect();
-        proof.best.sort_by_key(|chosen| (ranks[chosen], game.listing_order(chosen)));
+        sort::by_key(&mut proof.best, |chosen| (ranks[chosen], game.listing_order(chosen)));
         proof.is_complete |= !legal.is_empty() && proof.best.len() == legal.len();
         Ok(())
     }

@@ -11,6 +11,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::draft::{Draft, DraftPart};
 use super::style::Style;
 use super::{Case, Generator, INPUT_VOLUME, Sample};
+use crate::support::sort;
 
 /// Bounds the work between runs, in the units that `CaseMaker` counts.
 const EFFORT: u64 = 300_000_000;
@@ -184,7 +185,7 @@ impl<'s, 'g> Shrinker<'s, 'g> {
             }
         }
         self.generator.search.maker.style.scale = 0;
-        fresh.sort_by_key(|draft| draft.size.cells());
+        sort::by_key(&mut fresh, |draft| draft.size.cells());
         self.attempt(0, fresh.into_iter());
     }
 

@@ -1,6 +1,7 @@
 //! The ways in which one case can become smaller.
 
 use super::Shrinker;
+use crate::support::sort;
 use crate::tools::generate::draft::{Cut, Draft, DraftPart, Length, Meaning, Single};
 
 /// The most items whose effect on the answer is worked out one by one.
@@ -46,7 +47,7 @@ fn marked(draft: &Draft) -> Vec<Item> {
 
 fn cleared(draft: &Draft, items: &[Item]) -> Draft {
     let (mut draft, mut items) = (draft.clone(), items.to_vec());
-    items.sort_unstable();
+    sort::ascending(&mut items);
     let mut items = items.into_iter().peekable();
     draft.edit_all(|place, part| {
         let plain = part.values().map_or(0, |(.., plain)| plain);
@@ -173,11 +174,13 @@ impl Shrinker<'_, '_> {
             let (a, b) = (size.cell(a), size.cell(b));
             a.row.abs_diff(b.row).max(a.col.abs_diff(b.col))
         };
-        idle.sort_by_cached_key(|&(place, at)| {
+        let nearest_vital = |(place, at): Item| {
             let others = vital.iter().filter(|&&(own, _)| own == place);
-            std::cmp::Reverse(others.map(|&(_, other)| apart(at, other)).min())
-        });
-        (idle, vital)
+            others.map(|&(_, other)| apart(at, other)).min()
+        };
+        let mut idle: Vec<_> = idle.into_iter().map(|item| (nearest_vital(item), item)).collect();
+        sort::by(&mut idle, |a, b| b.0.cmp(&a.0));
+        (idle.into_iter().map(|(_, item)| item).collect(), vital)
     }
 
     /// Brings each large number that is left nearer to plain, by halving.
