@@ -30,7 +30,9 @@ struct Cli {
     command: Command,
 }
 
+// Only the command that is run has its arguments built, which shortens start-up.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Answer a judge's input
     Run(run::Args),

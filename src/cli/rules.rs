@@ -72,7 +72,10 @@ impl RulesArgs {
 
 impl EngineArgs {
     pub fn backend(&self, program: Arc<Program>) -> Outcome<Backend> {
-        self.tuned(Backend::new(program, self.engine))
+        let backend = Backend::new(program, self.engine);
+        // The trees are needed until the process ends, and freeing them would only delay that.
+        std::mem::forget(backend.clone());
+        self.tuned(backend)
     }
 
     /// Gives a backend the budget, threads and environment that were asked for.

@@ -54,12 +54,12 @@ impl Walk<'_> {
         if own.prints {
             self.effects.prints.get_or_insert(expr.span);
         }
-        let on_board = expr.ty == Type::Region || expr.ty.is_field();
+        let on_board = matches!(expr.ty, Type::Region) || expr.ty.is_field();
         if on_board || own.needs_size {
             self.effects.needs_board.get_or_insert(expr.span);
         }
 
-        let undone = undone || *expr.op() == Op::After;
+        let undone = undone || matches!(expr.op(), Op::After);
         self.bound.extend(own.binds);
         for arg in expr.operands() {
             self.visit(arg, undone, in_call);

@@ -14,6 +14,7 @@ use super::report::Outcome;
 pub use pictures::PictureArgs;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Run the tests in rule files, and a folder of inputs and answers
     Test(test::Args),

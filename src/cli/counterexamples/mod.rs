@@ -22,6 +22,7 @@ use crate::engines::backend::{Backend, EngineKind};
 use crate::support::limits;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print a random input in the judge's format
     Gen(generate::Args),

@@ -15,6 +15,7 @@ mod solve;
 use super::report::Outcome;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Play a game against the computer or a person
     Play(play::Args),

@@ -1,7 +1,6 @@
 //! Replaces each call of a `def` that does not recurse by its body.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -17,7 +16,9 @@ struct Inliner<'s> {
     source: &'s Code,
     code: Code,
     /// Each function's body with its own calls inlined, if it may be inlined in turn.
-    bodies: FxHashMap<usize, Option<Rc<Expr>>>,
+    bodies: FxHashMap<usize, Option<Expr>>,
+    /// For each function, the calls of it that have yet to be replaced.
+    calls_left: Vec<isize>,
     /// Where the functions that remain calls stand in the new code.
     kept: FxHashMap<usize, usize>,
     growth: usize,
@@ -25,15 +26,16 @@ struct Inliner<'s> {
 
 pub fn inline_calls(source: &Code, unused: &[Entry]) -> Code {
     let code = Code { pieces: source.pieces.clone(), vars: source.vars.clone(), ..Code::default() };
+    let mut is_used = vec![true; source.entries.len()];
+    unused.iter().for_each(|entry| is_used[entry.0] = false);
     let mut inliner = Inliner {
         source,
         code,
         bodies: FxHashMap::default(),
+        calls_left: count_calls(source, &is_used),
         kept: FxHashMap::default(),
         growth: 0,
     };
-    let mut is_used = vec![true; source.entries.len()];
-    unused.iter().for_each(|entry| is_used[entry.0] = false);
     for (entry, is_used) in source.entries.iter().zip(is_used) {
         let entry = match is_used {
             true => inliner.expand(entry),
@@ -44,13 +46,34 @@ pub fn inline_calls(source: &Code, unused: &[Entry]) -> Code {
     inliner.code
 }
 
+/// How many places call each function, among those that the used entries lead to.
+fn count_calls(code: &Code, is_used: &[bool]) -> Vec<isize> {
+    let mut calls = vec![0; code.functions.len()];
+    let used = code.entries.iter().zip(is_used).filter(|(_, is_used)| **is_used);
+    let mut waiting: Vec<&Expr> = used.map(|(entry, _)| entry).collect();
+    while let Some(tree) = waiting.pop() {
+        tree.walk(&mut |expr| {
+            if let Op::Call(callee) = *expr.op() {
+                calls[callee] += 1;
+                waiting.extend((calls[callee] == 1).then_some(&code.functions[callee].body));
+            }
+        });
+    }
+    calls
+}
+
 /// A copy of `expr` whose bound variables are new, so that it can stand inside another copy.
 pub fn freshened(expr: &Expr, renamed: &mut FxHashMap<VarId, VarId>, code: &mut Code) -> Expr {
+    let mut copy = expr.clone();
+    freshen(&mut copy, renamed, code);
+    copy
+}
+
+fn freshen(expr: &mut Expr, renamed: &mut FxHashMap<VarId, VarId>, code: &mut Code) {
     let bound = expr.binder().map(|var| fresh(var, code));
     renamed.extend(expr.binder().zip(bound));
-    let mut copy = expr.rebuilt(|operand| freshened(operand, renamed, code));
-    copy.rename(|var| bound.or(renamed.get(&var).copied()).unwrap_or(var));
-    copy
+    expr.operands_mut().iter_mut().for_each(|operand| freshen(operand, renamed, code));
+    expr.rename(|var| bound.or_else(|| renamed.get(&var).copied()).unwrap_or(var));
 }
 
 pub fn fresh(var: VarId, code: &mut Code) -> VarId {
@@ -77,7 +100,7 @@ impl Inliner<'_> {
             return expr.rebuilt(|operand| self.expand(operand));
         };
         let arguments: Vec<Expr> = arguments.iter().map(|argument| self.expand(argument)).collect();
-        let Some(body) = self.inlinable(function) else {
+        let Some(mut body) = self.inlinable(function) else {
             let call = Term::Call { function: self.keep(function), arguments };
             return Expr::new(call, expr.ty.clone(), expr.span);
         };
@@ -85,13 +108,14 @@ impl Inliner<'_> {
         let params = &self.source.functions[function].params;
         let mut renamed: FxHashMap<_, _> =
             params.iter().map(|&p| (p, fresh(p, &mut self.code))).collect();
-        let body = freshened(&body, &mut renamed, &mut self.code);
+        freshen(&mut body, &mut renamed, &mut self.code);
         params.iter().zip(arguments).rev().fold(body, |body, (param, value)| {
             Expr::new(Term::Let { var: renamed[param], value, body }, expr.ty.clone(), expr.span)
         })
     }
 
-    fn inlinable(&mut self, function: usize) -> Option<Rc<Expr>> {
+    /// A body to put in place of one call, if the function may be inlined.
+    fn inlinable(&mut self, function: usize) -> Option<Expr> {
         if !self.bodies.contains_key(&function) {
             let source = self.source;
             let body = (!recurses(source, function))
@@ -99,9 +123,16 @@ impl Inliner<'_> {
                     crate::support::stack::deeper(|| self.expand(&source.functions[function].body))
                 })
                 .filter(|body| body.size() <= LARGEST_BODY && body.depth() <= DEEPEST_BODY);
-            self.bodies.insert(function, body.map(Rc::new));
+            self.bodies.insert(function, body);
         }
-        self.bodies[&function].as_ref().filter(|_| self.growth <= GROWTH).cloned()
+        let body = self.bodies[&function].as_ref().filter(|_| self.growth <= GROWTH)?;
+        // The last call needs no copy. A caller that is expanded twice makes the body anew.
+        self.calls_left[function] -= 1;
+        if self.calls_left[function] == 0 {
+            self.bodies.remove(&function)?
+        } else {
+            Some(body.clone())
+        }
     }
 
     fn keep(&mut self, function: usize) -> usize {

@@ -25,7 +25,7 @@ fn binding(expr: Expr, code: &mut Code) -> Expr {
     let (mut uses, mut is_assigned) = (0, false);
     body.walk(&mut |part| {
         uses += usize::from(part.is_var(var));
-        is_assigned |= *part.op() == Op::Assign(var);
+        is_assigned |= matches!(*part.op(), Op::Assign(own) if own == var);
     });
     let may_substitute = (value.size() - 1) * uses <= LARGEST_SUBSTITUTION
         && !(uses > 0 && builds_collection(&value) && is_used_in_loop(var, &body))

@@ -165,7 +165,7 @@ impl Shrinker<'_, '_> {
             return (items, Vec::new());
         };
         let answer = maker.answer(&case, work);
-        let (mut idle, vital): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|&item| {
+        let (idle, vital): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|&item| {
             let without = maker.fit(&cleared(&case.draft, &[item]));
             without.flaw.is_none() && maker.answer(&without, work) == answer
         });
