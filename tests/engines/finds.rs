@@ -37,6 +37,32 @@ fn a_pair_in_an_unused_def_may_be_a_cell() {
 }
 
 #[test]
+fn an_unused_def_is_not_refused_for_types_that_only_a_call_can_tell() {
+    for def in [
+        "def spare(i) = @a1 + (i, i)",
+        "def spare(i) = 2 * (i, 1) + E",
+        "def spare(i) = @a1 + max((i, k) for k in 1..2)",
+        "def spare(i) = (i otherwise 0)[@a1]",
+        "def spare(i) { var steps = []; steps += [(i, i)]; return @a1 + steps[0] }",
+        "def moved(by) = @a1 + by\ndef spare(i) = moved((i, i))",
+        "def either(i) = i otherwise 0\ndef spare(i) = either(i)[@a1]",
+    ] {
+        assert_eq!(output(def, "print 1"), "1\n", "{def}");
+    }
+}
+
+#[test]
+fn an_unused_def_is_still_refused_for_its_own_mistakes() {
+    for (defs, message) in [
+        ("def spare(i) = @a1 + (i, nonesuch)", "I do not know the name `nonesuch`"),
+        ("def pair(i) = (i, i)\ndef spare(i) = i > 0 and 1", "I need true or false here"),
+    ] {
+        let rules = format!("{defs}\nrun {{ print 1 }}");
+        assert!(run_both(&rules, "").error().contains(message), "{defs}");
+    }
+}
+
+#[test]
 fn a_sum_with_a_gap_blames_the_same_place_on_both_engines() {
     let rules = "input { grid }\nrun { print sum(shift(board, E) over border) }";
     assert!(run_both(rules, "1 2\n").error().contains("no value at (1, 1)"));

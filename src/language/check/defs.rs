@@ -12,6 +12,7 @@ pub struct Instance {
     /// `None` while its body is being checked.
     ty: Option<Type>,
     recurses: bool,
+    has_guessed: bool,
 }
 
 impl Checker<'_> {
@@ -57,6 +58,7 @@ impl Checker<'_> {
         };
         if let Some(instance) = self.instances.get_mut(&key) {
             instance.recurses |= instance.ty.is_none();
+            self.frame.has_guessed |= instance.has_guessed;
             return Some((instance.function, instance.ty.clone().unwrap_or(assumed)));
         }
         if self.instances.len() >= limits::INSTANCES {
@@ -80,13 +82,20 @@ impl Checker<'_> {
         let (name, span) = (def.name.text.clone(), def.name.span);
         let body = build::unknown(span);
         self.code.functions.push(Function { name, params: Vec::new(), body, span });
-        self.instances.insert(key.clone(), Instance { function, ty: None, recurses: false });
+        self.instances.insert(
+            key.clone(),
+            Instance { function, ty: None, recurses: false, has_guessed: false },
+        );
         self.calls.push(call);
-        let body = self.top_level(span, |this| {
+        let has_guessed_arguments = self.frame.has_guessed && !types.is_empty();
+        let (body, has_guessed) = self.top_level(span, |this| {
             this.declare_params(def, &types, function);
             this.frame.argument_types = types;
+            this.frame.has_guessed = has_guessed_arguments;
             let body = crate::support::stack::deeper(|| this.def_body(def, &assumed));
-            if this.instances[&key].recurses { this.settle_recursion(def, body) } else { body }
+            let body =
+                if this.instances[&key].recurses { this.settle_recursion(def, body) } else { body };
+            (body, this.frame.has_guessed)
         });
         self.calls.pop();
 
@@ -94,7 +103,9 @@ impl Checker<'_> {
         if self.within_depth(&body) {
             self.code.functions[function].body = body;
         }
-        self.instances.get_mut(&key)?.ty = Some(ty.clone());
+        self.frame.has_guessed |= has_guessed;
+        let instance = self.instances.get_mut(&key)?;
+        (instance.ty, instance.has_guessed) = (Some(ty.clone()), has_guessed);
         Some((function, ty))
     }
 

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::build::{self, complement, tuple, unknown};
 use super::declarations::Declared;
-use super::typing::converts;
+use super::typing::{converts, has_unknown_part};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Effects, Expr, Term, Type};
 use crate::language::prelude::Function;
@@ -41,6 +41,7 @@ impl Checker<'_> {
                         .help("keep many values of one kind in a list, not in a tuple"),
                 );
             }
+            self.note_guess(self.only_unused_left && has_unknown_part(&value.ty));
             Some(value)
         });
         checked.map_or_else(|| unknown(span), |value| value.at(span))

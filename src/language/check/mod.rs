@@ -211,6 +211,8 @@ struct Checker<'a> {
     widened: HashMap<InferenceKey, Type>,
     /// A declaration that has widened in this pass, which means that another pass is needed.
     last_widened: Option<Span>,
+    /// All that is left to check is the `def`s that nothing calls.
+    only_unused_left: bool,
     frame: Frame,
 }
 
@@ -220,6 +222,8 @@ struct Frame {
     file: FileId,
     locals: Vec<Local>,
     argument_types: Vec<Type>,
+    /// Some type here would be different if the types of the arguments were known.
+    has_guessed: bool,
     /// The `def` whose value a `return` gives.
     returns: Option<Span>,
     may_return: bool,
@@ -258,6 +262,7 @@ impl<'a> Checker<'a> {
             calls: Vec::new(),
             widened,
             last_widened: None,
+            only_unused_left: false,
             frame: Frame::default(),
         }
     }
@@ -265,6 +270,9 @@ impl<'a> Checker<'a> {
     /// Records an error and returns `None`. Throughout the checker, `None` means that any error has
     /// been reported already, so the caller adds none.
     fn fail<T>(&mut self, mut error: Diagnostic) -> Option<T> {
+        if error.code == "type" && self.frame.has_guessed {
+            return None;
+        }
         let depends_on_arguments = error.code == "type" && !self.frame.argument_types.is_empty();
         if let Some(&call) = self.calls.last().filter(|_| depends_on_arguments) {
             error = error.at(call, "with the arguments of this call");

@@ -147,13 +147,14 @@ impl Checker<'_> {
     /// A `def` that nothing calls has no argument types, but its names can still be checked.
     fn check_unused_defs(&mut self) {
         let used = self.usage.names.clone();
+        self.only_unused_left = true;
         for item in &self.declarations.items {
             if let ItemKind::Def(def) = &item.kind
                 && !self.usage.names.contains(&def.name.text)
                 && let Some((Declared::Def(_), _)) = self.declarations.names.get(&*def.name.text)
             {
                 let unknown = vec![Type::Unknown; def.params.as_ref().map_or(0, Vec::len)];
-                self.instance(def, unknown, def.name.span);
+                self.top_level(item.span, |this| this.instance(def, unknown, def.name.span));
             }
         }
         self.usage.names = used;

@@ -12,6 +12,10 @@ pub fn is_number(ty: &Type) -> bool {
     matches!(ty, Type::Int | Type::Symbol)
 }
 
+pub fn has_unknown_part(ty: &Type) -> bool {
+    ty.inner().into_iter().any(|part| *part == Type::Unknown || has_unknown_part(part))
+}
+
 /// Whether a value of type `from` may stand where a `to` is wanted.
 pub fn converts(from: &Type, to: &Type) -> bool {
     use Type::*;
@@ -88,8 +92,16 @@ pub fn never_settles(span: Span) -> Diagnostic {
 }
 
 impl Checker<'_> {
+    /// A `def` that nothing calls has arguments of unknown type. Once one of them has gone into
+    /// another type, a mismatch proves nothing, so the rest of its type errors wait for a call.
+    pub(super) fn note_guess(&mut self, is_guess: bool) {
+        self.frame.has_guessed |=
+            is_guess && self.only_unused_left && self.frame.argument_types.contains(&Type::Unknown);
+    }
+
     /// The first value of a `var`, in the type that later assignments need.
     pub(super) fn as_widened(&mut self, value: Expr, name: Span) -> Expr {
+        self.note_guess(value.ty == Type::Unknown);
         let wider = self.widened.get(&(name, self.frame.argument_types.clone()));
         match wider.and_then(|wider| join(&value.ty, wider)) {
             Some(ty) => self.convert(value, &ty).unwrap_or_else(|| build::unknown(name)),
@@ -109,6 +121,7 @@ impl Checker<'_> {
                     .help("a `var` or a `def` holds one kind of value"),
             );
         };
+        self.note_guess(value.ty == Type::Unknown);
         if wider != known {
             self.last_widened = Some(key.0);
             self.widened.insert(key, wider.clone());
@@ -131,6 +144,7 @@ impl Checker<'_> {
             };
             common = wider;
         }
+        self.note_guess(values.iter().any(|value| value.ty == Type::Unknown));
         let values: Option<_> = values.into_iter().map(|v| self.convert(v, &common)).collect();
         Some((values?, common))
     }
