@@ -1,4 +1,4 @@
-//! Chooses an instruction set at run time. All of the crate's `unsafe` is in this module.
+//! Chooses an instruction set at run time. All of the `unsafe` for that is in this module.
 //!
 //! Kernels are plain loops. [`Isa::run`] compiles each once for every instruction set, and the
 //! compiler vectorises it. The few operations that it will not find itself are methods of [`Isa`].

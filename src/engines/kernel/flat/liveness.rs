@@ -1,5 +1,7 @@
 //! Which registers are still to be read.
 
+use std::collections::BinaryHeap;
+
 use super::code::{Code, Instr, Label, Reg};
 
 /// Drops each instruction that only writes a register which nothing reads, apart from those `kept`.
@@ -41,11 +43,27 @@ impl Live {
 /// The last visit to a place is the one that counts. `at_labels` starts with what is live at each
 /// label that is not placed.
 pub fn outlasting(code: &Code, at_labels: &mut [Live], mut visit: impl FnMut(usize, &Live)) {
-    let mut is_settled = false;
-    while !is_settled {
-        is_settled = true;
-        let mut live = Live::default();
-        for (place, instr) in code.instrs.iter().enumerate().rev() {
+    // Each stretch starts at a label, apart from the first. One is worked on again only if more
+    // has become live at a label that it leads to.
+    let stretches: Vec<&[Instr]> =
+        code.instrs.chunk_by(|_, next| !matches!(next, Instr::Label(_))).collect();
+    let own_label = |stretch: usize| match stretches.get(stretch)?[0] {
+        Instr::Label(label) => Some(label.0 as usize),
+        _ => None,
+    };
+    let (mut sources, mut starts) = (vec![Vec::new(); at_labels.len()], vec![0]);
+    for (stretch, instrs) in stretches.iter().enumerate() {
+        let targets = instrs.iter().filter_map(|instr| Some(instr.target()?.0 as usize));
+        targets.chain(own_label(stretch + 1)).for_each(|label| sources[label].push(stretch));
+        starts.push(starts[stretch] + instrs.len());
+    }
+    let mut waiting: BinaryHeap<usize> = (0..stretches.len()).collect();
+    let mut is_waiting = vec![true; stretches.len()];
+    while let Some(stretch) = waiting.pop() {
+        is_waiting[stretch] = false;
+        let mut live =
+            own_label(stretch + 1).map_or_else(Live::default, |next| at_labels[next].clone());
+        for (offset, instr) in stretches[stretch].iter().enumerate().rev() {
             if !instr.falls_through() {
                 live.0.clear();
             }
@@ -53,17 +71,19 @@ pub fn outlasting(code: &Code, at_labels: &mut [Live], mut visit: impl FnMut(usi
             if let Some(Label(target)) = instr.target() {
                 at_labels[target as usize].0.iter().for_each(|&reg| live.insert(reg));
             }
-            visit(place, &live);
+            visit(starts[stretch] + offset, &live);
             instr.reads(|reg| {
                 if code.constants[reg.0 as usize].is_none() {
                     live.insert(reg);
                 }
             });
-            if let Instr::Label(Label(own)) = *instr
-                && at_labels[own as usize].0.len() < live.0.len()
-            {
-                (at_labels[own as usize], is_settled) = (live.clone(), false);
-            }
+        }
+        if let Some(own) = own_label(stretch).filter(|&own| at_labels[own].0.len() < live.0.len()) {
+            at_labels[own] = live;
+            let idle = sources[own]
+                .iter()
+                .filter(|&&source| !std::mem::replace(&mut is_waiting[source], true));
+            waiting.extend(idle);
         }
     }
 }
