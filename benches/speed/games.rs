@@ -43,7 +43,7 @@ pub fn outside_lanes(bench: &Bench) {
         let is_published = |counts: &Value| assert_eq!(counts["leaves"], 4_865_609);
         time("Chess draft, perft 5", &format!("perft {chess} 5"), &is_published);
     }
-    for (rules, games) in [("renju", 200), ("pente", 5000)] {
+    for (rules, games) in [("renju", 1000), ("pente", 30_000)] {
         let args = format!("simulate {rules} --games {games} --seed 1");
         time(&format!("{rules} playouts"), &args, &|totals| assert_eq!(totals["games"], games));
     }

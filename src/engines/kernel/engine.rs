@@ -7,11 +7,11 @@ use super::flat::routine::Routine;
 use super::lower::{Homes, Setting, lower, notes};
 use super::notes::Note;
 use super::store::heap::{Body, NOTHING};
-use super::store::layout::{self, Layout, cell_words};
+use super::store::layout::{self, Layout, cell_at, cell_words};
 use super::store::machine::Machine;
 use super::store::plain::{export, import};
 use crate::engines::compiling::Compiling;
-use crate::engines::plan::Plan;
+use crate::engines::plan::{CacheSet, Plan};
 use crate::ir::{
     Engine, Entry, Expr, Fault, Fuel, Position, Role, Size, Type, Value, VarId, meter,
 };
@@ -23,6 +23,8 @@ pub struct Kernels {
     machine: Machine,
     /// The program's entries, each with the words of its result. Each is lowered when it is first run.
     entries: Vec<Option<(Routine, Vec<i64>)>>,
+    /// For each variable that is set from outside, where it lives, and the caches that read it.
+    homes: Vec<Option<(usize, CacheSet)>>,
     /// The top-level `var`s. One that holds no object has its width, and a position keeps its words.
     state: Vec<(VarId, Option<usize>)>,
 }
@@ -35,7 +37,13 @@ impl Kernels {
         let board = super::board::for_size(size, isa, &plan.code.pieces);
         board.clear(&mut machine);
         let width = |ty| layout::handles(ty, size).is_empty().then(|| layout::width(ty, size));
+        let outer = homes.vars.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         Self {
+            homes: homes.vars[..outer]
+                .iter()
+                .zip(&plan.caches.emptied_by)
+                .map(|(home, &readers)| Some(((*home)?, readers)))
+                .collect(),
             entries: plan.code.entries.iter().map(|_| None).collect(),
             state: plan
                 .code
@@ -79,23 +87,22 @@ impl Kernels {
         }
     }
 
-    /// Evaluates a region, and gives `read` its first stored word's number and its words.
-    #[inline]
-    fn with_region<T>(
+    /// Evaluates a region, and gives `visit` each word that it stores, with that word's number.
+    #[inline(always)]
+    fn visit_region(
         &mut self,
         entry: Entry,
-        read: impl FnOnce(usize, &[u64]) -> T,
-    ) -> Result<T, Fault> {
+        mut visit: impl FnMut(usize, u64),
+    ) -> Result<(), Fault> {
         let (words, m) = self.words(entry)?;
         if layout::region_words(m.size).is_some() {
-            let mut bits = [0; layout::SMALL_BOARD / 64];
-            bits.iter_mut().zip(words).for_each(|(bits, &word)| *bits = word as u64);
-            return Ok(read(0, &bits[..words.len()]));
+            words.iter().enumerate().for_each(|(place, &word)| visit(place, word as u64));
+        } else {
+            let (start, bits) = m.heap.region(words[0]).words();
+            (start..).zip(bits).for_each(|(place, &word)| visit(place, word));
+            m.heap.release(words[0]);
         }
-        let (start, bits) = m.heap.region(words[0]).words();
-        let answer = read(start, bits);
-        m.heap.release(words[0]);
-        Ok(answer)
+        Ok(())
     }
 
     /// Evaluates a part of the plan that does not read the board. Gives `None` if it fails.
@@ -116,27 +123,26 @@ impl Kernels {
         succeeded.then(|| export(&self.machine, &results, &expr.ty))
     }
 
-    /// Empties the caches that read a variable, or the board.
-    #[inline]
-    fn changed(&mut self, var: VarId) {
-        let (readers, filled) =
-            (self.setting.plan.caches.emptied_by[var.0], self.setting.homes.filled);
-        let filled = &mut self.machine.globals_mut()[filled..filled + 2];
+    /// Empties the caches that read a variable, or the board. Gives the variable's home.
+    #[inline(always)]
+    fn changed(&mut self, var: VarId) -> usize {
+        let (home, readers) = self.homes[var.0].expect("only the engine sets locals");
+        let filled = &mut self.machine.globals_mut()[self.setting.homes.filled..][..2];
         filled[0] &= !(readers as i64);
         filled[1] &= !((readers >> 64) as i64);
+        home
     }
 
     #[inline]
     fn home(&self, var: VarId) -> usize {
-        self.setting.homes.vars[var.0].expect("only the engine sets locals")
+        self.homes[var.0].expect("only the engine sets locals").0
     }
 
     /// The variable's old value must hold no object.
-    #[inline]
+    #[inline(always)]
     fn set_words(&mut self, var: VarId, words: &[i64]) {
-        let home = self.home(var);
-        self.machine.globals_mut()[home..home + words.len()].copy_from_slice(words);
-        self.changed(var);
+        let home = self.changed(var);
+        self.machine.globals_mut()[home..][..words.len()].copy_from_slice(words);
     }
 
     fn type_of(&self, var: VarId) -> &Type {
@@ -158,6 +164,11 @@ impl Engine for Kernels {
     }
 
     fn set(&mut self, var: VarId, value: &Value) {
+        match *value {
+            Value::Int(number) => return self.set_int(var, number),
+            Value::Cell(cell) => return self.set_words(var, &cell_words(cell)),
+            _ => {}
+        }
         let (ty, home, size) = (&self.setting.plan.code.var(var).ty, self.home(var), self.size());
         let mut words = Vec::new();
         match value {
@@ -184,6 +195,11 @@ impl Engine for Kernels {
 
     fn get(&self, var: VarId) -> Value {
         let (ty, size) = (self.type_of(var), self.size());
+        match (ty, &self.machine.globals()[self.home(var)..]) {
+            (Type::Int | Type::Piece, words) => return Value::Int(words[0]),
+            (Type::Cell | Type::Direction, words) => return Value::Cell(cell_at(words)),
+            _ => {}
+        }
         let words = &self.machine.globals()[self.home(var)..][..layout::width(ty, size)];
         match layout::handles(ty, size).into_iter().any(|at| words[at] == NOTHING) {
             true => Value::Unit,
@@ -217,25 +233,25 @@ impl Engine for Kernels {
     }
 
     fn cells(&mut self, entry: Entry, out: &mut Vec<u32>) -> Result<(), Fault> {
-        self.with_region(entry, |start, words| {
-            Ones::new(start, words).for_each(|cell| out.push(cell as u32))
+        self.visit_region(entry, |place, word| {
+            Ones::new(place, &[word]).for_each(|cell| out.push(cell as u32))
         })
     }
 
     fn cell_bits(&mut self, entry: Entry, out: &mut Vec<u64>) -> Result<(), Fault> {
-        self.with_region(entry, |start, words| {
-            out.clear();
-            out.resize(start, 0);
-            out.extend_from_slice(words);
+        out.clear();
+        self.visit_region(entry, |place, word| {
+            out.resize(place, 0);
+            out.push(word);
         })
     }
 
     fn region_has(&mut self, entry: Entry, cell: usize) -> Result<bool, Fault> {
-        self.with_region(entry, |start, words| {
-            words
-                .get((cell / 64).wrapping_sub(start))
-                .is_some_and(|word| word >> (cell % 64) & 1 == 1)
-        })
+        let mut has = false;
+        self.visit_region(entry, |place, word| {
+            has |= place == cell / 64 && word >> (cell % 64) & 1 == 1
+        })?;
+        Ok(has)
     }
 
     fn clear_board(&mut self) {
@@ -284,10 +300,9 @@ impl Engine for Kernels {
                 values.next().into_iter().for_each(|value| self.set(self.state[index].0, value));
                 continue;
             };
-            let home = self.home(var);
+            let home = self.changed(var);
             let own = self.machine.globals_mut()[home..home + width].iter_mut();
             own.zip(&mut words).for_each(|(own, &word)| *own = word as i64);
-            self.changed(var);
         }
         self.setting.board.restore(&mut self.machine, words.as_slice());
         self.changed(VarId::BOARD);

@@ -113,19 +113,31 @@ impl Reader<'_> {
         })
     }
 
-    /// The fast path for a whole line of single numbers in plain digits. Gives the end of the line.
+    /// The fast path for a whole line of single numbers or choices in plain digits. Gives the end of the line.
     #[inline(always)]
     pub(super) fn regular_line(&mut self, reads: &[Read], batch: &mut Batch) -> Option<usize> {
         self.isa.filter(|_| self.source.is_at_line_start())?;
         let (text, mut at) = (self.source.text(), self.source.at);
         for read in reads {
-            let Read { item: Item::Number(_), many: Many::One, packed: false, .. } = read else {
+            let Read {
+                item: item @ (Item::Number(_) | Item::Choice(_)),
+                many: Many::One,
+                packed: false,
+                ..
+            } = read
+            else {
                 return None;
             };
             let (number, bytes) = super::fast::number(text, at)?;
-            read.target.into_iter().for_each(|var| self.numbers[var.0] = number);
             at = bytes.end;
-            batch.data.push((Datum::Number(number), bytes));
+            if let Item::Choice(choices) = item {
+                let is_it = |word: &str| word.bytes().eq(text[bytes.clone()].iter().copied());
+                let (_, value) = choices.iter().find(|(word, _)| is_it(word))?;
+                batch.data.push((Datum::Value(value.clone()), bytes));
+            } else {
+                read.target.into_iter().for_each(|var| self.numbers[var.0] = number);
+                batch.data.push((Datum::Number(number), bytes));
+            }
         }
         super::fast::next_line(text, at)
     }

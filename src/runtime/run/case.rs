@@ -228,6 +228,7 @@ impl Walker for CaseRun<'_> {
                     Some(*number)
                 }
             }
+            (Item::Choice(_), [(Datum::Value(Value::Int(number)), _), ..]) => Some(*number),
             _ => None,
         };
         let Some(number) = number else { return self.any_single(read, var) };

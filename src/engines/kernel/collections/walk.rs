@@ -1,14 +1,19 @@
-//! The items of a set, the keys of a map or the characters of a text, in order and one at a time.
+//! The entries of a set or a map, or the characters of a text, in order and a few at a time.
 
 use super::metered;
 use super::text::new_text;
+use crate::engines::kernel::store::heap::Body;
 use crate::engines::kernel::store::layout::Layout;
-use crate::engines::kernel::store::machine::{Kernel, kernel};
+use crate::engines::kernel::store::machine::{Kernel, Machine, kernel};
 use crate::engines::kernel::store::table::KeyBuffer;
-use crate::ir::{Size, Type};
+use crate::ir::{Size, Type, meter};
+
+/// Enough to make up for the call, and few enough for a loop that ends early.
+const BATCH: usize = 32;
+const ENDED: i64 = -1;
 
 /// (collection) -> (cursor)
-pub fn start(ty: &Type, _: Size) -> Kernel {
+pub fn start(ty: &Type) -> Kernel {
     let is_text = *ty == Type::Text;
     metered(move |m, from, to| {
         to[0] = if is_text { 0 } else { m.heap.table(from[0]).start_walk(&m.heap) as i64 };
@@ -16,35 +21,54 @@ pub fn start(ty: &Type, _: Size) -> Kernel {
     })
 }
 
-/// (collection, cursor) -> (next cursor, item). At the end it gives a negative cursor and zeros.
+/// The items of the lists that [`next`] gives: a character, or a key with any value that it has.
+pub fn entry_of(ty: &Type) -> Type {
+    if *ty == Type::Text {
+        Type::Text
+    } else {
+        Type::Tuple(ty.inner().into_iter().cloned().collect())
+    }
+}
+
+/// (collection, cursor) -> (next cursor, list of entries). That cursor is negative after the last list.
 pub fn next(ty: &Type, size: Size) -> Kernel {
-    let (Type::Set(item) | Type::Map(item, _)) = ty else { return next_character() };
-    let item = Layout::of(item, size);
+    let entry = Layout::of(&entry_of(ty), size);
+    let gather = if *ty == Type::Text { characters } else { entries };
     kernel(move |m, from, to| {
-        let table = m.heap.table(from[0]);
-        let Some((place, cursor)) = table.step(from[1] as usize) else {
-            end(to);
-            return Ok(());
+        let mut words = m.heap.buffer();
+        to[0] = gather(m, from, &entry, &mut words);
+        meter::tick(2 * words.len());
+        to[1] = m.heap.add(Body::List(words, entry.clone()));
+        Ok(())
+    })
+}
+
+fn entries(m: &mut Machine, from: &[i64], entry: &Layout, words: &mut Vec<i64>) -> i64 {
+    let (table, mut cursor, mut buffer) = (m.heap.table(from[0]), from[1], KeyBuffer::default());
+    words.resize(BATCH.min(table.len() + 1) * entry.width, 0);
+    let mut used = 0;
+    for own in words.chunks_exact_mut(entry.width) {
+        let Some((place, next)) = table.step(cursor as usize) else {
+            cursor = ENDED;
+            break;
         };
-        to[0] = cursor as i64;
-        let mut buffer = KeyBuffer::default();
-        to[1..].iter_mut().zip(table.key(place, &mut buffer)).for_each(|(to, word)| *to = *word);
-        m.heap.retain_all(&to[1..], &item);
-        Ok(())
-    })
-}
-
-fn next_character() -> Kernel {
-    kernel(|m, from, to| {
-        match m.heap.text(from[0]).get(from[1] as usize..).and_then(|rest| rest.chars().next()) {
-            Some(c) => (to[0], to[1]) = (from[1] + c.len_utf8() as i64, new_text(m, c.into())),
-            None => end(to),
+        let (key, mut own) = (table.key(place, &mut buffer), own.iter_mut());
+        for part in [key, table.value(place)] {
+            part.iter().zip(&mut own).for_each(|(word, own)| *own = *word);
         }
-        Ok(())
-    })
+        (cursor, used) = (next as i64, used + entry.width);
+    }
+    words.truncate(used);
+    m.heap.retain_all(words, entry);
+    cursor
 }
 
-fn end(to: &mut [i64]) {
-    to.fill(0);
-    to[0] = -1;
+fn characters(m: &mut Machine, from: &[i64], _: &Layout, words: &mut Vec<i64>) -> i64 {
+    let mut cursor = from[1] as usize;
+    for _ in 0..BATCH {
+        let Some(character) = m.heap.text(from[0])[cursor..].chars().next() else { return ENDED };
+        words.push(new_text(m, character.into()));
+        cursor += character.len_utf8();
+    }
+    cursor as i64
 }

@@ -278,6 +278,35 @@ impl Instr {
         }
     }
 
+    /// The register that it takes as a handle.
+    #[cfg(feature = "jit")]
+    pub fn object(&self) -> Option<Reg> {
+        use Instr::*;
+        match *self {
+            Fact { object, .. }
+            | Load { object, .. }
+            | Store { object, .. }
+            | Push { object, .. }
+            | Pop { object, .. }
+            | Retain(object)
+            | Release(object) => Some(object),
+            Label(_)
+            | Jump(_)
+            | Branch { .. }
+            | Stop(_)
+            | Copy { .. }
+            | Calc { .. }
+            | Checked { .. } => None,
+            Compare { .. }
+            | Select { .. }
+            | Get { .. }
+            | Put { .. }
+            | Kernel { .. }
+            | Charge(_)
+            | Spend { .. } => None,
+        }
+    }
+
     /// Where it may jump to.
     pub fn target(&self) -> Option<Label> {
         use Instr::*;

@@ -34,24 +34,19 @@ impl Lowerer<'_> {
             let mut make = |this: &mut Self| {
                 vec![this.kernel_word(collections::empty(ty, setting.size), &[], span)]
             };
-            let key = [self.cached(cache, &mut make).regs, from.clone()].concat();
+            let table = self.cached(cache, &mut make).regs[0];
             let unknown = self.b.label();
-            self.find(&results, (key[0], ty), &from, unknown, span);
+            self.find(&results, (table, ty), &from, unknown, span);
             self.b.jump(done);
             self.b.place(unknown);
-            (ty, key)
+            (table, ty)
         });
         let bare = Expr::new(Term::Call { function, arguments: Vec::new() }, expr.ty.clone(), span);
         self.about_to_call(&Effects::of(&bare, &setting.plan.code));
         let (callee, failed) = (self.callee(function), self.unwinding(true));
         self.b.call(callee, &from, &results, span, failed);
-        if let Some((ty, key)) = memory {
-            self.kernel(
-                memory::remember(ty, setting.size),
-                &[key, results.clone()].concat(),
-                &[],
-                span,
-            );
+        if let Some((table, ty)) = memory {
+            self.insert((table, ty), &[from, results.clone()].concat(), memory::remember, span);
         }
         self.b.place(done);
         self.close(depth);

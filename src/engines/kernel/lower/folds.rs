@@ -2,6 +2,7 @@
 
 use super::Lowerer;
 use super::scopes::{Complaint, Value};
+use crate::engines::kernel::collections::growth;
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
 use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::machine::kernel;
@@ -198,7 +199,7 @@ impl<'s> Lowerer<'s> {
         let table = self.new_collection(&expr.ty, expr.span);
         self.steps(loops, &mut |this, item| {
             let entry = this.borrow(item);
-            this.insert((table, &expr.ty), &entry, item.span);
+            this.insert((table, &expr.ty), &entry, growth::put, item.span);
         });
         Value::borrowed([table])
     }

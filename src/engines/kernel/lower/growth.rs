@@ -159,11 +159,11 @@ impl<'s> Lowerer<'s> {
                     continue;
                 }
                 (Edit::Items(item), _) => {
-                    self.insert((own, ty), &item, span);
+                    self.insert((own, ty), &item, growth::put, span);
                     continue;
                 }
                 (Edit::Replace { key, value }, Type::Map(..)) => {
-                    self.insert((own, ty), &[key, value].concat(), span);
+                    self.insert((own, ty), &[key, value].concat(), growth::put, span);
                     continue;
                 }
                 (Edit::Replace { key, value }, _) => {

@@ -1,7 +1,7 @@
 //! Loops over collections. One that is only walked is not built: a range, a ray, a comprehension,
 //! the selections of a list, or the few cells round one cell.
 
-use super::scopes::Value;
+use super::scopes::{Scope, Value};
 use super::values::unkept;
 use super::{Lowerer, Regs};
 use crate::diagnostic::Span;
@@ -9,7 +9,6 @@ use crate::engines::kernel::collections::{selections, walk};
 use crate::engines::kernel::flat::builder::Head;
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
 use crate::engines::kernel::notes::Note;
-use crate::engines::kernel::store::machine::Kernel;
 use crate::engines::plan::is_total;
 use crate::engines::plan::refusals::{Refusal, fallible_part};
 use crate::ir::{self, Expr, Op, Reducer, Term, Type};
@@ -71,7 +70,7 @@ impl<'s> Lowerer<'s> {
     }
 
     fn each_held(&mut self, collection: &Expr, mut body: Body<'_, 's>) {
-        let (setting, span) = (self.setting, body.span);
+        let span = body.span;
         let item = collection.ty.item().expect("the checker makes it a collection");
         match collection.term() {
             Term::Let { var, value, body: inner } if body.is_steady => {
@@ -102,12 +101,7 @@ impl<'s> Lowerer<'s> {
                 return self.each(region, Body { size, is_steady, span, turn: &mut turn });
             }
             Term::Choose { .. } | Term::Permutations { .. } | Term::Picks(_) => {
-                self.note(|| Some(Note::new(collection, "selections made one at a time")));
-                let operands = self.operands(&collection.operands().iter().collect::<Vec<_>>());
-                let maker =
-                    self.new_object(selections::start(collection, setting.size), &operands, span);
-                let (more, next) = (self.b.reg(), selections::next(&item, setting.size));
-                return self.each_from_kernel(next, &[maker], more, (Test::Equal, &item), body);
+                return self.each_selection(collection, &item, body);
             }
             _ if item == Type::Cell && body.is_steady && self.is_few(collection, true) => {
                 return self.each_of_few(collection, body);
@@ -144,12 +138,7 @@ impl<'s> Lowerer<'s> {
             Type::Region => self.each_cell(&regs, body),
             Type::Shape => self.each_in_shape(regs[0], None, body),
             Type::List(_) => self.each_in_list(regs[0], &item, body),
-            _ => {
-                let cursor =
-                    self.kernel_word(walk::start(&collection.ty, setting.size), &regs, span);
-                let next = walk::next(&collection.ty, setting.size);
-                self.each_from_kernel(next, &[regs[0], cursor], cursor, (Test::Less, &item), body);
-            }
+            _ => self.each_entry(regs[0], &collection.ty, body),
         }
     }
 
@@ -199,20 +188,47 @@ impl<'s> Lowerer<'s> {
         self.b.place(done);
     }
 
-    /// `next` gives a word and an item. There was no item if that word passes `ended` against zero.
-    fn each_from_kernel(
-        &mut self,
-        next: Kernel,
-        from: &[Reg],
-        word: Reg,
-        (ended, ty): (Test, &Type),
-        body: Body<'_, 's>,
-    ) {
-        let (item, done, zero, depth) =
-            (self.fresh(ty), self.b.label(), self.b.constant(0), self.depth());
+    /// Walks a set, a map or a text.
+    fn each_entry(&mut self, collection: Reg, ty: &Type, body: Body<'_, 's>) {
+        let (entry, span, depth) = (walk::entry_of(ty), body.span, self.depth());
+        let (cursor, batch) =
+            (self.kernel_word(walk::start(ty), &[collection], span), self.b.reg());
+        let head = self.loop_head(span);
+        self.kernel(
+            walk::next(ty, self.setting.size),
+            &[collection, cursor],
+            &[cursor, batch],
+            span,
+        );
+        self.open(Scope::Held(vec![batch]));
+        let key_width = ty.item().map_or(0, |key| self.width(&key));
+        let mut turn = |this: &mut Self, entry: &[Reg]| {
+            this.walked.push((collection, entry.into()));
+            (body.turn)(this, &entry[..key_width]);
+            this.walked.pop();
+        };
+        self.each_in_list(batch, &entry, Body { turn: &mut turn, ..body });
+        self.close(depth);
+        let zero = self.b.constant(0);
+        self.b.charge_to(head);
+        self.b.branch(Test::AtLeast, cursor, zero, head.label);
+    }
+
+    fn each_selection(&mut self, selections: &Expr, ty: &Type, body: Body<'_, 's>) {
+        self.note(|| Some(Note::new(selections, "selections made one at a time")));
+        let (size, operands) =
+            (self.setting.size, self.operands(&selections.operands().iter().collect::<Vec<_>>()));
+        let maker = self.new_object(selections::start(selections, size), &operands, body.span);
+        let (more, item, done, depth) =
+            (self.b.reg(), self.fresh(ty), self.b.label(), self.depth());
         let head = self.loop_head(body.span);
-        self.kernel(next, from, &[&[word], &item[..]].concat(), body.span);
-        self.b.branch(ended, word, zero, done);
+        self.kernel(
+            selections::next(ty, size),
+            &[maker],
+            &[&[more], &item[..]].concat(),
+            body.span,
+        );
+        self.b.branch_on(more, false, done);
         let item = self.hold(Value::owned(item), ty);
         (body.turn)(self, &item);
         self.close(depth);

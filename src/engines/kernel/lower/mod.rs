@@ -72,6 +72,8 @@ struct Lowerer<'s> {
     on_board: Vec<([Reg; 2], Reg)>,
     /// The same for cells that were worked out from their index.
     made_from: FxHashMap<[Reg; 2], Reg>,
+    /// The sets and maps that are being walked, each with the words of its present entry.
+    walked: Vec<(Reg, Regs)>,
     /// How many copies unrolled loops are making of the present code.
     copies: usize,
     /// The nodes that take the items of the comprehension being lowered, and are copied with it.
@@ -116,7 +118,7 @@ impl<'s> Lowerer<'s> {
         expr: &Expr,
         notes: Option<Vec<Note>>,
     ) -> Self {
-        let (b, functions, frame, on_board, made_from) = Default::default();
+        let (b, functions, frame, on_board, made_from, walked) = Default::default();
         let mut this = Lowerer {
             setting,
             m,
@@ -125,6 +127,7 @@ impl<'s> Lowerer<'s> {
             frame,
             on_board,
             made_from,
+            walked,
             copies: 1,
             consumer_size: 0,
             notes,

@@ -11,6 +11,9 @@ use crate::engines::kernel::store::heap::Body;
 use crate::engines::kernel::store::layout::{Layout, region_words};
 use crate::ir::{Cell, Effects, Expr, FaultKind, Op, Term, Type, VarId};
 
+/// A condition and an origin of up to so many nodes are worth writing out for each shape.
+const SMALL_CHOICE: usize = 24;
+
 impl Lowerer<'_> {
     /// The words of a region, unless the board is large.
     pub(super) fn words(&self) -> Option<usize> {
@@ -194,6 +197,24 @@ impl Lowerer<'_> {
                     );
                     region
                 }))
+            }
+            // Each shape of a choice can then have its table.
+            Term::If { condition, then, otherwise }
+                if origin.size() + condition.size() <= SMALL_CHOICE =>
+            {
+                let at = |shape: &Expr| {
+                    Expr::new(
+                        Term::At { shape: shape.clone(), origins: origin.clone() },
+                        Type::Region,
+                        span,
+                    )
+                };
+                let choice = Term::If {
+                    condition: condition.clone(),
+                    then: at(then),
+                    otherwise: at(otherwise),
+                };
+                Some(self.value(&Expr::new(choice, Type::Region, span)).regs)
             }
             _ => None,
         }

@@ -3,40 +3,63 @@
 
 use super::Lowerer;
 use crate::diagnostic::Span;
-use crate::engines::kernel::collections::{growth, memory};
+use crate::engines::kernel::collections::memory;
 use crate::engines::kernel::flat::code::{Calc, Label, Reg, Test};
-use crate::engines::kernel::store::table::Schema;
-use crate::ir::Type;
+use crate::engines::kernel::store::machine::Kernel;
+use crate::engines::kernel::store::table::{Schema, header};
+use crate::ir::{Size, Type};
+
+/// A key's place in an array, the word of bits that says whether it is filled, and where that word
+/// and the value stand.
+struct Place {
+    place: Reg,
+    bits: Reg,
+    bits_at: Reg,
+    value_at: Reg,
+}
 
 impl Lowerer<'_> {
-    /// Where a key's value starts among a table's words. It goes to `hashed` if the table is no array.
-    fn locate(&mut self, table: Reg, key: &[Reg], ty: &Type, [absent, hashed]: [Label; 2]) -> Reg {
-        let schema = Schema::of(ty, self.setting.size);
-        let (mut place, values) = (self.b.constant(0), 2 * key.len() + 1);
+    fn header(&mut self, table: Reg, at: usize, hashed: Label) -> Reg {
+        let (word, at) = (self.b.reg(), self.b.constant(at as i64));
+        self.load(&[word], table, at, hashed);
+        word
+    }
+
+    fn change_header(&mut self, table: Reg, at: usize, (op, by): (Calc, Reg), hashed: Label) {
+        let old = self.header(table, at, hashed);
+        let (new, at) = (self.b.calc(op, old, by), self.b.constant(at as i64));
+        self.store(table, at, &[new], hashed);
+    }
+
+    /// It goes to `outside` if the array has no place for the key, and to `hashed` if there is no array.
+    fn locate(
+        &mut self,
+        table: Reg,
+        key: &[Reg],
+        ty: &Type,
+        [outside, hashed]: [Label; 2],
+    ) -> Place {
+        let (schema, mut place) = (Schema::of(ty, self.setting.size), self.b.constant(0));
         if !schema.suits_array {
             self.b.jump(hashed);
-            return place;
         }
-        let header = |this: &mut Self, at: usize| {
-            let (word, at) = (this.b.reg(), this.b.constant(at as i64));
-            this.load(&[word], table, at, hashed);
-            word
-        };
-        let filled = header(self, values - 1);
         for (axis, &word) in key.iter().enumerate() {
-            let (low, length) = (header(self, 2 * axis), header(self, 2 * axis + 1));
+            let [length, low] =
+                [1, 0].map(|part| self.header(table, header::axis(axis) + part, hashed));
             let along = self.b.calc(Calc::Subtract, word, low);
-            self.b.branch(Test::NotBelow, along, length, absent);
+            self.b.branch(Test::NotBelow, along, length, outside);
             let before = self.b.calc(Calc::Multiply, place, length);
             place = self.b.calc(Calc::Add, before, along);
         }
-        let (bits, at) = (self.b.reg(), self.b.calc_with(Calc::ShiftDown, place, 6));
-        let at = self.b.calc(Calc::Add, filled, at);
-        self.load(&[bits], table, at, hashed);
-        let is_filled = self.bit_of_word(bits, place);
-        self.b.branch_on(is_filled, false, absent);
+        let (filled, word) = (
+            self.header(table, header::FILLED, hashed),
+            self.b.calc_with(Calc::ShiftDown, place, 6),
+        );
+        let (bits, bits_at) = (self.b.reg(), self.b.calc(Calc::Add, filled, word));
+        self.load(&[bits], table, bits_at, hashed);
         let offset = self.b.calc_with(Calc::Multiply, place, schema.value.width as i64);
-        self.b.calc_with(Calc::Add, offset, values as i64)
+        let value_at = self.b.calc_with(Calc::Add, offset, header::axis(key.len()) as i64);
+        Place { place, bits, bits_at, value_at }
     }
 
     /// Reads a key's value, which is borrowed from the table, or else goes to `absent`.
@@ -48,9 +71,16 @@ impl Lowerer<'_> {
         absent: Label,
         span: Span,
     ) {
+        if let Some((_, entry)) =
+            self.walked.iter().rfind(|(own, entry)| *own == table && entry.starts_with(key))
+        {
+            return self.b.assign(value, &entry[key.len()..]);
+        }
         let (hashed, done) = (self.b.label(), self.b.label());
-        let at = self.locate(table, key, ty, [absent, hashed]);
-        self.load(value, table, at, hashed);
+        let Place { place, bits, value_at, .. } = self.locate(table, key, ty, [absent, hashed]);
+        let is_filled = self.bit_of_word(bits, place);
+        self.b.branch_on(is_filled, false, absent);
+        self.load(value, table, value_at, hashed);
         self.b.jump(done);
         self.b.place(hashed);
         let (is_there, recall) = (self.b.reg(), memory::recall(ty, self.setting.size));
@@ -59,17 +89,32 @@ impl Lowerer<'_> {
         self.b.place(done);
     }
 
-    /// Adds an item to a set, or an entry to a map. Nothing else holds the table.
-    pub(super) fn insert(&mut self, (table, ty): (Reg, &Type), entry: &[Reg], span: Span) {
+    /// Adds an item to a set, or an entry to a map. Nothing else holds the table. `put` makes the
+    /// kernel for a key that no array has a place for.
+    pub(super) fn insert(
+        &mut self,
+        (table, ty): (Reg, &Type),
+        entry: &[Reg],
+        put: fn(&Type, Size) -> Kernel,
+        span: Span,
+    ) {
         let (by_kernel, done) = (self.b.label(), self.b.label());
         if ty.inner().into_iter().all(|part| self.is_plain(part)) {
             let (key, value) = entry.split_at(self.width(ty.inner()[0]));
-            let at = self.locate(table, key, ty, [by_kernel; 2]);
-            self.store(table, at, value, by_kernel);
+            let Place { place, bits, bits_at, value_at } =
+                self.locate(table, key, ty, [by_kernel; 2]);
+            self.store(table, value_at, value, by_kernel);
+            let (is_filled, one) = (self.bit_of_word(bits, place), self.b.constant(1));
+            self.b.branch_on(is_filled, true, done);
+            let bit = self.b.calc(Calc::ShiftUp, one, place);
+            let bits = self.b.calc(Calc::Or, bits, bit);
+            self.store(table, bits_at, &[bits], by_kernel);
+            self.change_header(table, header::ADDED, (Calc::Add, one), by_kernel);
+            self.change_header(table, header::LEAST_ADDED, (Calc::Least, place), by_kernel);
             self.b.jump(done);
         }
         self.b.place(by_kernel);
-        self.kernel(growth::put(ty, self.setting.size), &[&[table], entry].concat(), &[], span);
+        self.kernel(put(ty, self.setting.size), &[&[table], entry].concat(), &[], span);
         self.b.place(done);
     }
 }

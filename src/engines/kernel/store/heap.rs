@@ -16,7 +16,13 @@ use crate::engines::kernel::collections::search::Search;
 use crate::engines::kernel::collections::selections::Selections;
 use crate::ir::meter;
 
+/// How many bytes into the views an object's own lies, so that compiled code need not multiply.
 pub type Handle = i64;
+
+#[inline(always)]
+fn slot(handle: Handle) -> usize {
+    handle as usize / size_of::<View>()
+}
 
 /// Stands where there is no object yet. It may be retained and released freely.
 pub const NOTHING: Handle = 0;
@@ -59,12 +65,12 @@ pub struct View {
 
 #[repr(C)]
 pub struct Heap {
-    /// The address of the views, and their number less one. That number is a power of two.
+    /// The address of the views, and the last handle. Their number is a power of two, and never falls.
     views_address: usize,
     handle_mask: usize,
     views: Vec<View>,
     bodies: Vec<Body>,
-    free: Vec<u32>,
+    free: Vec<Handle>,
     spare: Vec<Vec<i64>>,
 }
 
@@ -86,12 +92,13 @@ impl Default for Heap {
         let (views, bodies, free, spare) = Default::default();
         let mut heap = Heap { views_address: 0, handle_mask: 0, views, bodies, free, spare };
         heap.add(Body::Free);
-        heap.views[NOTHING as usize].holders = i64::MAX / 2;
+        heap.views[slot(NOTHING)].holders = i64::MAX / 2;
         heap
     }
 }
 
 impl Heap {
+    pub const LEAST_VIEWS: usize = 32;
     #[cfg(feature = "jit")]
     pub const VIEWS_OFFSET: usize = std::mem::offset_of!(Heap, views_address);
     #[cfg(feature = "jit")]
@@ -106,7 +113,7 @@ impl Heap {
     /// A list's buffer may run on past its items, so read those with [`Self::list`].
     #[inline]
     pub fn body(&self, handle: Handle) -> &Body {
-        &self.bodies[handle as usize]
+        &self.bodies[slot(handle)]
     }
 
     #[inline]
@@ -118,10 +125,8 @@ impl Heap {
     /// Quicker than [`Self::change`], for a change that needs no other object.
     #[inline(always)]
     pub fn change_table<T>(&mut self, handle: Handle, change: impl FnOnce(&mut Table) -> T) -> T {
-        let view = &mut self.views[handle as usize];
-        let Body::Table(table) = &mut self.bodies[handle as usize] else {
-            unreachable!("{CHECKED}")
-        };
+        let view = &mut self.views[slot(handle)];
+        let Body::Table(table) = &mut self.bodies[slot(handle)] else { unreachable!("{CHECKED}") };
         (view.used, view.capacity) = (0, 0);
         let result = change(table);
         (view.address, view.used, view.capacity) = writable(table.shown_mut());
@@ -130,15 +135,15 @@ impl Heap {
 
     #[inline(always)]
     pub fn view(&self, handle: Handle) -> &View {
-        &self.views[handle as usize]
+        &self.views[slot(handle)]
     }
 
     /// The caller holds the new object, which holds whatever handles are in `body`.
     #[inline]
     pub fn add(&mut self, body: Body) -> Handle {
         meter::tick(12);
-        let handle = self.free.pop().map_or_else(|| self.new_handle(), Handle::from);
-        self.views[handle as usize].holders = 1;
+        let handle = self.free.pop().unwrap_or_else(|| self.new_handle());
+        self.views[slot(handle)].holders = 1;
         self.put(handle, body);
         handle
     }
@@ -146,11 +151,11 @@ impl Heap {
     fn new_handle(&mut self) -> Handle {
         self.bodies.push(Body::Free);
         if self.bodies.len() > self.views.len() {
-            self.views.resize((2 * self.views.len()).max(32), View::default());
+            self.views.resize((2 * self.views.len()).max(Heap::LEAST_VIEWS), View::default());
             self.views_address = self.views.as_mut_ptr().expose_provenance();
-            self.handle_mask = self.views.len() - 1;
+            self.handle_mask = (self.views.len() - 1) * size_of::<View>();
         }
-        self.bodies.len() as Handle - 1
+        ((self.bodies.len() - 1) * size_of::<View>()) as Handle
     }
 
     /// An empty buffer for a new list, which mostly has some room already.
@@ -165,14 +170,14 @@ impl Heap {
         let mut words = self.buffer();
         words.extend_from_slice(&[0; LEAST_GAIN]);
         let list = self.add(Body::List(words, item));
-        self.views[list as usize].used = 0;
+        self.views[slot(list)].used = 0;
         list
     }
 
     #[inline]
     fn take(&mut self, handle: Handle) -> Body {
-        let view = &mut self.views[handle as usize];
-        let mut body = std::mem::take(&mut self.bodies[handle as usize]);
+        let view = &mut self.views[slot(handle)];
+        let mut body = std::mem::take(&mut self.bodies[slot(handle)]);
         if let Body::List(words, _) = &mut body {
             words.truncate(view.used);
         }
@@ -182,7 +187,7 @@ impl Heap {
 
     #[inline]
     fn put(&mut self, handle: Handle, body: Body) {
-        let (view, own) = (&mut self.views[handle as usize], &mut self.bodies[handle as usize]);
+        let (view, own) = (&mut self.views[slot(handle)], &mut self.bodies[slot(handle)]);
         *own = body;
         (view.address, view.used, view.capacity) = match own {
             Body::List(words, _) => writable(words),
@@ -220,8 +225,8 @@ impl Heap {
 
     /// Gives a list the capacity for at least so many more words.
     pub fn reserve(&mut self, handle: Handle, more: usize) {
-        let view = &mut self.views[handle as usize];
-        let Body::List(words, _) = &mut self.bodies[handle as usize] else {
+        let view = &mut self.views[slot(handle)];
+        let Body::List(words, _) = &mut self.bodies[slot(handle)] else {
             unreachable!("{CHECKED}")
         };
         let capacity = view.used + more.max(view.used.clamp(LEAST_GAIN, LARGEST_GAIN));
@@ -231,12 +236,12 @@ impl Heap {
 
     #[inline(always)]
     pub fn retain(&mut self, handle: Handle) {
-        self.views[handle as usize].holders += 1;
+        self.views[slot(handle)].holders += 1;
     }
 
     #[inline(always)]
     pub fn release(&mut self, handle: Handle) {
-        self.views[handle as usize].holders -= 1;
+        self.views[slot(handle)].holders -= 1;
         if self.view(handle).holders == 0 {
             self.discard(handle);
         }
@@ -254,7 +259,7 @@ impl Heap {
             words.clear();
             self.spare.push(words);
         }
-        self.free.push(handle as u32);
+        self.free.push(handle);
     }
 
     /// Retains the handles in any number of values that lie side by side.
@@ -306,8 +311,8 @@ impl Heap {
     /// The used words of a list or a table. Anything else has none that may be written.
     #[inline(always)]
     pub fn words_mut(&mut self, handle: Handle) -> &mut [i64] {
-        match &mut self.bodies[handle as usize] {
-            Body::List(words, _) => &mut words[..self.views[handle as usize].used],
+        match &mut self.bodies[slot(handle)] {
+            Body::List(words, _) => &mut words[..self.views[slot(handle)].used],
             Body::Table(table) => table.shown_mut(),
             _ => &mut [],
         }
@@ -316,8 +321,8 @@ impl Heap {
     /// Adds words to the end of a list, to be filled in. `None` if they do not fit its capacity.
     #[inline(always)]
     pub fn pushed(&mut self, handle: Handle, count: usize) -> Option<&mut [i64]> {
-        let view = &mut self.views[handle as usize];
-        let Body::List(words, _) = &mut self.bodies[handle as usize] else { return None };
+        let view = &mut self.views[slot(handle)];
+        let Body::List(words, _) = &mut self.bodies[slot(handle)] else { return None };
         let added = words.get_mut(view.used..view.used + count)?;
         view.used += count;
         Some(added)
@@ -325,8 +330,8 @@ impl Heap {
 
     #[inline(always)]
     pub fn popped(&mut self, handle: Handle, count: usize) -> Option<&[i64]> {
-        let view = &mut self.views[handle as usize];
-        let Body::List(words, _) = &self.bodies[handle as usize] else { return None };
+        let view = &mut self.views[slot(handle)];
+        let Body::List(words, _) = &self.bodies[slot(handle)] else { return None };
         view.used = view.used.checked_sub(count)?;
         Some(&words[view.used..][..count])
     }

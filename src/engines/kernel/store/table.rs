@@ -16,6 +16,7 @@ use std::rc::Rc;
 use super::heap::{Body, Handle, Heap, visit_handles};
 use super::layout::{Layout, Part};
 use crate::ir::{Size, Type, meter};
+pub use direct::header;
 use direct::{Bounds, Direct, MOST_AXES};
 use hashed::Hashed;
 
@@ -29,6 +30,9 @@ pub type KeyBuffer = [i64; MOST_AXES];
 const PLACES_TO_START: usize = 8;
 const PLACES_TO_GROW: usize = 24;
 const PLACES_TO_STAY: usize = 64;
+/// A small box costs little, and so may have this many more places for each entry, up to a total.
+const SPARE_PLACES_EACH: usize = 128;
+const SPARE_PLACES: usize = 1 << 14;
 
 /// What all the tables of one type have in common.
 pub struct Schema {
@@ -111,12 +115,12 @@ impl Table {
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.len
+        self.len + if let Form::Direct(array) = &self.form { array.added() } else { 0 }
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
     #[inline(always)]
@@ -128,9 +132,17 @@ impl Table {
         }
     }
 
+    #[inline(always)]
+    fn adopt(&mut self) {
+        if let Form::Direct(array) = &mut self.form {
+            self.len += array.adopt();
+        }
+    }
+
     /// Adds a key that was just looked for. The table takes over a hold on each handle.
     #[inline(always)]
     pub fn insert(&mut self, vacancy: Vacancy, key: &[i64], value: &[i64]) {
+        self.adopt();
         self.len += 1;
         match &mut self.form {
             Form::Direct(array) if vacancy.at != direct::OUTSIDE => array.fill(vacancy.at, value),
@@ -168,6 +180,7 @@ impl Table {
     /// Takes an item out of a set.
     pub fn remove(&mut self, heap: &mut Heap, key: &[i64]) {
         let Ok(place) = self.find::<ANY>(heap, key) else { return };
+        self.adopt();
         self.len -= 1;
         match &mut self.form {
             Form::Hashed(table) => table.remove(heap, &self.schema.key, place, self.len),
@@ -312,5 +325,6 @@ impl Table {
 
 /// The largest box for so many entries. Its places are numbered in 32 bits.
 fn most_places(entries: usize, each: usize) -> usize {
-    (entries + 16).saturating_mul(each).min(1 << 30)
+    let spare = entries.saturating_mul(SPARE_PLACES_EACH).min(SPARE_PLACES);
+    (entries + 16).saturating_mul(each).saturating_add(spare).min(1 << 30)
 }

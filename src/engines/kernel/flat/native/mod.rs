@@ -8,4 +8,3 @@ mod backend;
 mod backend;
 
 pub use backend::{Native, compile};
-#[rustfmt::skip] fn dump(code: &super::code::Code, resume: Option<super::code::Label>) { eprintln!("CODE {} resume {resume:?} cold {} consts {:?}", code.instrs.len(), code.cold_from, code.constants.iter().enumerate().filter_map(|(r, c)| Some((r, (*c)?))).collect::<Vec<_>>()); for i in &code.instrs { eprintln!("{i:?}"); } } // DEBUG

@@ -11,6 +11,20 @@ pub const MOST_AXES: usize = 6;
 /// The place of any key that is not in the box.
 pub const OUTSIDE: usize = usize::MAX;
 
+/// Where things stand at the start of an array's words.
+pub mod header {
+    /// Where the bits of the filled places start.
+    pub const FILLED: usize = 0;
+    /// How many entries flat code has added that the table has not yet counted, and the least of their places.
+    pub const ADDED: usize = 1;
+    pub const LEAST_ADDED: usize = 2;
+
+    /// The low end of an axis, which its length follows. The values start where a further axis would.
+    pub const fn axis(axis: usize) -> usize {
+        3 + 2 * axis
+    }
+}
+
 /// The least and the greatest number that one word of a key may be.
 type Ends = (i64, i64);
 
@@ -116,8 +130,8 @@ impl Bounds {
 #[derive(Clone)]
 pub struct Direct {
     bounds: Bounds,
-    /// Flat code reads these too: the low end and the length of each axis, then `filled`, then the
-    /// value at each place, and from `filled` on a bit for each place.
+    /// Flat code works on these too: the header, then the value at each place, and from `filled` on
+    /// a bit for each place.
     pub words: Vec<i64>,
     values: usize,
     filled: usize,
@@ -128,14 +142,14 @@ pub struct Direct {
 
 impl Direct {
     pub fn new(bounds: Bounds, value_width: usize) -> Direct {
-        let values = 2 * bounds.axes + 1;
+        let values = header::axis(bounds.axes);
         let filled = values + bounds.volume * value_width;
         let mut words = vec![0; filled + bounds.volume.div_ceil(64)];
         for axis in 0..bounds.axes {
-            (words[2 * axis], words[2 * axis + 1]) =
+            (words[header::axis(axis)], words[header::axis(axis) + 1]) =
                 (bounds.lows[axis], bounds.lengths[axis].into());
         }
-        words[values - 1] = filled as i64;
+        (words[header::FILLED], words[header::LEAST_ADDED]) = (filled as i64, i64::MAX);
         meter::tick(words.len() / 8);
         Direct { bounds, words, values, filled, value_width, earliest: Cell::new(bounds.volume) }
     }
@@ -192,7 +206,21 @@ impl Direct {
     }
 
     pub fn first(&self) -> Option<usize> {
-        self.next(self.earliest.get()).inspect(|&place| self.earliest.set(place))
+        self.next(self.earliest.get().min(self.words[header::LEAST_ADDED] as usize))
+            .inspect(|&place| self.earliest.set(place))
+    }
+
+    #[inline(always)]
+    pub fn added(&self) -> usize {
+        self.words[header::ADDED] as usize
+    }
+
+    /// Takes over the entries that flat code has added, and says how many there were.
+    #[inline(always)]
+    pub fn adopt(&mut self) -> usize {
+        let least = std::mem::replace(&mut self.words[header::LEAST_ADDED], i64::MAX);
+        self.earliest.set(self.earliest.get().min(least as usize));
+        std::mem::take(&mut self.words[header::ADDED]) as usize
     }
 
     pub fn words_held(&self) -> usize {

@@ -108,7 +108,7 @@ impl Translator<'_> {
             true => self.relayed(self.relays.kernel, [call, words]),
             false => self.call(executable::call_kernel as *const (), &[self.frame, call, words]),
         };
-        self.known.clear();
+        self.find_views();
         self.seldom(status, |t, _| t.fail(status, failed));
         for (&reg, offset) in results {
             self.assign(reg, |t| t.b.ins().load(I64, MemFlags::trusted(), words, offset));
@@ -116,9 +116,9 @@ impl Translator<'_> {
     }
 
     pub fn charge(&mut self, ticks: u32) -> Value {
-        let before = self.b.use_var(self.allowance);
+        let before = self.b.ins().stack_load(I64, self.allowance, 0);
         let after = self.b.ins().iadd_imm(before, -i64::from(ticks));
-        self.b.def_var(self.allowance, after);
+        self.b.ins().stack_store(after, self.allowance, 0);
         after
     }
 
@@ -129,7 +129,7 @@ impl Translator<'_> {
             let span = t.number(span.into());
             let status = t.relayed(t.relays.pay, [left, span]);
             let renewed = t.number(ALLOWANCE);
-            t.b.def_var(t.allowance, renewed);
+            t.b.ins().stack_store(renewed, t.allowance, 0);
             let refused = t.b.create_block();
             t.b.ins().brif(status, refused, &[], next, &[]);
             t.b.set_cold_block(refused);

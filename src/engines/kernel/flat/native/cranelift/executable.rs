@@ -2,8 +2,9 @@
 //!
 //! Running the code is safe whatever flat code it came from. It touches only its own stack frame,
 //! the [`Frame`], the slices whose lengths [`Native::run`] checks, and what the heap's views
-//! describe. It masks every handle, checks every index, and cannot trap. It relies on two things:
-//! the globals never move, and only a kernel can move the views.
+//! describe. It masks each handle as it enters a register, checks every index, and cannot trap.
+//! It relies on three things: the globals never move, only a kernel can move the views, and their
+//! number never falls.
 
 #![allow(unsafe_code)]
 
@@ -58,9 +59,6 @@ impl Memory {
         build(&mut context.func);
         let id = self.0.declare_anonymous_function(&context.func.signature).ok()?;
         self.0.define_function(id, &mut context).ok()?;
-        if std::env::var("DUMP").is_ok() {
-            std::fs::write("/tmp/s/code.bin", context.compiled_code()?.code_buffer()).ok();
-        } // DEBUG
         self.0.finalize_definitions().ok()?;
         Some(self.0.get_finalized_function(id))
     }

@@ -12,6 +12,8 @@ pub struct Flow {
     pub resume: Option<usize>,
     pub is_reachable: Vec<bool>,
     pub is_variable: Vec<bool>,
+    /// The registers that some instruction takes as a handle.
+    pub is_handle: Vec<bool>,
 }
 
 const NOWHERE: usize = usize::MAX;
@@ -35,7 +37,12 @@ impl Flow {
         let is_reachable: Vec<_> =
             (0..graph.len()).map(|at| dominators.rank[at] != NOWHERE).collect();
         let is_variable = variables(code, &is_reachable, &dominators);
-        Some(Flow { positions, resume, is_reachable, is_variable })
+        let mut is_handle = vec![false; code.constants.len()];
+        code.instrs
+            .iter()
+            .filter_map(Instr::object)
+            .for_each(|reg| is_handle[reg.0 as usize] = true);
+        Some(Flow { positions, resume, is_reachable, is_variable, is_handle })
     }
 }
 

@@ -29,9 +29,6 @@ pub fn compile(code: &Code, resume: Option<Label>, isa: Isa, globals: usize) -> 
     if code.instrs.len() > MOST_INSTRUCTIONS || code.instrs.iter().any(is_too_wide) {
         return None;
     }
-    if std::env::var("DUMP").is_ok() {
-        crate::engines::kernel::flat::native::dump(code, resume);
-    } // DEBUG
     let flow = flow::Flow::of(code, resume)?;
     let variables = flow.is_variable.iter().filter(|&&is| is).count();
     if variables * code.instrs.len() > MOST_VARIABLES_TIMES_INSTRUCTIONS {

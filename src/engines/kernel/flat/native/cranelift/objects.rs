@@ -23,10 +23,22 @@ pub type ViewPart = (Value, Option<usize>);
 const REMEMBERED: usize = 12;
 
 impl Translator<'_> {
-    /// It is read afresh, as any kernel may move the views. Keeping it would take a register.
     fn heap_field(&mut self, offset: usize) -> Value {
         let heap = self.frame_field(offset_of!(Frame, heap));
         self.b.ins().load(I64, VIEWS, heap, offset as i32)
+    }
+
+    /// This must follow every kernel, which may have moved the views.
+    pub fn find_views(&mut self) {
+        self.known.clear();
+        let views = self.heap_field(Heap::VIEWS_OFFSET);
+        self.b.def_var(self.views, views);
+    }
+
+    /// Brings any word within the views. It stays within them, since their number never falls.
+    pub fn masked(&mut self, handle: Value) -> Value {
+        let mask = self.heap_field(Heap::MASK_OFFSET);
+        self.b.ins().band(handle, mask)
     }
 
     fn element(&mut self, address: Value, index: Value, size: usize) -> Value {
@@ -57,16 +69,21 @@ impl Translator<'_> {
         self.b.ins().store(GLOBALS, value, address, offset);
     }
 
+    /// A register was masked when it was written.
     fn handle(&mut self, object: Reg) -> Value {
-        let (handle, mask) = (self.read(object), self.heap_field(Heap::MASK_OFFSET));
-        self.b.ins().band(handle, mask)
+        const LEAST_MASK: i64 = ((Heap::LEAST_VIEWS - 1) * size_of::<View>()) as i64;
+        let handle = self.read(object);
+        match self.constant(object) {
+            Some(constant) if constant & !LEAST_MASK != 0 => self.masked(handle),
+            _ => handle,
+        }
     }
 
     fn view(&mut self, object: Reg) -> Value {
         let key = (self.read(object), None);
         self.remembered(key, |t| {
-            let (views, handle) = (t.heap_field(Heap::VIEWS_OFFSET), t.handle(object));
-            t.element(views, handle, size_of::<View>())
+            let (views, handle) = (t.b.use_var(t.views), t.handle(object));
+            t.b.ins().iadd(views, handle)
         })
     }
 

@@ -157,7 +157,7 @@ fn made_up_handles_and_indexes_stay_in_bounds() {
     let only = list(m, &[10, 20]);
     for (handle, at) in EDGES.iter().flat_map(|&handle| EDGES.map(|at| (handle, at))) {
         // A new heap has 32 views.
-        let is_inside = handle & 31 == only && (0..2).contains(&at);
+        let is_inside = handle & (31 * 64) == only && (0..2).contains(&at);
         assert_eq!(store(m, handle, at).is_some(), is_inside);
         assert_eq!(load(m, handle, at), is_inside.then_some(at));
         assert_eq!(global(m, handle, at), Some(at));

@@ -47,7 +47,10 @@ pub struct Translator<'a> {
     jumps_to_exits: usize,
     pub frame: Value,
     pub relays: Relays,
-    pub allowance: Variable,
+    /// It is kept on the stack, where it takes no register and changing it is one instruction.
+    pub allowance: StackSlot,
+    /// The address of the heap's views.
+    pub views: Variable,
     /// What has been read from the views since the last label, or anything that can change them.
     pub known: Vec<(ViewPart, Value)>,
     pub globals: usize,
@@ -87,7 +90,12 @@ pub fn translate(
         jumps_to_exits: 0,
         frame,
         relays,
-        allowance: b.declare_var(I64),
+        allowance: b.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            WORD as u32,
+            3,
+        )),
+        views: b.declare_var(I64),
         known: Vec::new(),
         globals,
         buffer: b.create_sized_stack_slot(StackSlotData::new(
@@ -112,7 +120,8 @@ impl Translator<'_> {
             self.frame,
             offset_of!(Frame, allowance) as i32,
         );
-        self.b.def_var(self.allowance, allowance);
+        self.b.ins().stack_store(allowance, self.allowance, 0);
+        self.find_views();
         // A kernel is given its results as a slice, so they must be initialised.
         let (buffer, zero) = (self.b.ins().stack_addr(I64, self.buffer, 0), self.number(0));
         for offset in (0..self.b.func.sized_stack_slots[self.buffer].size).step_by(WORD) {
@@ -135,6 +144,7 @@ impl Translator<'_> {
         if let Some(variable) = self.variables[reg] {
             let registers = self.frame_field(offset_of!(Frame, registers));
             let value = self.b.ins().load(I64, FIXED, registers, (WORD * reg) as i32);
+            let value = if self.flow.is_handle[reg] { self.masked(value) } else { value };
             self.b.def_var(variable, value);
         }
     }
@@ -238,6 +248,7 @@ impl Translator<'_> {
 
     pub fn assign(&mut self, reg: Reg, value: impl FnOnce(&mut Self) -> Value) {
         let value = value(self);
+        let value = if self.flow.is_handle[reg.0 as usize] { self.masked(value) } else { value };
         self.values[reg.0 as usize] = Some((value, self.position));
         if let Some(variable) = self.variables[reg.0 as usize] {
             self.b.def_var(variable, value);
@@ -318,7 +329,7 @@ impl Translator<'_> {
     fn stop(&mut self, results: Option<&[Reg]>) {
         let address = self.frame_field(offset_of!(Frame, results));
         self.write_words(MemFlags::trusted(), address, results.unwrap_or_default());
-        let allowance = self.b.use_var(self.allowance);
+        let allowance = self.b.ins().stack_load(I64, self.allowance, 0);
         self.b.ins().store(
             MemFlags::trusted(),
             allowance,
