@@ -185,6 +185,45 @@ fn explain_names_kernels_and_says_why_it_falls_back() {
 }
 
 #[test]
+fn explain_points_at_what_refused_a_faster_way() {
+    let has = |rules: &str, lines: [&str; 2]| {
+        let kernels = kernels(rules);
+        let is_it = |pair: &[String]| pair[0].starts_with(lines[0]) && pair[1].ends_with(lines[1]);
+        assert!(kernels.windows(2).any(is_it), "{kernels:#?}");
+    };
+    let even = "extends \"home-security\"
+        override def best = max(served(c, k) for c in cells for k in 1..n if served(c, k) % 2 == 0)";
+    has(even, ["every window in turn, because a fuller window", "served(c, k) % 2 == 0"]);
+    let listed = "input { n }\nrun { for x in [100 // (k - n) for k in 1..9] { print x } }";
+    has(listed, ["a list that is built before its loop, because an item", "100 // (k - n)"]);
+    let lists =
+        "def size(xs) = if count(xs) > 9 then 0 else size(xs + xs)\nrun { print size([1]) }";
+    has(lists, ["call of `size`, not remembered, because its arguments", "line 1  size"]);
+}
+
+#[test]
+fn explain_reports_the_strategy_for_the_size_of_board() {
+    let on = |board: &str| {
+        kernels(&format!(
+            "pieces empty = 0, wall = 1\n{board}
+            run {{ for c in wall {{ print count(union(/[c] empty+ [wall]/ along compass)) }} }}"
+        ))
+    };
+    let (masks, walk) = (
+        "ray masks from one cell",
+        "a walk from one cell, because ray masks need a board of up to 64 cells",
+    );
+    for (board, strategy) in [
+        ("board 8 by 8", masks.to_owned()),
+        ("board 5 by 13", walk.to_owned()),
+        ("input { grid }", format!("{masks} [up to 64 cells]")),
+        ("input { grid }", format!("{walk} [65 to 512 cells; over 512 cells]")),
+    ] {
+        assert!(on(board).contains(&strategy), "{:#?}", on(board));
+    }
+}
+
+#[test]
 fn built_in_rules_are_found_by_any_of_their_names() {
     let folder = Folder::with(&[]);
     for name in [

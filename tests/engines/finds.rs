@@ -112,3 +112,31 @@ fn a_fallback_does_not_hide_a_slip_inside_a_search() {
         run { print explore(@a1, next)[2, 2] otherwise -1 }";
     assert!(run_both(rules, "1 2\n3 4").error().contains("missing in a step of `explore`"));
 }
+
+#[test]
+fn a_recursion_may_take_nothing_or_tuples() {
+    assert_eq!(output("def one = if height > 0 then 1 else one", "print one, one"), "1 1\n");
+    let pairs = "def pair(t) { if t[0] == 0 { return (0, 1) }
+        let a, b = pair((t[0] - 1, t[1])); return (b, a + b) }";
+    assert_eq!(output(pairs, "print pair((10, 0)), pair((9, 0))"), "55 89 34 55\n");
+}
+
+/// Texts of up to seven bytes are compared in another way than longer ones.
+#[test]
+fn short_and_long_texts_keep_their_order() {
+    let steps = r#"let texts = ["b", "abcdefgh", "", "각", "abcdefg", "가", "a", "abcdefgi"]
+        print [count(u for u in texts if u < t) for t in texts]
+        print count(t for t in texts for u in texts if t + "" == u)"#;
+    assert_eq!(output("", steps), "5 3 0 7 2 6 1 4\n8\n");
+}
+
+/// Keys that fill a box are kept in an array, which loops read and add to without a kernel.
+#[test]
+fn a_set_serves_as_a_queue_while_it_is_an_array() {
+    let steps = "var queue = set(1..100); var taken = []
+        for k in 1..50 { queue -= {k} }
+        for k in [40, 7, 23] { queue |= {k}; taken += [first(queue)]; queue -= {first(queue)} }
+        for k in [30, 20, 30] { queue |= {k} }
+        print taken, count(queue), first(queue)";
+    assert_eq!(output("", steps), "40 7 23 52 20\n");
+}

@@ -251,7 +251,7 @@ impl<'c> Finder<'c> {
         } else if own.params.len() > 4
             || !own.params.iter().all(|&param| is_small(&self.code.var(param).ty))
         {
-            Err("it takes more than four numbers, cells or tuples of them")
+            Err("its arguments are not up to four numbers, cells or tuples of them")
         } else if !is_small(&own.body.ty) {
             Err("it does not give a number, a cell or a tuple of them")
         } else if !effects.passing_writes.is_empty() {

@@ -50,13 +50,20 @@ pub fn why_cell_by_cell(step: &Expr) -> Option<Refusal> {
             false => Refusal::new("its steps run once for each cell, in order", body),
         });
     };
+    let mut tried = None;
+    test.walk(&mut |part| {
+        tried = tried.or(matches!(part.op(), Op::After | Op::Call(_)).then_some(part))
+    });
+    if let Some(part) = tried {
+        return Some(Refusal::new(
+            "its test tries a move or recurses, which differs for each cell",
+            part,
+        ));
+    }
     let Some(part) = unselected(test, cell) else {
         return Some(Refusal::new("it visits only a few cells, or changes what it tests", test));
     };
     Some(match fallible_part(part) {
-        _ if part.contains(&|part| matches!(part.op(), Op::After | Op::Call(_))) => {
-            Refusal::new("its test tries a move or recurses, which differs for each cell", part)
-        }
         Some(part) => {
             Refusal::new("its test does arithmetic or a look-up that could fail for one cell", part)
         }

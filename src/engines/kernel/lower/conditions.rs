@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::scopes::Target;
-use super::values::unkept;
+use super::values::{opened, unkept};
 use crate::diagnostic::Span;
 use crate::engines::kernel::collections;
 use crate::engines::kernel::flat::code::{Calc, Fact, Reg, Test};
@@ -190,7 +190,7 @@ impl Lowerer<'_> {
 
     /// `code in board over region`, by the cells that hold the code. `None` for any other list.
     fn board_contains(&mut self, list: &Expr, code: &Expr, span: Span) -> Option<Reg> {
-        let Term::Over { field, region } = unkept(list).term() else { return None };
+        let Term::Over { field, region } = opened(list).term() else { return None };
         (*unkept(field).op() == Op::Board && self.words().is_some()).then_some(())?;
         let (op, left, right) = (Comparison::Equal, unkept(field).clone(), code.clone());
         let holding = Expr::new(Term::FieldCompare { op, left, right }, Type::Region, span);

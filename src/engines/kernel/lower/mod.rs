@@ -81,6 +81,8 @@ struct Lowerer<'s> {
     notes: Option<Vec<Note>>,
     /// Whether a cache keeps the value of the present code.
     is_kept: bool,
+    /// The cell by which a table keeps it.
+    tabulated_by: Option<[Reg; 2]>,
 }
 
 /// What belongs to the entry or the function that is being lowered.
@@ -132,6 +134,7 @@ impl<'s> Lowerer<'s> {
             consumer_size: 0,
             notes,
             is_kept: false,
+            tabulated_by: None,
         };
         this.b.calls.stack = setting.stack;
         let arguments: Vec<Regs> =

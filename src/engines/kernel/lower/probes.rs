@@ -1,7 +1,7 @@
 //! Asks whether one cell is in a region without making the region, so that `c in a & b - c` costs
 //! the same on any board.
 
-use super::values::unkept;
+use super::values::{is_at_hand, opened, unkept};
 use super::{Homes, Lowerer, Regs};
 use crate::diagnostic::Span;
 use crate::engines::kernel::bitboards::field::GAP;
@@ -30,26 +30,11 @@ pub enum Source {
     Field(Reg, Span),
 }
 
-/// Whether it is made of things that are at hand, so that a cache of it saves nothing for one cell.
-fn is_at_hand(expr: &Expr) -> bool {
-    use Op::*;
-    let is_light = |part: &Expr| {
-        matches!(
-            part.op(),
-            Const(_) | Var(_) | Cells | Holding | Single | Union | Intersect | Difference
-        ) || matches!(
-            part.op(),
-            FieldCompare(_) | Rows | Cols | Board | RowOf | ColOf | Cached(_) | Rivals
-        ) || part.ty.is_scalar()
-            && matches!(part.op(), Arithmetic(_) | NextPlayer | Step | MakeCell)
-    };
-    expr.size() <= 24 && !expr.contains(&|part| !is_light(part))
-}
-
 impl Lowerer<'_> {
     /// The board and the variables must not change before the last use of the probe.
     pub(super) fn probe(&mut self, region: &Expr) -> Probe {
-        let region = if is_at_hand(region) { unkept(region) } else { region };
+        let is_made = |part: &Expr| *part.op() == Op::At;
+        let region = if region.contains(&is_made) { region } else { opened(region) };
         let mut joined =
             |op, left, right| Probe::Joined(op, [left, right].map(|side| self.probe(side)).into());
         match region.term() {

@@ -255,6 +255,9 @@ impl Lowerer<'_> {
         span: Span,
         compute: &mut dyn FnMut(&mut Self) -> Regs,
     ) -> Regs {
+        if self.tabulated_by == Some(cell) {
+            return compute(self);
+        }
         self.note(|| {
             Some(Note { span, strategy: "table with a region for each cell".into(), refusal: None })
         });
@@ -269,8 +272,9 @@ impl Lowerer<'_> {
         self.load(&[&[is_kept], &region[..]].concat(), table, at, unknown);
         self.b.branch_on(is_kept, true, done);
         self.b.place(unknown);
-        let depth = self.depth();
+        let (depth, outer) = (self.depth(), self.tabulated_by.replace(cell));
         let (computed, one) = (compute(self), self.b.constant(1));
+        self.tabulated_by = outer;
         self.close(depth);
         self.b.assign(&region, &computed);
         self.store(table, at, &[&[one], &region[..]].concat(), done);

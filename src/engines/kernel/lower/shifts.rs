@@ -1,6 +1,6 @@
 //! Shifts by a known direction on a small board, and the patterns that come to only a few of them.
 
-use super::values::unkept;
+use super::values::{opened, unkept};
 use super::{Lowerer, Regs};
 use crate::engines::kernel::bitboards::geometry::{step_fits, stride};
 use crate::engines::kernel::flat::code::{Calc, Reg};
@@ -27,7 +27,7 @@ impl Lowerer<'_> {
                 }))
             }
             Term::Covered(pattern) if words == 1 => {
-                let Term::Pattern { atoms, parts, directions } = unkept(pattern).term() else {
+                let Term::Pattern { atoms, parts, directions } = opened(pattern).term() else {
                     return None;
                 };
                 let directions = unkept(directions).as_const()?.as_cells();

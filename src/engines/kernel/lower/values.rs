@@ -276,3 +276,26 @@ pub fn unkept(expr: &Expr) -> &Expr {
         _ => expr,
     }
 }
+
+/// The same, but only if working it out again costs little.
+pub fn opened(expr: &Expr) -> &Expr {
+    if unkept(expr).operands().iter().all(is_at_hand) { unkept(expr) } else { expr }
+}
+
+/// Whether it takes only a few steps to ask it about one cell.
+pub fn is_at_hand(expr: &Expr) -> bool {
+    use ir::Op::*;
+    let is_light = match expr.op() {
+        Cached(_) | Tabulated(_) => return true,
+        Const(_) | Var(_) | Cells | Holding | Rivals | Rows | Cols | Board | FieldCompare(_) => {
+            true
+        }
+        Single | Union | Intersect | Difference | At => {
+            expr.ty == Type::Region || *expr.op() == Single
+        }
+        Arithmetic(_) | Compare(_) | If | NextPlayer | Step | MakeCell | RowOf | ColOf
+        | Item(_) => true,
+        _ => false,
+    };
+    is_light && expr.operands().iter().all(is_at_hand)
+}

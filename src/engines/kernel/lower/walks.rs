@@ -2,7 +2,7 @@
 
 use super::loops::Body;
 use super::probes::Probe;
-use super::values::unkept;
+use super::values::{opened, unkept};
 use super::{Lowerer, Regs};
 use crate::engines::kernel::flat::code::{Calc, Fact, Reg};
 use crate::engines::kernel::notes::Note;
@@ -141,7 +141,7 @@ impl<'s> Lowerer<'s> {
     /// Whether a region is better tried cell by cell round one cell than made as a bitboard.
     /// A shape of unknown size may do only for a loop, which has to visit the cells anyway.
     pub(super) fn is_few(&self, region: &Expr, is_for_loop: bool) -> bool {
-        match unkept(region).term() {
+        match opened(region).term() {
             _ if self.words() == Some(1) || region.ty != Type::Region => false,
             Term::Single(_) => true,
             Term::At { shape, origins } if origins.ty == Type::Cell => match unkept(shape).term() {
@@ -159,7 +159,7 @@ impl<'s> Lowerer<'s> {
 
     /// Evaluates the parts of a region that [`Self::is_few`] accepts, in order.
     fn few(&mut self, region: &Expr) -> Few {
-        let (offsets, origin) = match unkept(region).term() {
+        let (offsets, origin) = match opened(region).term() {
             Term::Single(cell) => (Offsets::Known(vec![Cell::default()]), cell),
             Term::At { shape, origins } => match unkept(shape).term() {
                 Term::Const(offsets) => (Offsets::Known(offsets.as_cells().to_vec()), origins),
@@ -177,7 +177,7 @@ impl<'s> Lowerer<'s> {
                 let mut few = self.few(left);
                 few.tests.push((
                     self.probe(right),
-                    matches!(unkept(region).term(), Term::Intersect(..)),
+                    matches!(opened(region).term(), Term::Intersect(..)),
                 ));
                 return few;
             }
