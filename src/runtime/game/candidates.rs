@@ -14,8 +14,10 @@ const MOST_DRAWS: usize = 12;
 
 /// Up to 64 candidates that differ only in their last cell.
 struct Group {
-    /// Its last cell is the one that the lowest bit stands for.
-    first: Move,
+    /// The move but for its last cell.
+    partial: Move,
+    /// The cell that the lowest bit stands for.
+    first: u32,
     bits: u64,
     count: u32,
 }
@@ -62,7 +64,7 @@ impl Candidates {
         for (index, rule) in referee.rules.moves.iter().enumerate() {
             let start = Move { rule: index as u32, cells: [0; MOVE_CELLS] };
             match rule.choices.is_empty() {
-                true => self.add(start, 1),
+                true => self.add(start, 0, 1),
                 false => self.complete(referee, start, 0)?,
             }
         }
@@ -80,8 +82,7 @@ impl Candidates {
         if chosen + 1 == choices.len() {
             referee.engine.cell_bits(choices[chosen].domain, &mut self.words)?;
             for word in 0..self.words.len() {
-                partial.cells[chosen] = 64 * word as u32;
-                self.add(partial, self.words[word]);
+                self.add(partial, 64 * word as u32, self.words[word]);
             }
             return Ok(());
         }
@@ -99,10 +100,10 @@ impl Candidates {
         Ok(())
     }
 
-    fn add(&mut self, first: Move, bits: u64) {
+    fn add(&mut self, partial: Move, first: u32, bits: u64) {
         if bits != 0 {
             let count = bits.count_ones();
-            self.groups.push(Group { first, bits, count });
+            self.groups.push(Group { partial, first, bits, count });
             self.count += count as usize;
         }
     }
@@ -117,13 +118,23 @@ impl Candidates {
                 None => break group,
             }
         };
-        let bit = (0..index).fold(group.bits, |bits, _| bits & (bits - 1)).trailing_zeros();
+        let bit = nth_one(group.bits, index);
         group.bits ^= 1 << bit;
         group.count -= 1;
         self.count -= 1;
-        let mut candidate = group.first;
+        let mut candidate = group.partial;
         let last = referee.rules.moves[candidate.rule as usize].choices.len().saturating_sub(1);
-        candidate.cells[last] += bit;
+        candidate.cells[last] = group.first + bit;
         candidate
     }
+}
+
+/// The place of the set bit that has `index` others below it. Halving needs no branch that is hard to predict.
+fn nth_one(bits: u64, mut index: u32) -> u32 {
+    [32, 16, 8, 4, 2, 1].into_iter().fold(0, |place, half| {
+        let below = (bits >> place & ((1 << half) - 1)).count_ones();
+        let is_above = u32::from(index >= below);
+        index -= is_above * below;
+        place + is_above * half
+    })
 }

@@ -34,7 +34,7 @@ pub(super) fn store<const N: usize>(heap: &mut Heap, schema: &Schema, from: &[i6
     let found = heap.table(from[0]).find::<N>(heap, key);
     heap.change_table(from[0], |table| {
         match found {
-            Ok(place) => copy_words(table.value_mut(place), value),
+            Ok(place) => table.update(place, value),
             Err(vacancy) => table.insert(vacancy, key, value),
         }
         table.len()

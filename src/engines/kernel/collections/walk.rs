@@ -5,7 +5,6 @@ use super::text::new_text;
 use crate::engines::kernel::store::heap::Body;
 use crate::engines::kernel::store::layout::Layout;
 use crate::engines::kernel::store::machine::{Kernel, Machine, kernel};
-use crate::engines::kernel::store::table::KeyBuffer;
 use crate::ir::{Size, Type, meter};
 
 /// Enough to make up for the call, and few enough for a loop that ends early.
@@ -44,23 +43,12 @@ pub fn next(ty: &Type, size: Size) -> Kernel {
 }
 
 fn entries(m: &mut Machine, from: &[i64], entry: &Layout, words: &mut Vec<i64>) -> i64 {
-    let (table, mut cursor, mut buffer) = (m.heap.table(from[0]), from[1], KeyBuffer::default());
+    let table = m.heap.table(from[0]);
     words.resize(BATCH.min(table.len() + 1) * entry.width, 0);
-    let mut used = 0;
-    for own in words.chunks_exact_mut(entry.width) {
-        let Some((place, next)) = table.step(cursor as usize) else {
-            cursor = ENDED;
-            break;
-        };
-        let (key, mut own) = (table.key(place, &mut buffer), own.iter_mut());
-        for part in [key, table.value(place)] {
-            part.iter().zip(&mut own).for_each(|(word, own)| *own = *word);
-        }
-        (cursor, used) = (next as i64, used + entry.width);
-    }
-    words.truncate(used);
+    let (filled, cursor) = table.gather(from[1] as usize, words);
+    words.truncate(filled);
     m.heap.retain_all(words, entry);
-    cursor
+    cursor.map_or(ENDED, |cursor| cursor as i64)
 }
 
 fn characters(m: &mut Machine, from: &[i64], _: &Layout, words: &mut Vec<i64>) -> i64 {

@@ -57,7 +57,9 @@ impl Routine {
         };
         // The work is done, so it is too late to refuse it.
         let units = (granted - allowance).max(0) as u64 / TICKS_PER_UNIT as u64;
-        m.spend(units.min(m.fuel.left()) as usize).ok();
+        if units > 0 {
+            m.spend(units.min(m.fuel.left()) as usize).ok();
+        }
         succeeded
     }
 

@@ -100,6 +100,10 @@ impl Algebra for Lowerer<'_> {
         self.all_cells()
     }
 
+    fn is_all(&mut self, region: &Regs) -> bool {
+        *region == self.all_cells()
+    }
+
     fn none(&mut self) -> Regs {
         vec![self.b.constant(0); self.width(&Type::Region)]
     }

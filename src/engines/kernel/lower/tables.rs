@@ -43,9 +43,12 @@ impl Lowerer<'_> {
         if !schema.suits_array {
             self.b.jump(hashed);
         }
-        for (axis, &word) in key.iter().enumerate() {
-            let [length, low] =
-                [1, 0].map(|part| self.header(table, header::axis(axis) + part, hashed));
+        // The last word comes first, so that the check of its index covers the others.
+        let axes: Vec<Reg> = (header::axis(0)..header::axis(key.len()))
+            .rev()
+            .map(|at| self.header(table, at, hashed))
+            .collect();
+        for (&word, &[length, low]) in key.iter().zip(axes.as_chunks().0.iter().rev()) {
             let along = self.b.calc(Calc::Subtract, word, low);
             self.b.branch(Test::NotBelow, along, length, outside);
             let before = self.b.calc(Calc::Multiply, place, length);

@@ -11,6 +11,10 @@ pub trait Algebra {
 
     fn size(&self) -> Size;
     fn all(&mut self) -> Self::Region;
+    /// Whether it is known, with no work at run time, to be the whole board.
+    fn is_all(&mut self, _: &Self::Region) -> bool {
+        false
+    }
     fn none(&mut self) -> Self::Region;
     fn and(&mut self, a: &Self::Region, b: &Self::Region) -> Self::Region;
     fn or(&mut self, a: &Self::Region, b: &Self::Region) -> Self::Region;
@@ -212,12 +216,15 @@ pub fn covered<A: Algebra>(
     let (back, size) = (scaled(direction, -1), a.size());
     let mut steps = Vec::new();
     let mut ends = context(a, after.iter().rev(), direction);
+    // Whether `ends` has every cell that lies before one of its own, so that no fill can add any.
+    let mut is_filled = after.is_empty();
     for part in body.iter().rev() {
         for times in times(part, size).rev() {
             let mut finishing = a.and(&part.region, &ends);
-            if times == Times::Any {
+            if times == Times::Any && !is_filled {
                 finishing = a.fill(&finishing, &part.region, back);
             }
+            is_filled &= a.is_all(&part.region);
             let earlier = a.shift(&finishing, back);
             ends = if times == Times::Once { earlier } else { a.or(&ends, &earlier) };
             steps.push((times, finishing));

@@ -188,7 +188,8 @@ impl Heap {
     #[inline]
     fn put(&mut self, handle: Handle, body: Body) {
         let (view, own) = (&mut self.views[slot(handle)], &mut self.bodies[slot(handle)]);
-        *own = body;
+        // The place is free, so there is nothing to drop, and the call to do that is slow.
+        std::mem::forget(std::mem::replace(own, body));
         (view.address, view.used, view.capacity) = match own {
             Body::List(words, _) => writable(words),
             Body::Table(table) => writable(table.shown_mut()),

@@ -88,12 +88,14 @@ pub struct Vacancy {
     hash: u32,
 }
 
-/// Most values are one word or none, and then need no call of `memcpy`.
+/// Most keys and values are a few words, and then need no call of `memcpy`.
 #[inline(always)]
 pub fn copy_words(to: &mut [i64], from: &[i64]) {
     match (to, from) {
         ([], _) => {}
         ([to], [from]) => *to = *from,
+        ([a, b], [c, d]) => (*a, *b) = (*c, *d),
+        ([a, b, c], [d, e, f]) => (*a, *b, *c) = (*d, *e, *f),
         (to, from) => to.copy_from_slice(from),
     }
 }
@@ -193,13 +195,30 @@ impl Table {
         }
     }
 
+    /// Gives an entry a value that holds no object. A table that is changed so is likely to be used
+    /// again, so one that is too small to have been crowded becomes an array now, if it can.
+    #[inline(always)]
+    pub fn update(&mut self, place: usize, value: &[i64]) {
+        copy_words(self.value_mut(place), value);
+        if self.len <= hashed::FEW {
+            self.become_array();
+        }
+    }
+
+    #[inline(never)]
+    fn become_array(&mut self) {
+        let (Form::Hashed(table), true) = (&self.form, self.schema.suits_array) else { return };
+        let most = most_places(self.len, PLACES_TO_START);
+        if let Some(bounds) = Bounds::around(table.keys(), &self.schema, most) {
+            self.rebuild(Some(bounds), None);
+        }
+    }
+
     #[inline(never)]
     fn make_room(&mut self) {
-        let Form::Hashed(table) = &mut self.form else { return };
-        let most = most_places(self.len, PLACES_TO_START);
-        match self.schema.suits_array.then(|| Bounds::around(table.keys(), &self.schema, most)) {
-            Some(Some(bounds)) => self.rebuild(Some(bounds), None),
-            _ => table.grow(),
+        self.become_array();
+        if let Form::Hashed(table) = &mut self.form {
+            table.grow();
         }
     }
 
@@ -274,11 +293,29 @@ impl Table {
 
     /// The place of the next entry in the order of the keys, and the cursor after it.
     #[inline]
-    pub fn step(&self, cursor: usize) -> Option<(usize, usize)> {
+    fn step(&self, cursor: usize) -> Option<(usize, usize)> {
         match &self.form {
             Form::Direct(array) => array.next(cursor).map(|place| (place, place + 1)),
             Form::Hashed(table) => table.step(cursor),
         }
+    }
+
+    /// Fills `out` with the entries from `cursor` on. Gives how many words it has filled, and the
+    /// next cursor if it ran out of room.
+    pub fn gather(&self, mut cursor: usize, out: &mut [i64]) -> (usize, Option<usize>) {
+        let table = match &self.form {
+            Form::Direct(array) => return array.gather(cursor, out),
+            Form::Hashed(table) => table,
+        };
+        let width = self.schema.key.width + self.schema.value.width;
+        for (count, entry) in out.chunks_exact_mut(width).enumerate() {
+            let Some((place, next)) = table.step(cursor) else { return (count * width, None) };
+            let (key, value) = entry.split_at_mut(self.schema.key.width);
+            copy_words(key, table.key(place));
+            copy_words(value, table.value(place));
+            cursor = next;
+        }
+        (out.len(), Some(cursor))
     }
 
     pub fn in_order(&self, heap: &Heap) -> impl Iterator<Item = usize> {

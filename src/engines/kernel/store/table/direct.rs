@@ -41,6 +41,8 @@ fn board_ends(schema: &Schema, axis: usize, (low, high): Ends) -> Option<Ends> {
     let side = match schema.key.parts[axis] {
         Part::Row => schema.size.height,
         Part::Col => schema.size.width,
+        // A pair of numbers mostly stands for a cell.
+        _ if schema.key.parts == [Part::Number; 2] => [schema.size.height, schema.size.width][axis],
         _ => return None,
     };
     (1 <= low && high <= side as i64).then_some((1, side as i64))
@@ -203,6 +205,28 @@ impl Direct {
             word = *self.words.get(self.filled + at)?;
         }
         Some(64 * at + word.trailing_zeros() as usize)
+    }
+
+    /// Fills `out` with entries in order, from the place `from` on. Gives how many words it has
+    /// filled, and the place to go on from if it ran out of room.
+    pub fn gather(&self, mut from: usize, out: &mut [i64]) -> (usize, Option<usize>) {
+        let (last, width) = (self.bounds.axes - 1, self.bounds.axes + self.value_width);
+        // Along the last axis, each key follows from the one before with no division.
+        let (mut key, mut place, mut line_end) = (KeyBuffer::default(), 0, 0);
+        for (count, entry) in out.chunks_exact_mut(width).enumerate() {
+            let Some(next) = self.next(from) else { return (count * width, None) };
+            if next < line_end {
+                key[last] += (next - place) as i64;
+            } else {
+                let along = self.bounds.key(next, &mut key)[last] - self.bounds.lows[last];
+                line_end = next - along as usize + self.bounds.lengths[last] as usize;
+            }
+            (place, from) = (next, next + 1);
+            let (own_key, value) = entry.split_at_mut(last + 1);
+            copy_words(own_key, &key[..=last]);
+            copy_words(value, self.value(place));
+        }
+        (out.len(), Some(from))
     }
 
     pub fn first(&self) -> Option<usize> {

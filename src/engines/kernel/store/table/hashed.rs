@@ -10,7 +10,7 @@ use crate::engines::kernel::store::order::{self, hash_words, same_words};
 use crate::ir::meter;
 
 /// Up to so many keys without handles are searched one by one, and need no slots.
-const FEW: usize = 8;
+pub const FEW: usize = 8;
 
 #[derive(Clone)]
 pub struct Hashed {

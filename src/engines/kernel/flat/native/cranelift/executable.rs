@@ -112,6 +112,7 @@ impl Native {
 
     /// Runs `code`, which this was compiled from, and says whether it gave results. It takes the
     /// parameters from `registers`, or if it is `resumed`, every register.
+    #[inline]
     pub fn run(
         &self,
         code: &Code,

@@ -17,10 +17,19 @@ const VIEWS: MemFlags = MemFlags::trusted().with_alias_region(Some(AliasRegion::
 const GLOBALS: MemFlags = MemFlags::trusted().with_alias_region(Some(AliasRegion::Vmctx));
 const HOLDERS: MemFlags = MemFlags::trusted();
 
-/// A handle, which stands for the address of its view, or such an address and a field's offset.
-pub type ViewPart = (Value, Option<usize>);
+/// Something that has been read from a view, or checked against it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ViewPart {
+    /// The address of this handle's view.
+    Address(Value),
+    /// These three start with such an address.
+    Field(Value, usize),
+    IsWritable(Value),
+    HasWord(Value, u64),
+}
+
 /// Older values are worked out again, as they would hardly still be in registers.
-const REMEMBERED: usize = 12;
+const REMEMBERED: usize = 16;
 
 impl Translator<'_> {
     fn heap_field(&mut self, offset: usize) -> Value {
@@ -80,7 +89,7 @@ impl Translator<'_> {
     }
 
     fn view(&mut self, object: Reg) -> Value {
-        let key = (self.read(object), None);
+        let key = ViewPart::Address(self.read(object));
         self.remembered(key, |t| {
             let (views, handle) = (t.b.use_var(t.views), t.handle(object));
             t.b.ins().iadd(views, handle)
@@ -106,7 +115,9 @@ impl Translator<'_> {
         if offset == offset_of!(View, holders) {
             return self.b.ins().load(I64, HOLDERS, view, offset as i32);
         }
-        self.remembered((view, Some(offset)), |t| t.b.ins().load(I64, VIEWS, view, offset as i32))
+        self.remembered(ViewPart::Field(view, offset), |t| {
+            t.b.ins().load(I64, VIEWS, view, offset as i32)
+        })
     }
 
     fn word(&mut self, view: Value, at: Value) -> Value {
@@ -122,13 +133,21 @@ impl Translator<'_> {
 
     /// Only a list or a table has a capacity. The words of other objects may be shared, and must not change.
     fn require_list(&mut self, view: Value, otherwise: Label) {
-        let (capacity, zero) = (self.field(view, offset_of!(View, capacity)), self.number(0));
-        self.require(capacity, IntCC::NotEqual, zero, otherwise);
+        self.remembered(ViewPart::IsWritable(view), |t| {
+            let (capacity, zero) = (t.field(view, offset_of!(View, capacity)), t.number(0));
+            t.require(capacity, IntCC::NotEqual, zero, otherwise);
+            capacity
+        });
     }
 
     fn used_word(&mut self, view: Value, at: Reg, outside: Label) -> Value {
-        let (at, used) = (self.read(at), self.field(view, offset_of!(View, used)));
-        self.require(at, IntCC::UnsignedLessThan, used, outside);
+        let (constant, at) = (self.constant(at).map(|at| at as u64), self.read(at));
+        let covers = |&(part, _): &(ViewPart, Value)| matches!(part, ViewPart::HasWord(own, checked) if own == view && constant.is_some_and(|at| at <= checked));
+        if !self.known.iter().rev().take(REMEMBERED).any(covers) {
+            let used = self.field(view, offset_of!(View, used));
+            self.require(at, IntCC::UnsignedLessThan, used, outside);
+            self.known.extend(constant.map(|constant| (ViewPart::HasWord(view, constant), at)));
+        }
         self.word(view, at)
     }
 
