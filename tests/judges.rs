@@ -194,8 +194,8 @@ fn explain_points_at_what_refused_a_faster_way() {
     let even = "extends \"home-security\"
         override def best = max(served(c, k) for c in cells for k in 1..n if served(c, k) % 2 == 0)";
     has(even, ["every window in turn, because a fuller window", "served(c, k) % 2 == 0"]);
-    let listed = "input { n }\nrun { for x in [100 // (k - n) for k in 1..9] { print x } }";
-    has(listed, ["a list that is built before its loop, because an item", "100 // (k - n)"]);
+    let listed = "input { n }\nrun { for x in [k // n for k in 1..9] { print x } }";
+    has(listed, ["a list that is built before its loop, because an item", "k // n"]);
     let lists =
         "def size(xs) = if count(xs) > 9 then 0 else size(xs + xs)\nrun { print size([1]) }";
     has(lists, ["call of `size`, not remembered, because its arguments", "line 1  size"]);

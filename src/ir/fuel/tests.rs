@@ -105,7 +105,7 @@ const ROWS: &str = r#"
     op_compare; [dots]; x == y
     op_compare; drawn; x == y
     op_compare; row; x < y
-    op_compare; [row + side]; x == y
+    op_compare; [row + 0]; x == y
     op_complement; dots; ~x
     op_in; numbers; 0 in x
     op_in; numbers; x in [y]
@@ -195,22 +195,20 @@ fn rules(operand: &str, work: &str) -> String {
         r#"pieces empty = 0, stone = 1
         board n by n
         input {{ n, turns }}
-        var side = 0
-        def m = side * side
+        def m = n * n
         def numbers = list(1..m)
         def repeated(mark) {{ var t = mark; while count(t) < 8 * m {{ t += t }}; return t }}
         def text = repeated("a")
         def zeros = repeated("0")
-        def dots = (row + col + 2 * side) % 2 == 0
+        def dots = (row + col) % 2 == 0
         def drawn = {{2 * k * E for k in 1..m}}
         def onward(k) = [k + 1 for _ in 1..int(k < m)]
         def nowhere(state) = [state for _ in 1..0]
         def down(k, unused) = if k == 0 then 0 else down(k - 1, unused)
         run {{
-            side = n
             dots -> stone
             var pair = [{operand}]
-            pair += [after {{ (1, 1) -> stone; side = n }} {operand}]
+            pair += [after {{ (1, 1) -> stone }} {operand}]
             var kept = []
             for i in 1..turns {{
                 var x = pair[i % 2]

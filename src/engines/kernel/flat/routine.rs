@@ -1,6 +1,6 @@
 //! Finished flat code, and the choice of how to run it.
 //!
-//! It is compiled once interpreting it has taken a good part of what compiling will. That is judged by
+//! It is compiled once it has run for long enough that it is likely to run far longer. That is judged by
 //! counted work, never by the clock, and both ways of running count alike.
 
 use std::cell::RefCell;
@@ -14,7 +14,7 @@ use crate::ir::meter::TICKS_PER_UNIT;
 use crate::support::simd::Isa;
 
 /// The ticks to interpret before compiling: for any code, and for each instruction.
-const TICKS_TO_COMPILE: [i64; 2] = [150_000, 1_000];
+const TICKS_TO_COMPILE: [i64; 2] = [120_000, 400];
 /// The ticks of a run that are too few to have been charged.
 const UNCHARGED: i64 = 24;
 

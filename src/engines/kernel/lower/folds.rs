@@ -174,10 +174,7 @@ impl<'s> Lowerer<'s> {
             });
             return Value::borrowed(all);
         }
-        let none = self.constant(&ir::Value::cells([]), &expr.ty);
-        let (none, all) = (self.own(Value::borrowed(none), &expr.ty), self.b.reg());
-        self.b.assign(&[all], &none);
-        self.hold(Value::owned([all]), &expr.ty);
+        let all = self.held_apart(&Expr::no_cells(expr.span));
         self.unshare(all, expr, &mut |_| {});
         self.steps(loops, &mut |this, item| {
             if let Term::Single(cell) = item.term() {

@@ -7,7 +7,8 @@ use super::scopes::Value;
 use super::values::unkept;
 use super::{Lowerer, Regs};
 use crate::engines::kernel::collections::growth;
-use crate::engines::kernel::flat::code::{Fact, Reg, Test};
+use crate::engines::kernel::flat::code::{Fact, Instr, Reg, Test};
+use crate::engines::kernel::store::heap::NOTHING;
 use crate::engines::kernel::store::machine::kernel;
 use crate::ir::{Expr, Op, Reducer, Term, Type, VarId};
 
@@ -20,6 +21,8 @@ enum Edit<'e> {
         key: Regs,
         value: Regs,
     },
+    /// Gives up the hold on an object, and leaves nothing in its register.
+    LetGo(Reg),
     /// Edits of the item at a key.
     Inside {
         key: Regs,
@@ -76,10 +79,15 @@ impl<'s> Lowerer<'s> {
         self.apply(own, edits);
     }
 
-    pub(super) fn grown(&mut self, expr: &Expr) -> Value {
-        let (start, own) = (self.take(base(expr)), self.b.reg());
+    /// Keeps an object in a register of its own, which may be changed, until the present level is closed.
+    pub(super) fn held_apart(&mut self, expr: &Expr) -> Reg {
+        let (start, own) = (self.take(expr), self.b.reg());
         self.b.assign(&[own], &start);
-        self.hold(Value::owned([own]), &expr.ty);
+        self.hold(Value::owned([own]), &expr.ty)[0]
+    }
+
+    pub(super) fn grown(&mut self, expr: &Expr) -> Value {
+        let own = self.held_apart(base(expr));
         let edits = self.edits(expr, own);
         self.unshare(own, expr, &mut |_| {});
         self.apply(own, edits);
@@ -117,6 +125,17 @@ impl<'s> Lowerer<'s> {
             let edit = if edits.is_empty() && is_own_item && self.grows_in_place(value) {
                 let item = self.item(own, &key, &expr.ty, inner.span)[0];
                 Edit::Inside { key, edits: self.edits(value, item) }
+            } else if self.grows_in_place(value) && inner.contains(&|part| *part.op() == Op::Index)
+            {
+                // It may well be the old item, as in `(m[k] otherwise []) + [x]`. So it takes the old
+                // item's place before it grows.
+                let start = self.held_apart(base(value));
+                let inside = Edit::Inside { key: key.clone(), edits: self.edits(value, start) };
+                edits.extend([
+                    (expr, Edit::Replace { key, value: vec![start] }),
+                    (expr, Edit::LetGo(start)),
+                ]);
+                inside
             } else {
                 Edit::Replace { key, value: self.snapshot(value) }
             };
@@ -151,6 +170,11 @@ impl<'s> Lowerer<'s> {
                 }
                 (Edit::Replace { key, value }, Type::List(item)) => {
                     self.replace_item(own, key[0], value, item, expr);
+                    continue;
+                }
+                (Edit::LetGo(object), _) => {
+                    self.b.emit(Instr::Release(object));
+                    self.b.set(object, NOTHING);
                     continue;
                 }
                 (Edit::Inside { key, edits }, _) => {

@@ -58,7 +58,7 @@ fn compare_bits(a: &[i64], b: &[i64]) -> Ordering {
 }
 
 fn compare_objects(heap: &Heap, left: Handle, right: Handle) -> Ordering {
-    if left == right || !meter::allows(4) {
+    if !meter::allows(4) {
         return Ordering::Equal;
     }
     match (heap.body(left), heap.body(right)) {

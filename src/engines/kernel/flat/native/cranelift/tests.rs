@@ -4,7 +4,7 @@ use std::rc::Rc;
 use super::{Native, compile};
 use crate::diagnostic::Span;
 use crate::engines::kernel::flat::code::{Calc, Code, Fact, Instr, Label, Reg, Test};
-use crate::engines::kernel::store::heap::Body;
+use crate::engines::kernel::store::heap::{Body, View};
 use crate::engines::kernel::store::layout::{Layout, Part};
 use crate::engines::kernel::store::machine::{ALLOWANCE, Machine, kernel};
 use crate::ir::{Fuel, Size};
@@ -157,7 +157,7 @@ fn made_up_handles_and_indexes_stay_in_bounds() {
     let only = list(m, &[10, 20]);
     for (handle, at) in EDGES.iter().flat_map(|&handle| EDGES.map(|at| (handle, at))) {
         // A new heap has 32 views.
-        let is_inside = handle & (31 * 64) == only && (0..2).contains(&at);
+        let is_inside = handle & (31 * size_of::<View>() as i64) == only && (0..2).contains(&at);
         assert_eq!(store(m, handle, at).is_some(), is_inside);
         assert_eq!(load(m, handle, at), is_inside.then_some(at));
         assert_eq!(global(m, handle, at), Some(at));
@@ -191,8 +191,9 @@ fn a_kernel_may_move_the_views_and_the_last_release_frees() {
         function(code, &[call, Instr::Retain(Y), Instr::Release(Y), used, Instr::Release(Y)]);
     let m = &mut machine();
     assert_eq!(made(m, 5, 6), Some(2));
-    assert!(matches!(m.heap.body(100), Body::Free));
-    assert_eq!(m.heap.list(99).0, [5, 6]);
+    let [before, last] = [99, 100].map(|slot| slot * size_of::<View>() as i64);
+    assert!(matches!(m.heap.body(last), Body::Free));
+    assert_eq!(m.heap.list(before).0, [5, 6]);
 }
 
 #[test]
