@@ -18,7 +18,7 @@ use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::heap::Handle;
 use crate::engines::kernel::store::layout::{Layout, cell_at};
 use crate::engines::kernel::store::machine::{Fused, Machine, kernel};
-use crate::ir::{Comparison, Expr, FaultKind, Fuel, Op, Term, Type, meter};
+use crate::ir::{Comparison, Expr, Fuel, Op, Term, Type, meter};
 use crate::support::limits;
 use crate::support::simd::vectorised;
 
@@ -26,24 +26,10 @@ impl<P: Passed> Maker<P> {
     pub fn field_with_region<'e>(&self, expr: &'e Expr) -> Option<Fused<'e>> {
         let (grid, size) = (self.grid.clone(), self.grid.state.size);
         let run = match expr.term() {
-            Term::Board if grid.state.has_codes => kernel(|m, _, to| {
-                to[0] = m.globals()[CODES];
-                m.heap.retain(to[0]);
-                Ok(())
-            }),
             Term::Board => kernel(move |m, _, to| {
                 m.spend(size.cells() / 4)?;
                 give_field(m, Field::dense(grid.state.codes(m)), to)
             }),
-            Term::Index { collection, key } if *collection.op() == Op::Board => {
-                let run = kernel(move |m, from, to| {
-                    let cell = cell_at(from);
-                    to[0] =
-                        grid.state.code_at(m, size.index(cell).ok_or(FaultKind::OffBoard(cell))?);
-                    Ok(())
-                });
-                return Some(Fused::new(vec![key], run));
-            }
             Term::Neighbours { source, .. } if source.ty == Type::Region => {
                 kernel(move |m, from, to| {
                     let (region, rest) = grid.region(m, from);

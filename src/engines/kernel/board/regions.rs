@@ -128,12 +128,6 @@ impl<P: Passed> Maker<P> {
                 [to[0], to[1]] = cell_words(grid.geometry.cell(first));
                 Ok(())
             }),
-            Op::Contains => kernel(move |m, from, to| {
-                let (region, cell) = grid.region(m, from);
-                to[0] =
-                    m.size.index(cell_at(cell)).is_some_and(|cell| region.contains(cell)).into();
-                Ok(())
-            }),
             _ => return None,
         })
     }

@@ -81,15 +81,6 @@ impl State {
         (1..self.pieces.kinds.len()).find(is_there).unwrap_or(0)
     }
 
-    #[inline]
-    pub fn code_at(&self, m: &Machine, cell: usize) -> i64 {
-        if self.has_codes {
-            return m.heap.field(m.globals()[CODES]).values()[cell];
-        }
-        meter::tick(self.pieces.kinds.len() / 2);
-        *self.pieces.kinds[self.piece_at(m, cell)].codes.start()
-    }
-
     pub fn codes(&self, m: &Machine) -> Vec<i64> {
         meter::tick(self.size.cells());
         if self.has_codes {

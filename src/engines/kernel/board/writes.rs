@@ -65,14 +65,6 @@ impl<P: Passed> Maker<P> {
                 let content = Content::of(&content.ty);
                 kernel(move |m, from, _| write_cell(&grid.state, m, from, content))
             }
-            Term::Rewrite { writes: [_, piece] }
-                if !P::IS_LARGE && !grid.state.has_codes && piece.ty == Type::Piece =>
-            {
-                kernel(move |m, from, _| {
-                    grid.state.paint(m, &from[..grid.width()], from[grid.width()] as usize);
-                    Ok(())
-                })
-            }
             Term::Rewrite { writes } => self.rewrite(writes),
             Term::Slide { .. } => kernel(move |m, from, _| {
                 let (movers, rest) = grid.region(m, from);

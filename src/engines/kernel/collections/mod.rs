@@ -29,7 +29,7 @@ pub mod memory;
 pub mod search;
 pub mod selections;
 mod show;
-mod tables;
+pub mod tables;
 mod template;
 #[cfg(test)]
 mod tests;

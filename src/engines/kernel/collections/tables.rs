@@ -23,6 +23,28 @@ pub fn operation(expr: &Expr, size: Size) -> Option<Kernel> {
     })
 }
 
+/// (table, key) -> (1, value), or zeros. The value is only borrowed from the table.
+pub fn look_up(map: &Type, size: Size) -> Kernel {
+    by_key_width!(look_up_by(Schema::of(map, size)))
+}
+
+fn look_up_by<const N: usize>(schema: Rc<Schema>) -> Kernel {
+    kernel(move |m, from, to| {
+        super::keyed::<N, _>(m, |m| {
+            let table = m.heap.table(from[0]);
+            match (table.find::<N>(&m.heap, &from[1..][..schema.key_width::<N>()]), to) {
+                (Ok(place), [found, value @ ..]) => {
+                    *found = 1;
+                    copy_words(value, table.value(place));
+                }
+                (_, [found, value]) => (*found, *value) = (0, 0),
+                (_, to) => to.fill(0),
+            }
+            Ok(())
+        })
+    })
+}
+
 fn first(schema: Rc<Schema>) -> Kernel {
     kernel(move |m, from, to| {
         let place = m.metered(|m| m.heap.table(from[0]).first(&m.heap).ok_or(FaultKind::Empty))?;

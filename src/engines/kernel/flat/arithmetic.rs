@@ -26,7 +26,6 @@ fn bounds_of(op: Calc, left @ (a, b): Bounds, right @ (c, d): Bounds) -> Bounds 
     match op {
         Calc::Add | Calc::Subtract | Calc::Multiply => exact_bounds(op, left, right).unwrap_or(ANY),
         Calc::Quotient if c > 0 => ((a / c).min(0), (b / c).max(0)),
-        Calc::Remainder if c > 0 => (if a >= 0 { 0 } else { 1 - d }, d - 1),
         Calc::Least => (a.min(c), b.min(d)),
         Calc::Greatest => (a.max(c), b.max(d)),
         Calc::And if a >= 0 && c >= 0 => (0, b.min(d)),

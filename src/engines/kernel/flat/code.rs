@@ -16,9 +16,8 @@ pub enum Calc {
     Add,
     Subtract,
     Multiply,
-    /// These two round towards zero, and give 0 for a divisor of 0. `i64::MIN / -1` wraps round.
+    /// It rounds towards zero, and gives 0 for a divisor of 0. `i64::MIN / -1` wraps round.
     Quotient,
-    Remainder,
     Least,
     Greatest,
     And,
@@ -192,9 +191,8 @@ impl Calc {
             Calc::Add => a.wrapping_add(b),
             Calc::Subtract => a.wrapping_sub(b),
             Calc::Multiply => a.wrapping_mul(b),
-            Calc::Quotient | Calc::Remainder if b == 0 => 0,
+            Calc::Quotient if b == 0 => 0,
             Calc::Quotient => a.wrapping_div(b),
-            Calc::Remainder => a.wrapping_rem(b),
             Calc::Least => a.min(b),
             Calc::Greatest => a.max(b),
             Calc::And => a & b,

@@ -3,7 +3,7 @@
 
 use super::Lowerer;
 use crate::diagnostic::Span;
-use crate::engines::kernel::collections::memory;
+use crate::engines::kernel::collections::tables;
 use crate::engines::kernel::flat::code::{Calc, Label, Reg, Test};
 use crate::engines::kernel::store::machine::Kernel;
 use crate::engines::kernel::store::table::{Schema, header};
@@ -86,8 +86,8 @@ impl Lowerer<'_> {
         self.load(value, table, value_at, hashed);
         self.b.jump(done);
         self.b.place(hashed);
-        let (is_there, recall) = (self.b.reg(), memory::recall(ty, self.setting.size));
-        self.kernel(recall, &[&[table], key].concat(), &[&[is_there], value].concat(), span);
+        let (is_there, look_up) = (self.b.reg(), tables::look_up(ty, self.setting.size));
+        self.kernel(look_up, &[&[table], key].concat(), &[&[is_there], value].concat(), span);
         self.b.branch_on(is_there, false, absent);
         self.b.place(done);
     }

@@ -27,7 +27,7 @@ impl Translator<'_> {
             Calc::Add => ins.iadd(a, b),
             Calc::Subtract => ins.isub(a, b),
             Calc::Multiply => ins.imul(a, b),
-            Calc::Quotient | Calc::Remainder => self.divide(op, a, b, self.constant(right)),
+            Calc::Quotient => self.divide(a, b, self.constant(right)),
             Calc::Least => ins.smin(a, b),
             Calc::Greatest => ins.smax(a, b),
             Calc::And => ins.band(a, b),
@@ -42,24 +42,16 @@ impl Translator<'_> {
         }
     }
 
-    /// The divisors 0 and -1 could trap. For both, the quotient is the product and the remainder is 0.
-    fn divide(&mut self, op: Calc, a: Value, b: Value, constant: Option<i64>) -> Value {
-        let divide = |t: &mut Self, by| match op {
-            Calc::Quotient => t.b.ins().sdiv(a, by),
-            _ => t.b.ins().srem(a, by),
-        };
+    /// The divisors 0 and -1 could trap. For both, the quotient is the product.
+    fn divide(&mut self, a: Value, b: Value, constant: Option<i64>) -> Value {
         if constant.is_some_and(|divisor| !matches!(divisor, 0 | -1)) {
-            return divide(self, b);
+            return self.b.ins().sdiv(a, b);
         }
         let (one, above) = (self.number(1), self.b.ins().iadd_imm(b, 1));
         let could_trap = self.b.ins().icmp(IntCC::UnsignedLessThanOrEqual, above, one);
         let divisor = self.b.ins().select(could_trap, one, b);
-        let result = divide(self, divisor);
-        if op == Calc::Remainder {
-            return result;
-        }
-        let product = self.b.ins().imul(a, b);
-        self.b.ins().select(could_trap, product, result)
+        let (quotient, product) = (self.b.ins().sdiv(a, divisor), self.b.ins().imul(a, b));
+        self.b.ins().select(could_trap, product, quotient)
     }
 
     pub fn checked(&mut self, op: Calc, left: Reg, right: Reg, overflow: Label) -> Value {

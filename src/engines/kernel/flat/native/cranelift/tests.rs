@@ -121,7 +121,7 @@ fn check(
 #[test]
 fn operations_match_their_definitions() {
     use Calc::*;
-    let arithmetic = [Add, Subtract, Multiply, Quotient, Remainder, Least, Greatest];
+    let arithmetic = [Add, Subtract, Multiply, Quotient, Least, Greatest];
     let bitwise = [And, Or, Xor, Without, ShiftUp, ShiftDown, ShiftSigned, Ones, TrailingZeros];
     for op in arithmetic.into_iter().chain(bitwise) {
         check(|to, left, right, _| Instr::Calc { op, to, left, right }, |a, b| Some(op.of(a, b)));
