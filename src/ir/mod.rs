@@ -1,5 +1,6 @@
 //! The checked program: one typed tree that both engines run.
 
+pub mod build;
 mod effects;
 mod engine;
 mod expr;

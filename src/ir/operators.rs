@@ -11,6 +11,19 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// For the planner and the kernels. The reference engine compares with code of its own.
+    #[inline(always)]
+    pub fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
+        match self {
+            Self::Equal => a == b,
+            Self::NotEqual => a != b,
+            Self::Less => a < b,
+            Self::AtMost => a <= b,
+            Self::Greater => a > b,
+            Self::AtLeast => a >= b,
+        }
+    }
+
     /// The comparison that holds with the sides exchanged.
     pub fn mirrored(self) -> Self {
         match self {

@@ -1,11 +1,11 @@
 //! Brings the many ways to count cells to one: the size of a region.
 
-use super::build::{arithmetic, when, yielded};
 use super::facts::{as_filter, as_loop, as_yield, fails_only_at_start, is_total, yielded_by};
 use super::simplify::simplify;
 use super::streams::{splice, yielding_true};
 use super::take;
 use crate::diagnostic::Span;
+use crate::ir::build::{arithmetic, when, yielded};
 use crate::ir::{
     Arithmetic, Code, Comparison, Expr, Op, PieceId, Reducer, Role, Term, Type, Value, VarId,
 };

@@ -1,7 +1,7 @@
 //! Turns a test of one cell into the region of all the cells that pass it.
 
-use super::build::backwards;
 use super::facts::{as_window, is_total};
+use crate::ir::build::backwards;
 use crate::ir::{Atom, Expr, Op, Place, Term, Type, VarId};
 
 fn both(left: Expr, right: Expr) -> Expr {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::facts::as_yield;
-use crate::ir::{Arithmetic, Cell, Comparison, Expr, Reducer, Term, Type, Value};
+use crate::ir::{Arithmetic, Cell, Expr, Reducer, Term, Type, Value};
 
 /// `None` for anything that is not folded, including whatever would be an error.
 pub fn folded(expr: &Expr) -> Option<Value> {
@@ -24,14 +24,7 @@ pub fn folded(expr: &Expr) -> Option<Value> {
         Term::Arithmetic { op, left: a, right: b } => {
             Value::Int(arithmetic(op, a.as_int(), b.as_int())?)
         }
-        Term::Compare { op, left: a, right: b } => Value::Bool(match op {
-            Comparison::Equal => a == b,
-            Comparison::NotEqual => a != b,
-            Comparison::Less => a < b,
-            Comparison::AtMost => a <= b,
-            Comparison::Greater => a > b,
-            Comparison::AtLeast => a >= b,
-        }),
+        Term::Compare { op, left: a, right: b } => Value::Bool(op.holds(a, b)),
         Term::MakeCell { row, col } => Value::Cell(Cell::new(small(row)?, small(col)?)),
         Term::Range { low, high } => Value::Range(low.as_int(), high.as_int()),
         Term::MakeList { items } => Value::list(items.iter().copied().cloned()),

@@ -1,6 +1,5 @@
 //! Replaces loops and compositions by the kernels that do the same.
 
-use super::build::yielded;
 use super::counts::board_sum;
 use super::facts::{as_filter, as_loop, as_yield, is_steady, is_total};
 use super::filters::select;
@@ -8,6 +7,7 @@ use super::patterns::as_runs;
 use super::probes::probed;
 use super::running_max::best_window_by_steps;
 use super::windows::best_window;
+use crate::ir::build::yielded;
 use crate::ir::{Code, Effects, Expr, Op, Place, Reducer, Role, Term, Type, Value};
 
 pub fn fuse(expr: Expr, code: &mut Code) -> Expr {

@@ -3,7 +3,6 @@
 //! Every rule here matches algebra, never names, and keeps both the value and the errors of the
 //! tree that it replaces. Only the stated limits may be met at another point, or not at all.
 
-mod build;
 mod caches;
 mod counts;
 mod facts;

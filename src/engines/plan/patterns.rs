@@ -1,8 +1,8 @@
 //! Brings the spellings of a pattern to the one that the kernels know.
 
-use super::build::{backwards, when};
 use super::facts::{as_filter, as_loop, as_yield, is_total};
 use super::simplify::tidy;
+use crate::ir::build::{backwards, when};
 use crate::ir::{Atom, Code, Comparison, Expr, MatchPart, Op, Place, Reducer, Term, Type, VarId};
 
 /// An atom with its region, and counts that are known and allow some length.

@@ -1,8 +1,8 @@
 //! A short pattern that starts from one cell looks only at the few cells round it.
 
-use super::build::{when, yielded};
 use super::facts::is_total;
 use super::patterns::{Run, as_runs};
+use crate::ir::build::{when, yielded};
 use crate::ir::{Cell, Expr, Op, Place, Reducer, Term, Type, Value};
 
 /// Beyond these, a scan of the whole board is as quick, and is less code.

@@ -1,9 +1,9 @@
 //! Recognises loops that keep the best window so far in a `var`.
 
-use super::build::{arithmetic, when, yielded};
 use super::facts::as_filter;
 use super::inline::{fresh, freshened};
 use super::windows::search;
+use crate::ir::build::{arithmetic, when, yielded};
 use crate::ir::{Arithmetic, Code, Comparison, Expr, Failure, Op, Role, Term, Type, VarId};
 
 /// Steps whose only effect is to put `score` in `best`, read as the loops of a comprehension.

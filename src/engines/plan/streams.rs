@@ -3,10 +3,10 @@
 //! A list is complete before its first item is used. Its loops may be interleaved with that use
 //! only if no error changes places with another, and none is skipped by stopping early.
 
-use super::build::{when, yielded};
 use super::facts::{as_loop, fails_only_at_start, is_steady, is_total, yielded_by};
 use super::simplify::{simplify, tidy};
 use super::take;
+use crate::ir::build::{when, yielded};
 use crate::ir::{Code, Effects, Expr, Op, Reducer, Role, Term, Type, VarId};
 
 /// The loops of a list comprehension.

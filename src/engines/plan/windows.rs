@@ -1,12 +1,12 @@
 //! Recognises the search for the best window: a `max` over centres and sizes, whose value and
 //! filter depend on the centre only through a count of the cells that a shape covers there.
 
-use super::build::yielded;
 use super::counts::board_sum;
 use super::facts::{as_filter, as_loop, as_window, as_yield, is_total};
 use super::refusals::Refusal;
 use super::replace;
 use crate::diagnostic::Span;
+use crate::ir::build::yielded;
 use crate::ir::{
     Arithmetic, Code, Comparison, Effects, Expr, Op, Order, Reducer, Role, Term, Type, Value, VarId,
 };

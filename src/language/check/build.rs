@@ -3,6 +3,7 @@
 
 use super::Checker;
 use crate::diagnostic::Span;
+pub use crate::ir::build::{arithmetic, when, yielded};
 use crate::ir::{
     Arithmetic, Comparison, Expr, FaultKind, MatchPart, Op, Reducer, Role, Term, Type, VarId,
 };
@@ -29,16 +30,6 @@ pub fn into_items(list: Expr) -> Vec<Expr> {
     items
 }
 
-/// A step that runs only if the condition holds.
-pub fn when(condition: Expr, step: Expr) -> Expr {
-    let span = condition.span;
-    Expr::new(
-        Term::If { condition, then: step, otherwise: Expr::steps([], span) },
-        Type::Unit,
-        span,
-    )
-}
-
 /// Gives `value` if the condition holds, and otherwise fails with `fault`.
 pub fn guarded(condition: Expr, fault: FaultKind, value: Expr) -> Expr {
     let (ty, span) = (value.ty.clone(), value.span);
@@ -61,11 +52,6 @@ pub fn one_if(test: Expr) -> Expr {
         Type::Int,
         span,
     )
-}
-
-/// A step that hands `value` to the fold round it.
-pub fn yielded(value: Expr) -> Expr {
-    value.then(Term::Yield, Type::Unit)
 }
 
 pub fn complement(region: Expr) -> Expr {
@@ -126,10 +112,6 @@ pub fn over(field: Expr, region: Expr, ty: Type) -> Expr {
 
 pub fn rotate(shape: Expr, turns: Expr, ty: Type) -> Expr {
     shape.with(|shape, turns| Term::Rotate { shape, turns }, turns, ty)
-}
-
-pub fn arithmetic(left: Expr, op: Arithmetic, right: Expr) -> Expr {
-    left.with(|left, right| Term::Arithmetic { op, left, right }, right, Type::Int)
 }
 
 pub fn field_arithmetic(left: Expr, op: Arithmetic, right: Expr) -> Expr {

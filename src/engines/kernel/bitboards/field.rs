@@ -7,7 +7,6 @@ use super::plane::Plane;
 use super::shape::{Form, Shape};
 use super::slices::compare_slices;
 use crate::engines::kernel::Applied;
-use crate::engines::kernel::board::numbers::holds;
 use crate::ir::{Cell, Comparison, FaultKind, Size, meter};
 use crate::support::simd::{Isa, vectorised};
 use crate::support::specialised;
@@ -237,12 +236,12 @@ impl Field {
                     let mut bits = 0;
                     match other {
                         Side::Number(b) => for (bit, &a) in values.iter().enumerate() {
-                            bits |= u64::from((a != GAP) & holds(OP, a, b)) << bit;
+                            bits |= u64::from((a != GAP) & OP.holds(a, b)) << bit;
                         },
                         Side::Values(others) => {
                             let pairs = values.iter().zip(&others[64 * index..]);
                             for (bit, (&a, &b)) in pairs.enumerate() {
-                                bits |= u64::from((a != GAP) & (b != GAP) & holds(OP, a, b)) << bit;
+                                bits |= u64::from((a != GAP) & (b != GAP) & OP.holds(a, b)) << bit;
                             }
                         }
                     }

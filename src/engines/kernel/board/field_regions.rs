@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 
 use super::fields::{side, sum_neighbours};
-use super::numbers::holds;
 use super::passing::{Passed, give, give_field, give_list};
 use super::state::CODES;
 use super::{Grid, Maker};
@@ -92,7 +91,7 @@ impl<P: Passed> Maker<P> {
                 let kinds = &grid.state.pieces.kinds;
                 meter::tick(kinds.len() * P::PASS / 2);
                 let wanted =
-                    (0..kinds.len()).filter(|&id| holds(op, *kinds[id].codes.start(), from[0]));
+                    (0..kinds.len()).filter(|&id| op.holds(*kinds[id].codes.start(), from[0]));
                 give(m, wanted.fold(P::empty(), |all, id| all.or(&grid.plane(m, id))), to)
             }),
             _ if is_counted_in_place => kernel(move |m, from, to| {

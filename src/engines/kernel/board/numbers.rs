@@ -1,7 +1,7 @@
-//! Arithmetic and comparisons on single numbers, as the language defines them.
+//! Operations on single numbers, as the language defines them.
 
 use crate::engines::kernel::Applied;
-use crate::ir::{Arithmetic, Cell, Comparison, FaultKind, symbol};
+use crate::ir::{Arithmetic, Cell, FaultKind, symbol};
 use crate::support::limits;
 
 #[inline(always)]
@@ -22,18 +22,6 @@ pub fn calculate(op: Arithmetic, a: i64, b: i64) -> Applied<i64> {
         Arithmetic::Greatest => Some(a.max(b)),
     };
     result.ok_or(FaultKind::Overflow)
-}
-
-#[inline(always)]
-pub fn holds<T: PartialOrd>(op: Comparison, a: T, b: T) -> bool {
-    match op {
-        Comparison::Equal => a == b,
-        Comparison::NotEqual => a != b,
-        Comparison::Less => a < b,
-        Comparison::AtMost => a <= b,
-        Comparison::Greater => a > b,
-        Comparison::AtLeast => a >= b,
-    }
 }
 
 #[inline(always)]

@@ -133,8 +133,7 @@ impl Lowerer<'_> {
         {
             return Some(self.run_fused(fused, expr));
         }
-        let is_walked =
-            self.is_walked(items) && (*op != Op::Len || !matches!(items.ty, Type::Range));
+        let is_walked = self.is_walked(items);
         let answer = match (op, &items.ty) {
             (Op::First, Type::List(_) | Type::Range) => return Some(self.first(items, expr)),
             (Op::First, _) if is_walked => return Some(self.first(items, expr)),

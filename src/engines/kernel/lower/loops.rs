@@ -121,14 +121,14 @@ impl<'s> Lowerer<'s> {
             return;
         }
         if let Term::Fold { reducer: Reducer::List, body: loops } = collection.term() {
-            let refusal = match fallible_part(loops) {
-                Some(part) => {
-                    Some(Refusal::new("an item could fail after the loop has begun", part))
-                }
-                None => (!body.is_steady)
-                    .then(|| Refusal::new("the loop changes what it is made from", collection)),
-            };
             self.note(|| {
+                let refusal = match fallible_part(loops) {
+                    Some(part) => {
+                        Some(Refusal::new("an item could fail after the loop has begun", part))
+                    }
+                    None => (!body.is_steady)
+                        .then(|| Refusal::new("the loop changes what it is made from", collection)),
+                };
                 Some(Note::new(collection, "a list that is built before its loop").because(refusal))
             });
         }

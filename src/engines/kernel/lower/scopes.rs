@@ -188,8 +188,7 @@ impl Lowerer<'_> {
 
     /// Keeps the value as it is now while `later` runs.
     pub(super) fn borrow_during(&mut self, expr: &Expr, later: &[&Expr]) -> Regs {
-        let is_plain = layout::handles(&expr.ty, self.setting.size).is_empty();
-        if is_plain || !later.iter().all(|later| self.is_steady(expr, later)) {
+        if self.is_plain(&expr.ty) || !later.iter().all(|later| self.is_steady(expr, later)) {
             return self.snapshot(expr);
         }
         self.borrow(expr)

@@ -1,6 +1,7 @@
-//! Builds the small trees that several rewrites need. Each takes the span of its first operand.
+//! Builds the small trees that the checker and the planner's rewrites need. Each takes the span of
+//! its first operand.
 
-use crate::ir::{Arithmetic, Expr, Term, Type};
+use super::{Arithmetic, Expr, Term, Type};
 
 /// A step that runs only if the condition holds.
 pub fn when(condition: Expr, then: Expr) -> Expr {
@@ -8,6 +9,7 @@ pub fn when(condition: Expr, then: Expr) -> Expr {
     condition.then(|condition| Term::If { condition, then, otherwise }, Type::Unit)
 }
 
+/// A step that hands `value` to the fold round it.
 pub fn yielded(value: Expr) -> Expr {
     value.then(Term::Yield, Type::Unit)
 }
