@@ -8,6 +8,7 @@
 use super::referee::{Move, Referee};
 use crate::ir::{Fault, Value};
 use crate::support::limits::{ITEMS, MOVE_CELLS};
+use crate::support::simd::nth_bit;
 
 /// After this many refusals legal moves are likely to be rare, and quicker found all at once.
 const MOST_DRAWS: usize = 12;
@@ -118,23 +119,13 @@ impl Candidates {
                 None => break group,
             }
         };
-        let bit = nth_one(group.bits, index);
-        group.bits ^= 1 << bit;
+        let bit = nth_bit(group.bits, index.into());
+        group.bits ^= bit;
         group.count -= 1;
         self.count -= 1;
         let mut candidate = group.partial;
         let last = referee.rules.moves[candidate.rule as usize].choices.len().saturating_sub(1);
-        candidate.cells[last] = group.first + bit;
+        candidate.cells[last] = group.first + bit.trailing_zeros();
         candidate
     }
-}
-
-/// The place of the set bit that has `index` others below it. Halving needs no branch that is hard to predict.
-fn nth_one(bits: u64, mut index: u32) -> u32 {
-    [32, 16, 8, 4, 2, 1].into_iter().fold(0, |place, half| {
-        let below = (bits >> place & ((1 << half) - 1)).count_ones();
-        let is_above = u32::from(index >= below);
-        index -= is_above * below;
-        place + is_above * half
-    })
 }
