@@ -16,5 +16,5 @@ pub fn replay(rules: &Rules, file: &[u8]) -> Vec<String> {
             Err(flaw) => render(&flaw.in_text("records", &text), sources, Style::Plain),
         }
     };
-    records(&text).iter().map(replay).collect()
+    records(&text, &rules.backend).iter().map(replay).collect()
 }

@@ -21,6 +21,8 @@ pub enum Outcome {
     Winner(String),
     /// Nobody won.
     Draw,
+    /// The only player lost.
+    Loss,
 }
 
 impl Game {
@@ -53,23 +55,33 @@ impl Game {
         })
     }
 
-    /// The name of the player whose turn it is.
+    /// The name of the player whose turn it is, or `chance`, whose outcomes are then the moves.
     pub fn mover(&self) -> &str {
-        self.state.name_of(self.state.mover())
+        self.state.name_of_turn()
     }
 
     /// How the game ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        let won = |player| Outcome::Winner(self.state.name_of(player).to_owned());
+        let won = |player| match player {
+            crate::ir::NOBODY => Outcome::Loss,
+            _ => Outcome::Winner(self.state.name_of(player).to_owned()),
+        };
         Some(self.state.ending()?.winner.map_or(Outcome::Draw, won))
     }
 
-    /// The name of the piece in each cell, row by row from the top.
+    /// The name of the piece in each cell, row by row from the top. A hole has an empty name.
     pub fn board(&self) -> Vec<Vec<&str>> {
         let pieces = &self.state.program().code.pieces;
         let name = |&code: &i64| pieces.with_code(code).map_or("", |id| self.state.name_of(id));
         let rows = self.state.board();
-        rows.chunks(self.state.size().width).map(|row| row.iter().map(name).collect()).collect()
+        let mut rows: Vec<Vec<&str>> = rows
+            .chunks(self.state.size().width)
+            .map(|row| row.iter().map(name).collect())
+            .collect();
+        for hole in &self.state.program().code.form.holes {
+            rows[hole.row as usize - 1][hole.col as usize - 1] = "";
+        }
+        rows
     }
 }
 

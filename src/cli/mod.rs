@@ -7,6 +7,7 @@ mod explain;
 mod files;
 mod games;
 mod list;
+mod picture_file;
 mod report;
 mod rules;
 mod run;

@@ -15,7 +15,7 @@ use crate::support::limits;
 use crate::support::simd::Isa;
 use crate::support::threads::Threads;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct RulesArgs {
     /// A rule file, or the name of a built-in one
     pub rules: PathBuf,
@@ -23,7 +23,7 @@ pub struct RulesArgs {
     pub settings: Settings,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Settings {
     /// Give an option of the rules another value
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]

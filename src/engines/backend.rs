@@ -65,12 +65,12 @@ impl Backend {
         let plan =
             (kind == EngineKind::Kernel).then(|| Arc::new(Plan::without(&program.code, unused)));
         Self {
+            naming: program.code.form.naming,
             program,
             plan,
             isa: Isa::best(),
             compiling: Compiling::default(),
             budget: limits::WORK,
-            naming: Naming::default(),
             threads: Threads::ONE,
         }
     }

@@ -171,7 +171,7 @@ impl Engine for Layered {
     fn load_planes(&mut self, words: &[u64]) {
         let mut codes = vec![0; self.size.cells()];
         let planes = words.chunks(codes.len().div_ceil(64));
-        for (plane, piece) in planes.zip(&self.plan.code.pieces.kinds) {
+        for (plane, piece) in planes.zip(&self.plan.code.pieces.all) {
             Ones::new(0, plane).for_each(|cell| codes[cell] = *piece.codes.start());
         }
         self.load_codes(&codes);

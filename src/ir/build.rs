@@ -123,6 +123,13 @@ pub fn field_arithmetic(left: Expr, op: Arithmetic, right: Expr) -> Expr {
     left.with(|left, right| Term::FieldArithmetic { op, left, right }, right, Type::Field)
 }
 
+/// The field that is 0 in a region, and has no value elsewhere.
+pub fn zeros(seeds: Expr) -> Expr {
+    let through = Expr::no_cells(seeds.span);
+    let directions = through.clone().typed(Type::Shape);
+    seeds.then(|seeds| Term::Distance { seeds, through, directions }, Type::Field)
+}
+
 pub fn compare(left: Expr, op: Comparison, right: Expr) -> Expr {
     left.with(|left, right| Term::Compare { op, left, right }, right, Type::Bool)
 }

@@ -19,6 +19,7 @@ pub enum FaultKind {
     /// The same two on a board with layers. Only [`Fault::in_layers`] makes them.
     OffLayers(Cell),
     NoValueInLayers(Cell),
+    Hole,
     NoIndex(i64),
     NoKey,
     NotANumber,
@@ -34,6 +35,8 @@ pub enum FaultKind {
     NegativeCost,
     NoSuchPiece(i64),
     SeveralCodes,
+    NotAPlayer,
+    BadWeight,
     /// A list is taken apart into this many names, and has more items.
     SpareItems(u32),
     NotSquare,
@@ -89,6 +92,7 @@ impl FaultKind {
                 | NoValueAt(_)
                 | OffLayers(_)
                 | NoValueInLayers(_)
+                | Hole
                 | NoIndex(_)
                 | NoKey
                 | NotANumber
@@ -120,7 +124,7 @@ impl FaultKind {
     pub fn in_condition(self) -> FaultKind {
         MissingInCondition(match self {
             Empty => "a collection is empty",
-            OffBoard(_) | OffLayers(_) => "a cell is off the board",
+            OffBoard(_) | OffLayers(_) | Hole => "a cell is off the board",
             NoValueAt(_) | NoValueInLayers(_) => "a cell has no value",
             NoIndex(_) => "a list has no such index",
             NoKey => "a map has no such key",
@@ -134,8 +138,8 @@ impl FaultKind {
         match self {
             Overflow => "overflow",
             NoSuchPiece(_) | SeveralCodes => "no-such-piece",
-            SpareItems(_) | NotSquare | BlockNotSquare | UnevenRows | UnevenWrite
-            | EmptySeparator => "type",
+            SpareItems(_) | NotAPlayer | BadWeight | NotSquare | BlockNotSquare | UnevenRows
+            | UnevenWrite | EmptySeparator => "type",
             MissingInSearch | MissingInCondition(_) => "missing-value",
             NoSolution => "no-solution",
             _ if self.is_missing() => "missing-value",
@@ -165,6 +169,9 @@ impl FaultKind {
             NegativeCost => "a step has a negative cost".into(),
             NoSuchPiece(code) => format!("no piece has the code `{}`", symbol::text(code)),
             SeveralCodes => "this piece has several codes".into(),
+            Hole => "this cell is a hole in the board".into(),
+            NotAPlayer => "this piece is not a player".into(),
+            BadWeight => format!("a weight is from 0 to {}", limits::WEIGHT),
             SpareItems(names) => format!("this list has more than {names} items"),
             MissingInSearch => "a value is missing in a step of a search".into(),
             NotSquare => "a quarter turn needs a square board".into(),
@@ -208,6 +215,9 @@ impl FaultKind {
             NoSuchPiece(_) => {
                 "add it to `pieces`; a piece may have a range, as in `tile = 2..4096`"
             }
+            Hole => "test `cell in cells`, or use `otherwise`",
+            NotAPlayer => "only a player has kinds of piece and a `forward`",
+            BadWeight => "only the ratios between the weights matter, and 0 rules an outcome out",
             SeveralCodes => "write the code that you mean instead of the piece's name",
             SpareItems(_) => "write one name for each item, or take some first with `items[0..1]`",
             MissingInCondition(_) => "leave that case out with an `if`, or use `otherwise` here",

@@ -1,6 +1,6 @@
 //! Moves and the rules that end a game.
 
-use super::{Entry, VarId};
+use super::{Entry, Value, VarId};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -8,6 +8,29 @@ pub struct GameRules {
     pub moves: Vec<MoveRule>,
     /// The `when` rules in file order, which is the order in which they are tried.
     pub whens: Vec<When>,
+    /// If there are `chance` moves: the part of the position that says whether one comes next.
+    pub chance_is_due: Option<VarId>,
+    pub history: Option<History>,
+    pub position: Option<PositionRule>,
+    /// Gives each top-level `var` its first value, on a drawn board that `setup` may not fit.
+    pub first_values: Option<Entry>,
+}
+
+/// What `seen` looks through.
+#[derive(Clone, Debug)]
+pub struct History {
+    pub lists: Vec<VarId>,
+    /// Adds the present position to each list.
+    pub record: Entry,
+}
+
+/// The `position` block, which runs on a board that has been loaded.
+#[derive(Clone, Debug)]
+pub struct PositionRule {
+    /// What may follow the player to move, each with its value if it is left out.
+    pub fields: Vec<(VarId, Value)>,
+    pub guard: Entry,
+    pub body: Entry,
 }
 
 #[derive(Clone, Debug)]
@@ -16,6 +39,12 @@ pub struct MoveRule {
     pub choices: Vec<Choice>,
     /// The `if` of the move; `true` when it has none.
     pub guard: Entry,
+    /// The guard starts with an option that is false, so the move is never legal.
+    pub is_off: bool,
+    /// Only a `chance` move has one. It is positive wherever the guard holds.
+    pub weight: Option<Entry>,
+    /// The text after `as`.
+    pub spelling: Option<Entry>,
     pub body: Entry,
     pub span: Span,
 }
@@ -48,6 +77,8 @@ pub enum Moment {
 #[derive(Clone, Copy, Debug)]
 pub struct When {
     pub moment: Moment,
+    /// The only move rule that it follows, whose choices it may then read.
+    pub after: Option<usize>,
     pub condition: Entry,
     pub outcome: Outcome,
     pub span: Span,
@@ -71,14 +102,23 @@ impl GameRules {
         self.whens.iter().filter(move |when| when.moment == moment)
     }
 
+    /// The rules, with their numbers, whose moves may be legal on a turn of chance or of a player.
+    #[inline]
+    pub fn moves_of(&self, is_chance: bool) -> impl Iterator<Item = (usize, &MoveRule)> {
+        let is_wanted = move |rule: &MoveRule| !rule.is_off && rule.weight.is_some() == is_chance;
+        self.moves.iter().enumerate().filter(move |(_, rule)| is_wanted(rule))
+    }
+
     /// Every entry of the rules. If `played` is given, the other moves' bodies are left out.
     pub fn entries(&self, played: Option<usize>) -> Vec<Entry> {
         let mut entries = Vec::new();
         for (index, rule) in self.moves.iter().enumerate() {
             entries.extend(rule.choices.iter().map(|choice| choice.domain));
-            entries.push(rule.guard);
+            entries.extend([rule.guard].into_iter().chain(rule.weight).chain(rule.spelling));
             entries.extend(played.is_none_or(|played| played == index).then_some(rule.body));
         }
+        entries.extend(self.history.iter().map(|history| history.record));
+        entries.extend(self.position.iter().flat_map(|rule| [rule.guard, rule.body]));
         for when in &self.whens {
             entries.push(when.condition);
             if let Outcome::Wins(entry)

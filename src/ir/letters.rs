@@ -6,8 +6,8 @@ use super::{Pieces, symbol};
 /// with several codes, or whose initial is taken, has none and shows its code.
 pub fn letters(pieces: &Pieces) -> Vec<Option<char>> {
     let mut letters: Vec<Option<char>> =
-        pieces.kinds.iter().map(|piece| piece.code().and_then(symbol::as_char)).collect();
-    for (id, piece) in pieces.kinds.iter().enumerate() {
+        pieces.all.iter().map(|piece| piece.code().and_then(symbol::as_char)).collect();
+    for (id, piece) in pieces.all.iter().enumerate() {
         let initial = if id == 0 {
             Some('.')
         } else {

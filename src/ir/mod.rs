@@ -6,6 +6,7 @@ mod effects;
 mod engine;
 mod expr;
 mod fault;
+mod form;
 mod fuel;
 mod game;
 mod geometry;
@@ -26,15 +27,16 @@ pub use effects::Effects;
 pub use engine::{Engine, Position};
 pub use expr::Expr;
 pub use fault::{Fault, FaultKind};
+pub use form::BoardForm;
 pub use fuel::{Fuel, halt_on, is_halted, watch_memory};
-pub use game::{Choice, GameRules, Moment, MoveRule, Outcome, When};
+pub use game::{Choice, GameRules, History, Moment, MoveRule, Outcome, PositionRule, When};
 pub use geometry::{Cell, Sides, Size};
 pub use input::*;
 pub use letters::letters;
-pub use naming::Naming;
+pub use naming::{Habit, Naming};
 pub use op::{Atom, MatchPart, Op, Place, Reducer, Term, Wanted};
 pub use operators::{Arithmetic, Comparison};
-pub use pieces::{Piece, PieceId, Pieces, symbol};
+pub use pieces::{Kind, NOBODY, Piece, PieceId, Pieces, symbol};
 pub use properties::{Cost, Failure, Order};
 pub use types::{Parts, Type};
 pub use value::{Match, Text, Value};
@@ -68,6 +70,7 @@ pub struct Code {
     pub pieces: Pieces,
     /// If so, every row in the code also holds a layer: see [`Cell::LAYER`].
     pub has_layers: bool,
+    pub form: BoardForm,
     pub vars: Vec<Variable>,
     pub functions: Vec<Function>,
     pub entries: Vec<Expr>,

@@ -159,6 +159,9 @@ operations! {
         ParseSymbol(text),
         /// The parts of a text between its blanks.
         Words(text),
+        /// A number that stands for a tuple. Engines differ in it, but agree on which are equal, as
+        /// different tuples share one only by a chance of one in 2^64.
+        Fingerprint(tuple),
         /// Of a piece or a cell.
         Name(value),
 

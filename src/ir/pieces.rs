@@ -1,4 +1,4 @@
-//! The kinds of piece, and the codes that stand for them on the board.
+//! The pieces and the players, and the codes that stand for them on the board.
 
 use std::ops::RangeInclusive;
 
@@ -37,9 +37,13 @@ pub mod symbol {
 
 pub type PieceId = usize;
 
+/// The winner of a game that its only player has lost.
+pub const NOBODY: PieceId = crate::support::limits::PIECES;
+
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub name: String,
+    /// Empty for a player who has [kinds](Kind) of piece, and so never stands on the board.
     pub codes: RangeInclusive<i64>,
     pub span: Span,
 }
@@ -51,12 +55,21 @@ impl Piece {
     }
 }
 
+/// A kind of piece that every player has, such as a pawn.
+#[derive(Clone, Debug)]
+pub struct Kind {
+    pub name: String,
+    /// That of each player, in turn order.
+    pub pieces: Vec<PieceId>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Pieces {
-    /// A file with no `pieces` has one kind with no name, which takes every code.
-    pub kinds: Vec<Piece>,
+    /// A file with no `pieces` has one with no name, which takes every code.
+    pub all: Vec<Piece>,
     /// In turn order.
     pub players: Vec<PieceId>,
+    pub kinds: Vec<Kind>,
     /// The code in every cell of a new board.
     pub blank: i64,
     /// Whether a cell may hold a character.
@@ -65,16 +78,44 @@ pub struct Pieces {
 
 impl Pieces {
     pub fn are_declared(&self) -> bool {
-        self.kinds.first().is_some_and(|piece| !piece.name.is_empty())
+        self.all.first().is_some_and(|piece| !piece.name.is_empty())
     }
 
     pub fn with_code(&self, code: i64) -> Option<PieceId> {
-        self.kinds.iter().position(|piece| piece.codes.contains(&code))
+        self.all.iter().position(|piece| piece.codes.contains(&code))
     }
 
-    /// Whether knowing a cell's kind of piece is not enough to know its code.
+    /// Whether knowing a cell's piece is not enough to know its code.
     pub fn have_ranges(&self) -> bool {
-        self.kinds.iter().any(|piece| piece.code().is_none())
+        self.all.iter().any(|piece| piece.codes.start() < piece.codes.end())
+    }
+
+    /// Whether the players are no pieces themselves. They may then have no kinds either.
+    pub fn players_have_kinds(&self) -> bool {
+        self.players.first().is_some_and(|&player| self.all[player].codes.is_empty())
+    }
+
+    /// The player that a piece is, or belongs to.
+    pub fn owner(&self, piece: PieceId) -> Option<PieceId> {
+        let mut sets = self.kinds.iter().map(|kind| &kind.pieces).chain([&self.players]);
+        let seat = sets.find_map(|pieces| pieces.iter().position(|&own| own == piece))?;
+        Some(self.players[seat])
+    }
+
+    /// The place of a piece's kind in [`Self::kinds`].
+    pub fn kind_of(&self, piece: PieceId) -> Option<usize> {
+        self.kinds.iter().position(|kind| kind.pieces.contains(&piece))
+    }
+
+    /// How a kind is written in a move: as the first player's piece of it is drawn.
+    pub fn letter_of(&self, kind: usize) -> String {
+        symbol::text(*self.all[self.kinds[kind].pieces[0]].codes.start())
+    }
+
+    /// The piece itself, or all those of a player who has kinds.
+    pub fn standing_for(&self, piece: PieceId) -> Vec<PieceId> {
+        let is_own = |&id: &PieceId| id == piece || self.owner(id) == Some(piece);
+        (0..self.all.len()).filter(is_own).filter(|&id| !self.all[id].codes.is_empty()).collect()
     }
 
     /// The player who moves after `player`.
@@ -93,6 +134,7 @@ impl Pieces {
             };
             format!("{codes} ({})", piece.name)
         };
-        crate::diagnostic::listed(ids.into_iter().map(|id| describe(&self.kinds[id])), "or")
+        let pieces = ids.into_iter().map(|id| &self.all[id]).filter(|own| !own.codes.is_empty());
+        crate::diagnostic::listed(pieces.map(describe), "or")
     }
 }

@@ -131,6 +131,7 @@ impl Expr {
                     matches!(self.term(), Term::Len(items) if items.ty == Type::Range);
                 Properties { cost: Cost::Light, ..fallible_if(may_overflow) }
             }
+            Op::Fingerprint => Properties { cost: Cost::Heavy, ..plain },
             Op::Index => Properties { cost: Cost::Light, ..fallible },
             Op::Item(_) | Op::Contains | Op::NonEmpty => Properties { cost: Cost::Light, ..plain },
             Op::Union if self.ty.is_matches() => Properties { cost: Cost::Streamed, ..plain },

@@ -4,7 +4,9 @@
 //! They are written once, over [`Judge`]. The referee judges one position, and so evaluates only
 //! what decides the answer. Lanes judge many at once, so they evaluate every case and select.
 
-use super::{Choice, Code, Entry, GameRules, Moment, MoveRule, Outcome, PieceId, VarId, When};
+use super::{
+    Choice, Code, Entry, GameRules, Moment, MoveRule, NOBODY, Outcome, PieceId, VarId, When,
+};
 use crate::diagnostic::Span;
 
 /// Evaluates the expressions of a game's rules, and combines their results.
@@ -112,11 +114,13 @@ pub struct Endings<'r> {
 }
 
 impl Endings<'_> {
-    /// What the `when moved` rules say of a move that the mover has just made.
+    /// What the `when moved` rules say of a move that the mover has just made, by the rule `played`
+    /// if that is known.
     #[inline]
-    pub fn after_move<J: Judge>(self, judge: &mut J) -> Judged<J> {
+    pub fn after_move<J: Judge>(self, judge: &mut J, played: Option<usize>) -> Judged<J> {
         let goes_on = |judge: &mut J| Ok(judge.goes_on());
-        self.first_rule(judge, Moment::Moved, goes_on, goes_on)
+        let follows = |when: &&When| when.after.is_none() || when.after == played;
+        self.first_rule(judge, self.rules.at(Moment::Moved).filter(follows), goes_on, goes_on)
     }
 
     /// What follows from the mover having no move. If nobody else has one either, the
@@ -140,7 +144,7 @@ impl Endings<'_> {
         branch(
             judge,
             all_stuck,
-            |judge| self.first_rule(judge, Moment::AllStuck, unruled, knowing(true)),
+            |judge| self.first_rule(judge, self.rules.at(Moment::AllStuck), unruled, knowing(true)),
             knowing(false),
         )
     }
@@ -151,29 +155,30 @@ impl Endings<'_> {
         others_are_stuck: impl Fn(&mut J) -> Result<J::Truth, J::Error>,
     ) -> Judged<J> {
         let pass = |judge: &mut J| {
-            // With several rules, another one may end the game when a later player is stuck.
-            if self.rules.at(Moment::Stuck).count() > 1 {
+            // With several rules, another one may end the game when a later player is stuck. With
+            // chance, the next throw may free somebody.
+            if self.rules.at(Moment::Stuck).count() > 1 || self.rules.chance_is_due.is_some() {
                 return Ok(judge.goes_on());
             }
             let is_endless = others_are_stuck(judge)?;
             let (unruled, passes) = (judge.unruled(), judge.goes_on());
             Ok(judge.select_verdict(is_endless, unruled, passes))
         };
-        self.first_rule(judge, Moment::Stuck, pass, |judge| Ok(judge.unruled()))
+        self.first_rule(judge, self.rules.at(Moment::Stuck), pass, |judge| Ok(judge.unruled()))
     }
 
-    /// Applies the first rule for `moment` whose condition holds, or else `otherwise`.
+    /// Applies the first of `whens` whose condition holds, or else `otherwise`.
     #[inline]
-    fn first_rule<J: Judge>(
+    fn first_rule<'w, J: Judge>(
         self,
         judge: &mut J,
-        moment: Moment,
+        whens: impl Iterator<Item = &'w When>,
         pass: impl Fn(&mut J) -> Judged<J>,
         otherwise: impl FnOnce(&mut J) -> Judged<J>,
     ) -> Judged<J> {
         first_that_holds(
             judge,
-            self.rules.at(moment),
+            whens,
             |judge, when| judge.evaluate_truth(when.condition),
             |judge, when| self.outcome(judge, when, &pass),
             otherwise,
@@ -195,6 +200,9 @@ impl Endings<'_> {
                 self.winner(judge, when, &[], |judge, own| {
                     judge.is_piece(winner, self.players[own])
                 })
+            }
+            Outcome::Loses(_) if self.players.len() == 1 => {
+                Ok(judge.ended(Some(NOBODY), &[], when.span))
             }
             Outcome::Loses(loser) => {
                 let loser = judge.evaluate_number(loser)?;

@@ -17,6 +17,8 @@ pub enum Type {
     /// What a cell holds where it may hold a character: see [`super::symbol`].
     Symbol,
     Piece,
+    /// The place of a [`super::Kind`] among them all.
+    Kind,
     Text,
     Cell,
     Direction,
@@ -108,6 +110,11 @@ impl Type {
         matches!(self, Type::List(item) if **item == Type::Match)
     }
 
+    /// Whether it stands for the cells that hold it, where a region is wanted.
+    pub fn is_piece_or_kind(&self) -> bool {
+        matches!(self, Type::Piece | Type::Kind)
+    }
+
     pub fn is_field(&self) -> bool {
         matches!(self, Type::Field | Type::SymbolField)
     }
@@ -123,7 +130,13 @@ impl Type {
     pub fn is_scalar(&self) -> bool {
         matches!(
             self,
-            Type::Int | Type::Bool | Type::Symbol | Type::Piece | Type::Cell | Type::Direction
+            Type::Int
+                | Type::Bool
+                | Type::Symbol
+                | Type::Piece
+                | Type::Kind
+                | Type::Cell
+                | Type::Direction
         )
     }
 
@@ -183,6 +196,7 @@ impl fmt::Display for Type {
             Type::Int => "a number",
             Type::Symbol => "a symbol",
             Type::Piece => "a piece",
+            Type::Kind => "a kind of piece",
             Type::Text => "text",
             Type::Cell => "a cell",
             Type::Direction => "a direction",

@@ -21,10 +21,14 @@ pub const DEF_CHAIN: usize = 200;
 pub const EXPRESSION_DEPTH: usize = 1000;
 /// Parts of one type, such as the lists and tuples in a list of tuples.
 pub const TYPE_PARTS: usize = 64;
-/// Kinds of piece. A cell's kind fits in a byte, and each kind costs a bit plane.
+/// Pieces, with each player's of every kind. A cell's piece fits in a byte, and each costs a bit plane.
 pub const PIECES: usize = 64;
 /// Cells that one move may choose.
 pub const MOVE_CELLS: usize = 4;
+/// The weight of one outcome of chance, so that the total of them all fits in a word.
+pub const WEIGHT: i64 = 1_000_000_000;
+/// Cells on a board whose holes or names the checker has to work out: 256 by 256.
+pub const CELLS_WITH_FORM: usize = 1 << 16;
 /// Cells on a board: 4096 by 4096.
 pub const CELLS: usize = 1 << 24;
 /// Cells on a board with layers, for which the kernels need up to three times the room.

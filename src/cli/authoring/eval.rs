@@ -9,7 +9,7 @@ use crate::cli::report::{Outcome, fail, show};
 use crate::cli::rules::{EngineArgs, RulesArgs, load};
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
-use crate::ir::{Cases, Effects, Entry, Type, Value};
+use crate::ir::{Cases, Effects, Entry, Value};
 use crate::language::check::Request;
 use crate::runtime::input::{Case, Source};
 use crate::runtime::run::each_case;
@@ -40,7 +40,7 @@ impl Args {
         let effects = Effects::of(program.code.entry(query), &program.code);
         let is_constant = effects.reads.is_empty()
             && effects.needs_board.is_none()
-            && program.code.entry(query).ty != Type::Piece;
+            && !program.code.entry(query).ty.is_piece_or_kind();
         let mut source = open_input(self.input.as_deref())?;
         if self.input.is_none() {
             let mut start = Stage::start(&backend).map_err(failed)?;
@@ -85,6 +85,6 @@ fn on_each_case(backend: &Backend, query: Entry, source: Source) -> Outcome {
 fn shown(backend: &Backend, query: Entry, value: &Value, stage: &mut Stage) -> String {
     let (code, size, codes) =
         (&backend.program.code, stage.engine().size(), stage.engine().board());
-    let board = Picture { pieces: &code.pieces, size, codes: &codes, marked: &[], offered: &[] };
+    let board = Picture::of(code, size, &codes);
     draw::show(value, &code.entry(query).ty, stage.has_board().then_some(board), code)
 }

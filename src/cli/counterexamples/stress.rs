@@ -94,7 +94,7 @@ impl Args {
                 is_cut_short,
                 is_saved: matches!(saved, Some(Ok(_))),
             }
-            .describe(&mut series.generator, &backend.program.code.pieces),
+            .describe(&mut series.generator, &backend.program.code),
         };
         if let Some(Ok(saved)) = &saved {
             report += &format!("\n{saved}\n");

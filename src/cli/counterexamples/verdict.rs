@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::process::{End, Ran};
 use crate::diagnostic::{counted, harmless};
-use crate::ir::Pieces;
+use crate::ir::Code;
 use crate::tools::draw::{Picture, terminal};
 use crate::tools::generate::{Generator, Sample, lines};
 
@@ -35,7 +35,7 @@ pub struct Failure<'f> {
 }
 
 impl Failure<'_> {
-    pub fn describe(&self, generator: &mut Generator, pieces: &Pieces) -> String {
+    pub fn describe(&self, generator: &mut Generator, code: &Code) -> String {
         let Failure { sample, ran, seed, input, .. } = self;
         let (kind, detail) = match ran.end {
             End::Exited(status) if status.success() => ("Wrong answer", String::new()),
@@ -65,10 +65,7 @@ impl Failure<'_> {
                 } else {
                     "Board".to_owned()
                 };
-                section(
-                    &title,
-                    terminal(Picture { pieces, size, codes: &codes, marked: &[], offered: &[] }),
-                );
+                section(&title, terminal(Picture::of(code, size, &codes)));
             }
         }
         let (right, given) = (lines(&sample.answer), lines(&ran.stdout));

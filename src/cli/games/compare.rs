@@ -81,6 +81,13 @@ fn figures(games: &[Game; 2], measured: &[Measured; 2], pairs: &Pairs) -> Vec<Fi
         };
         figures.push(rate(format!("{} wins", names.join("/")), hits, &is_won));
     }
+    let losses = measured.each_ref().map(Measured::losses);
+    if losses != [None, None] {
+        let is_lost = |_, game: Option<Finished>| {
+            game.is_some_and(|game| game.winner == Some(crate::ir::NOBODY))
+        };
+        figures.push(rate("losses".to_owned(), losses.map(|own| own.unwrap_or(0)), &is_lost));
+    }
     let is_drawn = |_, game: Option<Finished>| game.is_some_and(|game| game.winner.is_none());
     figures.push(rate("draws".to_owned(), measured.each_ref().map(Measured::draws), &is_drawn));
     let unfinished = measured.each_ref().map(Measured::unfinished);

@@ -3,14 +3,17 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::runtime::game::{Game, Move, cells_of};
-use crate::tools::draw::{Picture, terminal_with};
+use crate::tools::draw::{Picture, terminal};
+
+pub fn picture<'p>(game: &'p Game, codes: &'p [i64]) -> Picture<'p> {
+    Picture {
+        naming: game.backend().naming,
+        ..Picture::of(&game.program().code, game.size(), codes)
+    }
+}
 
 pub fn board(game: &Game, marked: &[usize], offered: &[usize]) -> String {
-    let (pieces, size) = (&game.program().code.pieces, game.size());
-    terminal_with(
-        game.backend().naming,
-        Picture { pieces, size, codes: &game.board(), marked, offered },
-    )
+    terminal(Picture { marked, offered, ..picture(game, &game.board()) })
 }
 
 pub fn cells(game: &Game, chosen: Option<&Move>) -> Vec<usize> {

@@ -7,6 +7,7 @@ use super::layout::players;
 use super::progress::with_progress;
 use crate::cli::report::{Outcome, fail, show};
 use crate::diagnostic::counted;
+use crate::ir::NOBODY;
 use crate::runtime::game::Game;
 use crate::runtime::many_games::Tally;
 use crate::tools::analysis::statistics::{Lengths, interval};
@@ -102,6 +103,11 @@ impl<'m> Measured<'m> {
         self.tally.draws
     }
 
+    /// `None` unless it is a game for one that can be lost.
+    pub fn losses(&self) -> Option<u64> {
+        self.game.can_be_lost().then(|| *self.tally.wins.get(NOBODY).unwrap_or(&0))
+    }
+
     pub fn unfinished(&self) -> u64 {
         self.tally.unfinished
     }
@@ -122,15 +128,18 @@ impl<'m> Measured<'m> {
         let wins: Map<_, _> =
             self.wins().iter().map(|&(name, wins)| (name.into(), wins.into())).collect();
         let outcomes = self.wins().into_iter().chain([("draw", self.draws())]);
+        let outcomes = outcomes.chain(self.losses().map(|losses| ("lost", losses)));
         let intervals: Map<_, _> =
             outcomes.map(|(name, hits)| (name.into(), json!(interval(hits, games)))).collect();
         let lengths = self.tally.lengths.iter().enumerate().filter(|(_, games)| **games > 0);
         let lengths: Map<_, _> =
             lengths.map(|(plies, &games)| (plies.to_string(), games.into())).collect();
-        json!({
+        let mut report = json!({
             "games": games, "wins": wins, "draws": self.draws(), "unfinished": self.unfinished(),
             "mean_plies": self.lengths().mean(), "intervals": intervals, "lengths": lengths,
-        })
+        });
+        self.losses().into_iter().for_each(|losses| report["losses"] = losses.into());
+        report
     }
 }
 

@@ -112,7 +112,7 @@ impl Session {
         let sides: Vec<String> = pieces.players.iter().map(side).collect();
         writeln!(
             self.out,
-            "{}. The last move is in [ ], and + marks where you can go.",
+            "{}. The last move is in [ ], and + or ( ) marks where you can go.",
             sides.join(", ")
         )?;
         Ok(writeln!(self.out, "{COMMANDS}")?)
@@ -125,7 +125,9 @@ impl Session {
                 writeln!(self.out, "{} has no move, and passes.", self.game.name_of(player))?;
             }
             let is_over = self.game.ending().is_some();
-            if is_over || !self.computer_plays.contains(&self.game.mover()) {
+            if is_over
+                || !self.game.is_chance() && !self.computer_plays.contains(&self.game.mover())
+            {
                 unwatched = 0;
                 self.draw()?;
                 if is_over {
@@ -143,9 +145,10 @@ impl Session {
                 return Err(self.failed(never_ends(self.game.backend(), message, help)));
             } else {
                 unwatched += 1;
-                let (chosen, mover) = (self.think()?, self.game.mover());
+                let mover = self.game.name_of_turn().to_owned();
+                let chosen = if self.game.is_chance() { self.throw()? } else { self.think()? };
                 let written = self.make(chosen)?;
-                writeln!(self.out, "{} plays {written}.", self.game.name_of(mover))?;
+                writeln!(self.out, "{mover} plays {written}.")?;
             }
         }
     }
@@ -174,6 +177,12 @@ impl Session {
         .map_err(|problem| self.failed(problem))
     }
 
+    fn throw(&mut self) -> Outcome<Move> {
+        let moves = self.legal_moves()?;
+        let place = self.game.random_among(&moves, |count| self.stream.below(count));
+        Ok(moves[place.map_err(|problem| self.failed(problem))?])
+    }
+
     fn make(&mut self, chosen: Move) -> Outcome<String> {
         let written = self.game.write_move(chosen);
         self.history.push((self.game.snapshot(), chosen, written.clone()));
@@ -182,7 +191,11 @@ impl Session {
     }
 
     fn last_own_move(&self) -> Option<usize> {
-        self.history.iter().rposition(|(before, ..)| !self.computer_plays.contains(&before.mover))
+        self.history.iter().rposition(|(before, chosen, _)| {
+            let rule = self.game.rules().moves.get(chosen.rule as usize);
+            !self.computer_plays.contains(&before.mover)
+                && rule.is_none_or(|own| own.weight.is_none())
+        })
     }
 
     /// Obeys the person until the position changes. False if they leave.

@@ -9,7 +9,7 @@ use crate::cli::report::{Outcome, fail, refuse};
 use crate::cli::rules::{EngineArgs, RulesArgs};
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
-use crate::ir::Naming;
+use crate::ir::{Habit, Naming, Size};
 use crate::runtime::game::{Game, Move};
 use crate::runtime::input::decode;
 
@@ -21,37 +21,15 @@ pub struct PositionArgs {
     /// Start after these moves, such as "f5 d6"
     #[arg(long, value_name = "MOVES")]
     after: Option<String>,
-    /// Start from the position in this file: a grid, FEN or .obf
+    /// Start from the position in this file: a grid, a level, FEN or .obf. A FEN may be given itself
     #[arg(long, value_name = "FILE")]
     position: Option<PathBuf>,
     /// The player who moves first [default: as the position says, or the first in the rules]
     #[arg(long, value_name = "PLAYER")]
     turn: Option<String>,
-    #[command(flatten)]
-    coordinates: CoordinateArgs,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Habit {
-    /// Row 1 is at the bottom, as in chess, Renju and Go
-    Bottom,
-    /// No column is called i, as in Go and Pente
-    NoI,
-}
-
-#[derive(clap::Args)]
-pub struct CoordinateArgs {
-    /// Read and write cells as another site does, such as `bottom,no-i` [default: a1 at the top left]
+    /// Read and write cells as another site does, such as `bottom,no-i` [default: as the rules say]
     #[arg(long, value_name = "HABITS", value_delimiter = ',')]
     coordinates: Vec<Habit>,
-}
-
-impl CoordinateArgs {
-    pub fn applied(&self, backend: &Backend) -> Backend {
-        let [counts_from_bottom, skips_i] =
-            [Habit::Bottom, Habit::NoI].map(|habit| self.coordinates.contains(&habit));
-        Backend { naming: Naming { counts_from_bottom, skips_i }, ..backend.clone() }
-    }
 }
 
 #[derive(clap::Args)]
@@ -79,6 +57,17 @@ impl GameArgs {
 impl PositionArgs {
     pub fn drawing(&self) -> Outcome<Option<Text>> {
         let Some(path) = &self.position else { return Ok(None) };
+        let is_fen = |text: &&str| {
+            text.contains(' ')
+                && text.split(' ').next().is_some_and(|rows| rows.matches('/').count() > 1)
+        };
+        if let Some(text) = path
+            .to_str()
+            .filter(is_fen)
+            .filter(|_| !path.ancestors().skip(1).any(|own| own.parent().is_some() && own.exists()))
+        {
+            return Ok(Some(Text { name: "--position".to_owned(), text: text.to_owned() }));
+        }
         let mut drawing = Text::read(Some(path))?;
         // A board that was saved from a terminal may still have its colours.
         if drawing.text.contains('\x1b') {
@@ -87,11 +76,31 @@ impl PositionArgs {
         Ok(Some(drawing))
     }
 
+    /// The backend with the cell names that are asked for.
+    pub fn renamed(&self, backend: &Backend) -> Backend {
+        let naming = if self.coordinates.is_empty() {
+            backend.naming
+        } else {
+            Naming::of(&self.coordinates)
+        };
+        Backend { naming, ..backend.clone() }
+    }
+
     pub fn open(&self, backend: &Backend, drawing: &Option<Text>) -> Outcome<(Game, Vec<Move>)> {
+        self.open_on(backend, None, drawing)
+    }
+
+    /// The same, on a board of another size if that is given.
+    pub fn open_on(
+        &self,
+        backend: &Backend,
+        size: Option<Size>,
+        drawing: &Option<Text>,
+    ) -> Outcome<(Game, Vec<Move>)> {
         let failed = |problem: Diagnostic| fail(&problem, &backend.program.sources);
-        let mut game = Game::new(&self.coordinates.applied(backend)).map_err(failed)?;
+        let mut game = Game::on_board(&self.renamed(backend), size).map_err(failed)?;
         if let Some(turn) = &self.turn {
-            game.set_turn(game.player_called(turn).map_err(failed)?);
+            game.player_called(turn).and_then(|player| game.start_with(player)).map_err(failed)?;
         }
         if let Some(Text { name, text }) = drawing {
             let text = &crate::runtime::input::plain(text, &backend.program.code.pieces);

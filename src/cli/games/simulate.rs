@@ -32,6 +32,7 @@ impl Args {
         }
         let mut outcomes: Vec<_> =
             measured.wins().iter().map(|(name, wins)| (format!("{name} wins"), *wins)).collect();
+        outcomes.extend(measured.losses().map(|losses| ("losses".to_owned(), losses)));
         outcomes.push(("draws".to_owned(), measured.draws()));
         outcomes.extend(
             (measured.unfinished() > 0).then(|| ("unfinished".to_owned(), measured.unfinished())),

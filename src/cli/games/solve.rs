@@ -8,6 +8,9 @@ use serde_json::json;
 use super::position::GameArgs;
 use super::progress::with_progress;
 use crate::cli::report::{Outcome, fail};
+use crate::diagnostic::{Diagnostic, counted};
+use crate::ir::NOBODY;
+use crate::runtime::game::{Game, Move};
 use crate::support::clock::Deadline;
 use crate::tools::analysis::{Solution, Start, Verdict, solve};
 
@@ -30,17 +33,31 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a number of seconds, such as 10 or 0.5")
 }
 
+/// The game is left as it was.
+fn written(game: &mut Game, line: &[Move]) -> Result<Vec<String>, Diagnostic> {
+    let (start, mut words) = (game.snapshot(), Vec::new());
+    for &chosen in line {
+        words.push(game.write_move(chosen));
+        game.play(chosen)?;
+    }
+    game.restore(&start);
+    Ok(words)
+}
+
 impl Args {
     pub fn execute(self) -> Outcome {
         let deadline = Deadline::after(self.time);
         let (mut game, _) = self.game.open()?;
         let start = Start::of(&game);
-        let Solution { verdict, score, best, is_complete } =
+        let Solution { verdict, score, best, is_complete, line } =
             with_progress("positions", |progress| solve(&start, deadline, progress))
                 .map_err(|problem| fail(&problem, &game.program().sources))?;
         let best: Vec<String> = best.into_iter().map(|chosen| game.write_move(chosen)).collect();
+        let line = line.map(|line| written(&mut game, &line)).transpose();
+        let line = line.map_err(|problem| fail(&problem, &game.program().sources))?;
         let turn = game.name_of(game.mover());
         let (result, sentence) = match verdict {
+            Verdict::Wins(NOBODY) => ("lost", format!("{turn} cannot win")),
             Verdict::Wins(player) => {
                 (game.name_of(player), format!("{} wins", game.name_of(player)))
             }
@@ -51,6 +68,7 @@ impl Args {
         if self.json {
             let solution = json!({
                 "result": result, "score": score, "best": best, "turn": turn, "complete": is_complete,
+                "distance": line.as_ref().map(Vec::len), "line": line,
             });
             return Ok(writeln!(out, "{solution}")?);
         } else if verdict == Verdict::Unknown {
@@ -59,6 +77,13 @@ impl Args {
                 out,
                 "Try a longer `--time`, a smaller board, or a later position."
             )?);
+        }
+        if verdict == Verdict::Wins(NOBODY) {
+            return Ok(writeln!(out, "{sentence} from this position.")?);
+        } else if let Some(line) = line.filter(|line| !line.is_empty()) {
+            writeln!(out, "{sentence} with perfect play.\nBest for {turn}: {}", best.join(" "))?;
+            let length = counted(line.len(), "move");
+            return Ok(writeln!(out, "A shortest solution has {length}: {}", line.join(" "))?);
         }
         let margin = match score {
             Some(score) if game.program().code.pieces.players.len() == 1 => {

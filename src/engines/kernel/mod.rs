@@ -15,7 +15,7 @@ mod lower;
 pub mod notes;
 pub mod patterns;
 pub mod solver;
-mod store;
+pub mod store;
 mod windows;
 
 use crate::ir::{FaultKind, Size};

@@ -116,6 +116,21 @@ impl Bitboards {
         self.graph.not(is_empty)
     }
 
+    /// The first cell of a region, or none.
+    pub fn first(&mut self, region: &Words) -> Words {
+        let zero = self.graph.constant(0);
+        let mut is_first = self.graph.constant(!0);
+        let lowest = |&word: &Id| {
+            let (graph, own) = (&mut self.graph, is_first);
+            let (negated, is_empty) =
+                (graph.binary(Binary::Subtract, zero, word), graph.equals(word, 0));
+            is_first = graph.and(is_first, is_empty);
+            let bit = graph.and(word, negated);
+            graph.and(bit, own)
+        };
+        region.iter().map(lowest).collect()
+    }
+
     pub fn count(&mut self, region: &Words) -> Id {
         region.iter().fold(self.graph.constant(0), |total, &word| {
             let count = self.graph.count(word);

@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::bitboards::{Bitboards, Words};
-use super::graph::{Binary, Graph, Id, Kind};
+use super::graph::{Graph, Id, Kind};
 use super::schedule::{Layout, schedule};
 use super::symbolic::{State, Symbol, Symbolic};
 use super::vm::Instruction;
 use crate::diagnostic::Span;
 use crate::engines::kernel::engine::Kernels;
+use crate::engines::kernel::store::layout::region_words;
 use crate::ir::turns::{self, Endings, Legality};
 use crate::support::sort;
 
-use crate::ir::{self, Code, GameRules, MoveRule, PieceId, Role, Size, Type, Value, VarId};
-use crate::support::limits::MOVE_CELLS;
+use crate::ir::{self, Cell, Code, GameRules, MoveRule, PieceId, Role, Size, Type, Value, VarId};
+use crate::support::limits::{COORDINATE, MOVE_CELLS};
 use crate::support::simd::Isa;
 
 /// A top-level `var` is assumed to stay within this, and a lane in which it does not is doubted.
@@ -77,15 +78,27 @@ pub struct Ports {
     pub next_mover: usize,
     pub verdict: usize,
     pub region: usize,
+    pub passes: usize,
+}
+
+/// The rows that a top-level `var` takes, as in the kernel engine, if lanes can hold it.
+pub fn rows_of(ty: &Type, size: Size) -> Option<usize> {
+    match ty {
+        Type::Int | Type::Piece | Type::Kind | Type::Bool => Some(1),
+        Type::Cell | Type::Direction => Some(2),
+        Type::Region => region_words(size),
+        _ => None,
+    }
 }
 
 impl Ports {
     pub fn new(code: &Code, size: Size, isa: Isa) -> (Ports, Layout) {
         let words = size.cells().div_ceil(64);
-        let position = code.vars_with(Role::State).count() + code.pieces.kinds.len() * words;
+        let vars = code.vars_with(Role::State).filter_map(|var| rows_of(&code.var(var).ty, size));
+        let position = vars.sum::<usize>() + code.pieces.all.len() * words;
         let mut rows = position;
-        let [mover, others_stuck, cells, next, next_mover, verdict, region] =
-            [1, 1, MOVE_CELLS * words, position, 1, 1, words].map(|count| {
+        let [mover, others_stuck, cells, next, next_mover, verdict, region, passes] =
+            [1, 1, MOVE_CELLS * words, position, 1, 1, words, 1].map(|count| {
                 rows += count;
                 rows - count
             });
@@ -100,6 +113,7 @@ impl Ports {
                 next_mover,
                 verdict,
                 region,
+                passes,
             },
             Layout::new(rows, words, isa),
         )
@@ -107,7 +121,7 @@ impl Ports {
 
     /// The first row of a piece's cells.
     pub fn plane(&self, code: &Code, piece: PieceId) -> usize {
-        self.position - (code.pieces.kinds.len() - piece) * self.words
+        self.position - (code.pieces.all.len() - piece) * self.words
     }
 
     pub fn cell(&self, choice: usize) -> std::ops::Range<usize> {
@@ -126,6 +140,9 @@ pub struct Choice {
     pub program: Program,
     /// The first row of its cells: the port `region`, or a piece's own rows if it is just that.
     pub region: usize,
+    /// For a move's last choice, if those cells have still to be tested: the number of that choice, and
+    /// the program that writes the port `passes` for one of them.
+    pub guard: Option<(usize, Program)>,
 }
 
 /// Where the program of a move leaves its results.
@@ -158,6 +175,8 @@ pub struct GameCompiler<'c> {
     pub scalar: Kernels,
     /// The expression or the `var` that lanes cannot take, once one is met.
     pub refused: Option<Span>,
+    /// Whether guards are tested a move at a time, as some guard cannot be for all cells at once.
+    pub tests_each_move: bool,
     pub ports: Ports,
     pub layout: Layout,
 }
@@ -169,43 +188,72 @@ impl<'c> GameCompiler<'c> {
 
     pub fn turn(&mut self, mover: Mover) -> Option<Turn> {
         let (rules, endings, ports) = (self.rules, self.endings(), self.ports);
-        let moves = rules
-            .moves
-            .iter()
+        // A log names its rule by number, so none may be left out.
+        let moves = (0..rules.moves.len())
+            .filter(|&rule| !rules.moves[rule].is_off || mover == Mover::InLanes)
             .map(|rule| self.move_programs(rule, mover))
             .collect::<Option<_>>()?;
-        let stuck = self.program(mover, None, |symbolic| {
+        let stuck = self.program(mover, &[], |symbolic| {
             let others_stuck = symbolic.boards.graph.add(Kind::Input(ports.others_stuck), &[], !0);
             Some((endings.when_stuck(symbolic, |_| Ok(others_stuck)).ok()?, Vec::new()))
         })?;
         Some(Turn { moves, stuck })
     }
 
-    fn move_programs(&mut self, rule: &MoveRule, mover: Mover) -> Option<MovePrograms> {
-        rule.chooses_only_cells().then_some(())?;
-        let (code, endings, ports) = (self.code, self.endings(), self.ports);
-        let choices = rule.choices.iter().map(|choice| {
-            let mut region = ports.region;
-            let program = self.program(mover, Some(rule), |symbolic| {
-                let legal = symbolic.cells(code.entry(choice.legal))?;
-                let goes_on = symbolic.boards.graph.constant(0);
-                let mut outputs: Vec<_> = legal.iter().copied().zip(ports.region..).collect();
-                if let Some(piece) = symbolic.state.planes.iter().position(|own| *own == legal) {
-                    (region, outputs) = (ports.plane(code, piece), Vec::new());
+    /// A move that chooses nothing is treated as if it chose the first cell.
+    fn choice(&mut self, rule: &MoveRule, number: usize, mover: Mover) -> Option<Choice> {
+        let (code, ports, tests_each_move) = (self.code, self.ports, self.tests_each_move);
+        let mut region = ports.region;
+        let program = self.program(mover, &rule.choices[..number], |symbolic| {
+            let cells = match rule.choices.get(number) {
+                Some(own) => symbolic.cells(code.entry(if tests_each_move {
+                    own.domain
+                } else {
+                    own.legal
+                }))?,
+                None if tests_each_move => symbolic.boards.fixed(&[Cell::new(1, 1)]),
+                None => {
+                    let (holds, first) = (
+                        symbolic.truth(code.entry(rule.guard))?,
+                        symbolic.boards.fixed(&[Cell::new(1, 1)]),
+                    );
+                    symbolic.boards.only_if(holds, &first)
                 }
-                Some((goes_on, outputs))
-            })?;
-            Some(Choice { program, region })
-        });
-        let choices = choices.collect::<Option<Vec<_>>>().filter(|choices| !choices.is_empty())?;
+            };
+            let mut outputs: Vec<_> = cells.iter().copied().zip(ports.region..).collect();
+            if let Some(piece) = symbolic.state.planes.iter().position(|own| *own == cells) {
+                (region, outputs) = (ports.plane(code, piece), Vec::new());
+            }
+            Some((symbolic.boards.graph.constant(0), outputs))
+        })?;
+        let is_free = code.entry(rule.guard).as_const() == Some(&Value::Bool(true));
+        if !tests_each_move || is_free || number + 1 < rule.choices.len() {
+            return Some(Choice { program, region, guard: None });
+        }
+        let guard = self.program(mover, &rule.choices, |symbolic| {
+            let passes = symbolic.truth(code.entry(rule.guard))?;
+            Some((symbolic.boards.graph.constant(0), vec![(passes, ports.passes)]))
+        })?;
+        Some(Choice { program, region, guard: Some((number, guard)) })
+    }
+
+    fn move_programs(&mut self, number: usize, mover: Mover) -> Option<MovePrograms> {
+        let (code, endings, ports, rule) =
+            (self.code, self.endings(), self.ports, &self.rules.moves[number]);
+        if let Some(choice) = rule.choices.iter().find(|choice| !choice.is_cell) {
+            self.refused = Some(code.entry(choice.domain).span);
+            return None;
+        }
+        let choices = (0..rule.choices.len().max(1)).map(|choice| self.choice(rule, choice, mover));
+        let choices = choices.collect::<Option<Vec<_>>>()?;
         let mut next = Next::default();
-        let play = self.program(mover, Some(rule), |symbolic| {
+        let play = self.program(mover, &rule.choices, |symbolic| {
             if mover == Mover::InLanes {
                 doubt_if_illegal(symbolic, rule)?;
             }
             note_pieces_of_chosen_cells(symbolic, rule)?;
             symbolic.eval(code.entry(rule.body))?;
-            let verdict = endings.after_move(symbolic).ok()?;
+            let verdict = endings.after_move(symbolic, Some(number)).ok()?;
             let mut outputs = Vec::new();
             for (word, id) in position(symbolic)?.into_iter().enumerate() {
                 let is_changed = symbolic.boards.graph.nodes[id].kind != Kind::Input(word);
@@ -225,11 +273,11 @@ impl<'c> GameCompiler<'c> {
         Some(MovePrograms { choices, play, next: Rc::new(next) })
     }
 
-    /// Makes one program. `build` gives its verdict, and each other output with its row.
+    /// Makes one program, in which the choices `made` have their cells. `build` gives its verdict, and each other output with its row.
     fn program(
         &mut self,
         mover: Mover,
-        rule: Option<&MoveRule>,
+        made: &[ir::Choice],
         build: impl FnOnce(&mut Symbolic) -> Option<(Id, Vec<(Id, usize)>)>,
     ) -> Option<Program> {
         let (code, ports) = (self.code, self.ports);
@@ -247,24 +295,32 @@ impl<'c> GameCompiler<'c> {
                 }
             },
         );
-        for (index, choice) in rule.iter().flat_map(|rule| &rule.choices).enumerate() {
-            vars.insert(choice.var, Symbol::Cells(boards.input(ports.cell(index).start)));
+        let mut path = boards.graph.constant(!0);
+        for (index, choice) in made.iter().enumerate() {
+            let cell = boards.input(ports.cell(index).start);
+            // A lane that has run out of cells has nothing to doubt. One that a log has given none has.
+            let has_cell = boards.any(&cell);
+            path = if mover == Mover::InLanes { path } else { boards.graph.and(path, has_cell) };
+            vars.insert(choice.var, Symbol::Cells(cell));
         }
-        for (row, var) in code.vars_with(Role::State).enumerate() {
-            let word = boards.graph.add(Kind::Input(row), &[], !0);
-            vars.insert(
-                var,
-                match code.var(var).ty {
-                    Type::Int | Type::Piece => Symbol::Number(word, LARGEST_VAR),
-                    Type::Bool => Symbol::Truth(boards.graph.equals(word, 1)),
-                    _ => {
-                        self.refused = Some(code.var(var).span);
-                        return None;
-                    }
-                },
-            );
+        let mut row = 0;
+        for var in code.vars_with(Role::State) {
+            let mut word = |offset| boards.graph.add(Kind::Input(row + offset), &[], !0);
+            let symbol = match code.var(var).ty {
+                Type::Bool => {
+                    let word = word(0);
+                    Symbol::Truth(boards.graph.equals(word, 1))
+                }
+                Type::Cell | Type::Direction => {
+                    Symbol::Place([(word(0), COORDINATE), (word(1), COORDINATE)])
+                }
+                Type::Region => Symbol::Cells(boards.input(row)),
+                _ => Symbol::Number(word(0), LARGEST_VAR),
+            };
+            vars.insert(var, symbol);
+            row += rows_of(&code.var(var).ty, self.size)?;
         }
-        let planes: Vec<Words> = (0..code.pieces.kinds.len())
+        let planes: Vec<Words> = (0..code.pieces.all.len())
             .map(|piece| boards.input(ports.plane(code, piece)))
             .collect();
         planes.iter().enumerate().for_each(|(piece, plane)| boards.graph.note_piece(plane, piece));
@@ -276,6 +332,7 @@ impl<'c> GameCompiler<'c> {
             boards,
             state,
             doubt,
+            path,
             yields: Vec::new(),
         };
 
@@ -318,19 +375,23 @@ fn position(symbolic: &mut Symbolic) -> Option<Vec<Id>> {
     let mut words = Vec::new();
     for var in symbolic.code.vars_with(Role::State) {
         let value = symbolic.state.vars[&var].clone();
-        if let Some(holds) = symbolic.as_truth(value.clone()) {
-            let one = symbolic.boards.graph.constant(1);
-            words.push(symbolic.boards.graph.and(holds, one));
-            continue;
+        match symbolic.code.var(var).ty {
+            Type::Bool => {
+                let (holds, one) = (symbolic.as_truth(value)?, symbolic.boards.graph.constant(1));
+                words.push(symbolic.boards.graph.and(holds, one));
+            }
+            Type::Cell | Type::Direction => {
+                words.extend(symbolic.as_place(value)?.map(|(part, _)| part))
+            }
+            Type::Region => words.extend(symbolic.as_cells(value)?),
+            _ => {
+                let (word, bound) = symbolic.as_number(value)?;
+                if bound > LARGEST_VAR {
+                    symbolic.doubt_beyond(word, LARGEST_VAR);
+                }
+                words.push(word);
+            }
         }
-        let (word, _) = symbolic.as_number(value)?;
-        let graph = &mut symbolic.boards.graph;
-        let [least, most] = [-LARGEST_VAR, LARGEST_VAR].map(|bound| graph.constant(bound as u64));
-        let outside =
-            [graph.binary(Binary::Less, word, least), graph.binary(Binary::Less, most, word)];
-        symbolic.doubt =
-            outside.into_iter().fold(symbolic.doubt, |doubt, outside| graph.or(doubt, outside));
-        words.push(word);
     }
     Some([words, symbolic.state.planes.concat()].concat())
 }

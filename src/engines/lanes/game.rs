@@ -3,14 +3,16 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::compile::{GameCompiler, LARGEST_VAR, Mover, Next, Ports, Program, Turn, Verdict};
+use super::compile::{
+    GameCompiler, LARGEST_VAR, Mover, Next, Ports, Program, Turn, Verdict, rows_of,
+};
 use super::row::{LANES, Row};
 use crate::diagnostic::Span;
 use crate::engines::compiling::Compiling;
 use crate::engines::kernel::engine::Kernels;
 use crate::engines::plan::Plan;
 use crate::engines::plan::refusals::Refusal;
-use crate::ir::{GameRules, PieceId, Position, Size, Value, VarId};
+use crate::ir::{GameRules, PieceId, Position, Role, Size, Type, Value, VarId};
 use crate::support::simd::{Isa, vectorised};
 
 /// On a larger board, most of each whole-board operation is wasted.
@@ -21,7 +23,12 @@ pub struct LaneGame {
     pub(super) rows: Vec<Row>,
     pub(super) ports: Ports,
     turns: Vec<(Mover, Rc<Turn>)>,
-    vars: usize,
+    /// For each of the rows that the `var`s take, whether it holds a number.
+    is_number: Vec<bool>,
+    /// Whether the moves that are counted and picked have still to pass their guards.
+    tests_each_move: bool,
+    /// Whether those that fail are left out first, as is usual.
+    pub(super) weeds: bool,
     /// Where the last move left its results.
     next: Rc<Next>,
     /// Where the cells that were found last begin.
@@ -49,23 +56,48 @@ impl LaneGame {
         let code = &plan.code;
         let refusal =
             |reason, blamed: Option<Span>| Refusal { reason, blamed: blamed.unwrap_or_default() };
-        if let Some(piece) = code.pieces.kinds.iter().find(|piece| piece.code().is_none()) {
+        let vars = || code.vars_with(Role::State).map(|var| code.var(var));
+        if let Some(piece) = code.pieces.all.iter().find(|own| own.codes.start() < own.codes.end())
+        {
             return Err(refusal("a piece has several codes", Some(piece.span)));
+        } else if let Some((_, rule)) = rules.moves_of(true).next() {
+            return Err(refusal("it has chance", Some(rule.span)));
+        } else if let Some(var) = vars().find(|var| rows_of(&var.ty, size).is_none()) {
+            return Err(refusal(
+                "the position keeps more than numbers, cells and small regions",
+                Some(var.span),
+            ));
         } else if size.has_layers() {
             return Err(refusal("the board has layers", None));
         } else if size.cells() > MOST_CELLS {
             return Err(refusal("the board has over 1,024 cells", None));
         }
-        let (ports, layout) = Ports::new(code, size, isa);
-        let scalar = Kernels::new(plan.clone(), size, isa, Compiling::WhenHot);
-        let mut compiler =
-            GameCompiler { code, rules, size, fixed, scalar, refused: None, ports, layout };
-        let turns = movers.map(|mover| {
-            Some((mover, Rc::new(crate::support::stack::roomy(|| compiler.turn(mover))?)))
-        });
-        let Some(turns) = turns.collect::<Option<_>>() else {
-            let reason = "the rules use more than regions, counts and number or truth `var`s";
-            return Err(refusal(reason, compiler.refused));
+        let movers: Vec<Mover> = movers.collect();
+        let compile = |tests_each_move| {
+            let (ports, layout) = Ports::new(code, size, isa);
+            let scalar = Kernels::new(plan.clone(), size, isa, Compiling::WhenHot);
+            let mut compiler = GameCompiler {
+                code,
+                rules,
+                size,
+                fixed,
+                scalar,
+                refused: None,
+                tests_each_move,
+                ports,
+                layout,
+            };
+            let turn = |&mover: &Mover| {
+                Some((mover, Rc::new(crate::support::stack::roomy(|| compiler.turn(mover))?)))
+            };
+            let turns: Option<Vec<_>> = movers.iter().map(turn).collect();
+            let reason = "the rules use more than regions, cells and counts";
+            turns.ok_or_else(|| refusal(reason, compiler.refused)).map(|turns| (turns, compiler))
+        };
+        let (turns, compiler) = compile(false).or_else(|_| compile(true))?;
+        let ports = compiler.ports;
+        let is_number = |var: &crate::ir::Variable| {
+            vec![var.ty != Type::Region; rows_of(&var.ty, size).unwrap_or(0)]
         };
         let mut rows = vec![Row::ZERO; compiler.layout.rows];
         compiler.layout.constants.iter().for_each(|(&word, &row)| rows[row] = Row([word; LANES]));
@@ -74,7 +106,9 @@ impl LaneGame {
             rows,
             ports,
             turns,
-            vars: ports.plane(code, 0),
+            is_number: vars().flat_map(is_number).collect(),
+            tests_each_move: compiler.tests_each_move,
+            weeds: true,
             next: Rc::default(),
             found: ports.region,
             untried: vec![Row::ZERO; crate::support::limits::MOVE_CELLS * ports.words],
@@ -82,6 +116,21 @@ impl LaneGame {
             branches: vec![Vec::new(); rules.moves.len()],
             doubted: 0,
         })
+    }
+
+    /// Whether some guard has to be run for each move that it is about.
+    pub fn tests_each_move(&self) -> bool {
+        self.tests_each_move
+    }
+
+    /// Has moves counted and picked whether or not they pass such guards. See [`Self::test_picked`].
+    pub fn with_untested_moves(self) -> Self {
+        Self { weeds: false, ..self }
+    }
+
+    /// The number of move rules that it has programs for.
+    pub fn rules(&self) -> usize {
+        self.turns[0].1.moves.len()
     }
 
     pub fn isa(&self) -> Isa {
@@ -95,9 +144,10 @@ impl LaneGame {
 
     /// Whether a position of the kernel engine can go in a lane.
     pub fn accepts(&self, position: &Position) -> bool {
-        position.words[..self.vars]
-            .iter()
-            .all(|&word| (word as i64).unsigned_abs() <= LARGEST_VAR as u64)
+        let mut vars = position.words.iter().zip(&self.is_number);
+        vars.all(|(&word, is_number)| {
+            !is_number || (word as i64).unsigned_abs() <= LARGEST_VAR as u64
+        })
     }
 
     /// One row for each word of a position.
@@ -111,6 +161,13 @@ impl LaneGame {
             words: self.rows[..self.ports.position].iter().map(|row| row.0[lane]).collect(),
             values: Vec::new(),
         }
+    }
+
+    pub fn set_position(&mut self, lane: usize, position: &Position) {
+        self.positions()
+            .iter_mut()
+            .zip(&position.words)
+            .for_each(|(row, &word)| row.0[lane] = word);
     }
 
     #[inline(always)]

@@ -23,7 +23,7 @@ pub enum Binary {
 }
 
 impl Binary {
-    /// Numbers are signed, and the caller has shown that they cannot overflow.
+    /// Numbers are signed. The caller has shown that they cannot overflow, or wants them to wrap.
     #[inline(always)]
     pub fn apply(self, a: u64, b: u64) -> u64 {
         match self {

@@ -13,6 +13,7 @@ mod graph;
 mod judge;
 mod moves;
 mod operations;
+mod places;
 mod row;
 mod runs;
 mod schedule;

@@ -1,6 +1,6 @@
 //! Counting, picking and listing the moves in every lane, in the referee's order.
 
-use super::compile::{Choice, MovePrograms, Mover, Turn};
+use super::compile::{Choice, MovePrograms, Mover, Program, Turn};
 use super::game::LaneGame;
 use super::row::{LANES, Row, truth};
 use crate::support::simd::{Isa, vectorised};
@@ -39,6 +39,35 @@ impl LaneGame {
     fn find_cells(&mut self, choice: &Choice) {
         self.doubted |= self.run(&choice.program);
         self.found = choice.region;
+        if let Some((number, guard)) = choice.guard.as_ref().filter(|_| self.weeds) {
+            self.weed(*number, guard);
+        }
+    }
+
+    /// Keeps those of the cells that were found last which pass a guard.
+    fn weed(&mut self, choice: usize, guard: &Program) {
+        self.keep_found(choice);
+        let (region, cell, passes) =
+            (self.ports.region, self.ports.cell(choice), self.ports.passes);
+        self.rows[region..][..cell.len()].fill(Row::ZERO);
+        while self.try_next(choice) != 0 {
+            self.doubted |= self.run(guard);
+            for (kept, cell) in (region..).zip(cell.clone()) {
+                let rows = Row::chosen(&self.rows, &[kept, cell, passes]);
+                self.rows[kept] = Row::map(rows, |[kept, cell, passes]| kept | cell & passes);
+            }
+        }
+        self.found = region;
+    }
+
+    /// The lanes in which the move that [`Self::pick`] has chosen is sure to be legal.
+    #[inline(always)]
+    pub fn test_picked(&mut self, isa: Isa, mover: Mover, rule: usize) -> u64 {
+        let turn = self.turn(mover);
+        let Some(Choice { guard: Some((_, guard)), .. }) = turn.moves[rule].choices.last() else {
+            return !0;
+        };
+        !self.run(guard) & self.rows[self.ports.passes].nonzero_lanes(isa)
     }
 
     /// Adds the number of the cells that were found last.
@@ -52,6 +81,10 @@ impl LaneGame {
     /// Finds the cells of one choice, to be tried in turn.
     fn offer(&mut self, choices: &[Choice], choice: usize) {
         self.find_cells(&choices[choice]);
+        self.keep_found(choice);
+    }
+
+    fn keep_found(&mut self, choice: usize) {
         vectorised!(self.isa(), |_| {
             let offered = &self.rows[self.found..][..self.ports.words];
             for (untried, offered) in

@@ -21,7 +21,7 @@ impl Symbolic<'_> {
             None if matches!(piece.op(), Op::Var(VarId::MOVER) | Op::NextPlayer) => {
                 pieces.players.clone()
             }
-            None => (0..pieces.kinds.len()).collect(),
+            None => (0..pieces.all.len()).collect(),
         };
         let mut chosen = each(self, possible.pop()?);
         for own in possible {
@@ -33,9 +33,11 @@ impl Symbolic<'_> {
 
     pub fn rewrite(&mut self, writes: &[Expr]) -> Option<()> {
         let write = |[target, content]: &[Expr; 2]| {
-            let piece = Some(content).filter(|piece| piece.ty == Type::Piece)?;
-            let (target, (id, _)) = (self.on_board(target)?, self.number(piece)?);
-            let which = self.by_piece(piece, id, |this, own| {
+            let (target, (id, _)) = (self.on_board(target)?, self.number(content)?);
+            if content.ty != Type::Piece {
+                return Some((target, self.pieces_with_code(id)));
+            }
+            let which = self.by_piece(content, id, |this, own| {
                 let planes = 0..this.state.planes.len();
                 planes.map(|plane| this.boards.graph.constant(truth(plane == own))).collect()
             })?;
@@ -49,6 +51,17 @@ impl Symbolic<'_> {
             }
         }
         Some(())
+    }
+
+    /// For each piece, whether it has this code.
+    fn pieces_with_code(&mut self, code: Id) -> Vec<Id> {
+        let graph = &mut self.boards.graph;
+        let never = graph.constant(0);
+        let codes = self.code.pieces.all.iter().map(|piece| piece.code());
+        let which: Vec<Id> =
+            codes.map(|own| own.map_or(never, |own| graph.equals(code, own as u64))).collect();
+        self.doubt_if_empty(&which);
+        which
     }
 
     pub fn region_operation(&mut self, expr: &Expr) -> Option<Words> {
@@ -89,6 +102,10 @@ impl Symbolic<'_> {
                 let overlaps = self.boards.any(&shared);
                 self.doubt = self.boards.graph.or(self.doubt, overlaps);
                 self.boards.flank(&cell, &run, &stop, &steps)
+            }
+            Term::FieldCompare { op, left, right } => {
+                let (levels, (bound, _)) = (self.field(left)?, self.number(right)?);
+                self.levels_where(&levels, |this, value| this.compare(op, value, bound))
             }
             Term::Covered(matches) => self.over_patterns(matches, &mut Bitboards::covered)?,
             _ => return None,
@@ -144,22 +161,38 @@ impl Symbolic<'_> {
                 let both = self.boards.and(&region, &cell);
                 self.boards.any(&both)
             }
-            Term::Compare { op, left, right } if matches!(left.ty, Type::Int | Type::Piece) => {
+            Term::Compare { op, left, right }
+                if matches!(left.ty, Type::Cell | Type::Direction) =>
+            {
+                let (a, b) = (self.place(left)?, self.place(right)?);
+                let same_row = self.compare(Comparison::Equal, a[0].0, b[0].0);
+                let [by_row, by_col] = [0, 1].map(|part| self.compare(op, a[part].0, b[part].0));
+                self.boards.graph.select(same_row, by_col, by_row)
+            }
+            Term::Compare { op, left, right } if left.ty == Type::Region && op.is_equality() => {
+                let (a, b) = (self.cells(left)?, self.cells(right)?);
+                let (either, both) = (self.boards.or(&a, &b), self.boards.and(&a, &b));
+                let just_one = self.boards.minus(&either, &both);
+                let (differ, never) = (self.boards.any(&just_one), self.boards.graph.constant(0));
+                self.compare(op, differ, never)
+            }
+            Term::Compare { op, left, right } => {
                 let ((a, _), (b, _)) = (self.number(left)?, self.number(right)?);
-                let graph = &mut self.boards.graph;
-                let holds = match op {
-                    Comparison::Equal | Comparison::NotEqual => graph.binary(Binary::Equal, a, b),
-                    Comparison::Less | Comparison::AtLeast => graph.binary(Binary::Less, a, b),
-                    Comparison::Greater | Comparison::AtMost => graph.binary(Binary::Less, b, a),
-                };
-                if matches!(op, Comparison::Equal | Comparison::Less | Comparison::Greater) {
-                    holds
-                } else {
-                    graph.not(holds)
-                }
+                self.compare(op, a, b)
             }
             _ => return None,
         })
+    }
+
+    fn compare(&mut self, op: Comparison, a: Id, b: Id) -> Id {
+        let graph = &mut self.boards.graph;
+        let holds = match op {
+            Comparison::Equal | Comparison::NotEqual => graph.binary(Binary::Equal, a, b),
+            Comparison::Less | Comparison::AtLeast => graph.binary(Binary::Less, a, b),
+            Comparison::Greater | Comparison::AtMost => graph.binary(Binary::Less, b, a),
+        };
+        let is_direct = matches!(op, Comparison::Equal | Comparison::Less | Comparison::Greater);
+        if is_direct { holds } else { graph.not(holds) }
     }
 
     pub fn number_operation(&mut self, expr: &Expr) -> Option<(Id, i64)> {
@@ -171,6 +204,11 @@ impl Symbolic<'_> {
             Term::Arithmetic { op, left: a, right: b } => {
                 let (a, b) = (self.number(a)?, self.number(b)?);
                 self.arithmetic(op, a, b)
+            }
+            Term::RowOf(cell) => Some(self.place(cell)?[0]),
+            Term::ColOf(cell) => Some(self.place(cell)?[1]),
+            Term::Index { collection, key } if collection.ty.is_field() => {
+                self.field_item(collection, key)
             }
             Term::NextPlayer(player) => {
                 self.number(player).map(|(player, _)| self.next_player(player))
@@ -189,7 +227,7 @@ impl Symbolic<'_> {
                 );
                 graph.select(is_own, after, next)
             });
-        (next, pieces.kinds.len() as i64)
+        (next, pieces.all.len() as i64)
     }
 
     pub fn arithmetic(

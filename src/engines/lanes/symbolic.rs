@@ -1,10 +1,11 @@
 //! Evaluates planned rules on a board of symbols. Both sides of a branch are evaluated and their
-//! results selected, so it accepts only what cannot fail; anything else gives `None`.
+//! results selected. Where the rules would fail, the lane is doubted. What it cannot do gives `None`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::bitboards::{Bitboards, Words};
 use super::graph::{Binary, Id};
+use super::places::{Levels, Place};
 use super::row::truth;
 use crate::diagnostic::Span;
 use crate::engines::kernel::engine::Kernels;
@@ -25,6 +26,9 @@ pub enum Symbol {
     Number(Id, i64),
     /// A region, or a cell of the board as its one bit.
     Cells(Words),
+    /// Any cell or direction.
+    Place(Place),
+    Field(Levels),
 }
 
 /// What steps can change.
@@ -44,6 +48,8 @@ pub struct Symbolic<'s> {
     pub state: State,
     /// True in the lanes whose results cannot be trusted.
     pub doubt: Id,
+    /// True in the lanes where the rules do come to the expression in hand.
+    pub path: Id,
     /// The items yielded to each open fold, each with the condition under which it is.
     pub yields: Vec<Vec<(Id, Symbol)>>,
 }
@@ -51,6 +57,27 @@ pub struct Symbolic<'s> {
 const NOTHING: Symbol = Symbol::Known(Value::Unit);
 
 impl Symbolic<'_> {
+    pub fn doubt_if(&mut self, fails: Id) {
+        let own = self.boards.graph.and(self.path, fails);
+        self.doubt = self.boards.graph.or(self.doubt, own);
+    }
+
+    pub fn doubt_if_empty(&mut self, region: &Words) {
+        let has_any = self.boards.any(region);
+        let is_empty = self.boards.graph.not(has_any);
+        self.doubt_if(is_empty);
+    }
+
+    /// Doubts the lanes in which the absolute value of a number is over `bound`.
+    pub fn doubt_beyond(&mut self, number: Id, bound: i64) {
+        let graph = &mut self.boards.graph;
+        let [least, most] = [-bound, bound].map(|end| graph.constant(end as u64));
+        let [under, over] =
+            [(number, least), (most, number)].map(|(a, b)| graph.binary(Binary::Less, a, b));
+        let is_beyond = graph.or(under, over);
+        self.doubt_if(is_beyond);
+    }
+
     pub fn truth(&mut self, expr: &Expr) -> Option<Id> {
         let symbol = self.eval(expr)?;
         self.as_truth(symbol)
@@ -80,11 +107,10 @@ impl Symbolic<'_> {
     }
 
     pub fn cells(&mut self, expr: &Expr) -> Option<Words> {
-        if let Term::Step(from, step) = expr.term() {
-            let (from, step) = (self.eval(from)?, self.known(step)?.as_cell());
-            if let Symbol::Cells(from) = from {
-                return Some(self.boards.shift(&from, step));
-            }
+        if let Term::Step(from, step) = expr.term()
+            && let (Symbol::Cells(from), Symbol::Known(step)) = (self.eval(from)?, self.eval(step)?)
+        {
+            return Some(self.boards.shift(&from, step.as_cell()));
         }
         let symbol = self.eval(expr)?;
         self.as_cells(symbol)
@@ -95,14 +121,16 @@ impl Symbolic<'_> {
             Symbol::Known(Value::Cells(cells)) => Some(self.boards.fixed(&cells)),
             Symbol::Known(Value::Cell(cell)) => Some(self.boards.fixed(&[cell])),
             Symbol::Cells(words) => Some(words),
+            Symbol::Place(place) => Some(self.bit_at(place)),
             _ => None,
         }
     }
 
-    /// A cell that is sure to be on the board, or a region.
+    /// A region, or a cell. A lane in which that cell is off the board is doubted.
     pub fn on_board(&mut self, expr: &Expr) -> Option<Words> {
         match self.eval(expr)? {
             Symbol::Known(Value::Cell(cell)) if self.boards.size.index(cell).is_none() => None,
+            Symbol::Place(_) => self.cells(expr).inspect(|cell| self.doubt_if_empty(cell)),
             symbol => self.as_cells(symbol),
         }
     }
@@ -144,6 +172,15 @@ impl Symbolic<'_> {
         Some(match expr.term() {
             _ if self.boards.graph.nodes.len() > MOST_NODES => return None,
             Term::Const(value) => Symbol::Known(value),
+            Term::Fail(_) => {
+                self.doubt_if(self.path);
+                Symbol::Known(match expr.ty {
+                    Type::Bool => Value::Bool(false),
+                    Type::Cell => Value::Cell(Cell::new(1, 1)),
+                    Type::Int | Type::Piece => Value::Int(0),
+                    _ => return None,
+                })
+            }
             Term::Var(var) => self.state.vars.get(&var)?.clone(),
             Term::Cached { value, .. } | Term::Tabulated { region: value, .. } => {
                 self.eval(value)?
@@ -197,6 +234,8 @@ impl Symbolic<'_> {
             Term::Rewrite { writes } => self.rewrite(writes).map(|()| NOTHING)?,
             _ if expr.ty == Type::Region => Symbol::Cells(self.region_operation(expr)?),
             _ if expr.ty == Type::Bool => Symbol::Truth(self.test(expr)?),
+            _ if matches!(expr.ty, Type::Cell | Type::Direction) => self.place_operation(expr)?,
+            _ if expr.ty.is_field() => Symbol::Field(self.field_operation(expr)?),
             _ => self.number_operation(expr).map(|(id, bound)| Symbol::Number(id, bound))?,
         })
     }
@@ -238,7 +277,10 @@ impl Symbolic<'_> {
     /// What it yields counts only where `condition` holds.
     fn eval_if(&mut self, condition: Id, expr: &Expr) -> Option<Symbol> {
         let earlier = self.yields.last().map_or(0, Vec::len);
+        let outer = self.path;
+        self.path = self.boards.graph.and(outer, condition);
         let value = self.eval(expr)?;
+        self.path = outer;
         for (own, _) in self.yields.last_mut().into_iter().flatten().skip(earlier) {
             *own = self.boards.graph.and(*own, condition);
         }
@@ -258,18 +300,26 @@ impl Symbolic<'_> {
                 let (then, otherwise) = (self.as_truth(then)?, self.as_truth(otherwise)?);
                 Symbol::Truth(self.boards.graph.select(condition, then, otherwise))
             }
-            (.., Type::Region) => {
+            (.., Type::Region) | (Symbol::Cells(_), Symbol::Cells(_), _) => {
                 let (then, otherwise) = (self.as_cells(then)?, self.as_cells(otherwise)?);
                 Symbol::Cells(self.boards.select(condition, &then, &otherwise))
             }
-            _ => {
-                let (then, otherwise) = (self.as_number(then)?, self.as_number(otherwise)?);
-                Symbol::Number(
-                    self.boards.graph.select(condition, then.0, otherwise.0),
-                    then.1.max(otherwise.1),
+            (.., Type::Cell | Type::Direction) => {
+                let (then, otherwise) = (self.as_place(then)?, self.as_place(otherwise)?);
+                Symbol::Place(
+                    [0, 1].map(|part| self.either(condition, then[part], otherwise[part])),
                 )
             }
+            _ => {
+                let (then, otherwise) = (self.as_number(then)?, self.as_number(otherwise)?);
+                let (number, bound) = self.either(condition, then, otherwise);
+                Symbol::Number(number, bound)
+            }
         })
+    }
+
+    fn either(&mut self, condition: Id, then: (Id, i64), otherwise: (Id, i64)) -> (Id, i64) {
+        (self.boards.graph.select(condition, then.0, otherwise.0), then.1.max(otherwise.1))
     }
 
     fn fold(&mut self, reducer: Reducer, body: &Expr, ty: &Type) -> Option<Symbol> {

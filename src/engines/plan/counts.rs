@@ -64,7 +64,7 @@ pub fn board_sum(fold: &Expr, code: &mut Code) -> Option<Expr> {
         _ => return None,
     };
     let mut weights = Vec::new();
-    for (piece, kind) in code.pieces.kinds.iter().enumerate() {
+    for (piece, kind) in code.pieces.all.iter().enumerate() {
         let weight = i32::try_from(kind.code()?).ok()?;
         weights.extend((weight != 0).then_some((piece, i64::from(weight))));
     }
@@ -95,7 +95,7 @@ fn members(fold: &Expr, code: &Code) -> Option<Expr> {
             collection.clone()
         }
         Term::Compare { op: Comparison::Equal, left, right } if is_board_at(left, cell) => {
-            let has_only_it = |&piece: &PieceId| code.pieces.kinds[piece].code().is_some();
+            let has_only_it = |&piece: &PieceId| code.pieces.all[piece].code().is_some();
             holding(code.pieces.with_code(right.as_int()?).filter(has_only_it)?, test.span)
         }
         _ => return None,

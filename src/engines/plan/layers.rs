@@ -11,7 +11,7 @@ use super::for_each_tree;
 use crate::diagnostic::Span;
 use crate::ir::build::{
     Variables, arithmetic, assign, at, backwards, choice, compare, complement, field_arithmetic,
-    fold, guarded, make_cell, part, tuple, when, yielded,
+    fold, guarded, make_cell, part, tuple, when, yielded, zeros,
 };
 use crate::ir::{
     Arithmetic, Cell, Code, Comparison, Expr, FaultKind, MatchPart, Op, Reducer, Role, Term, Type,
@@ -58,13 +58,6 @@ fn row_of(place: &Expr) -> Expr {
 /// The same cell or direction in another row.
 fn in_row(place: &Expr, row: Expr) -> Expr {
     make_cell(row, place.clone().then(Term::ColOf, Type::Int), place.ty.clone())
-}
-
-/// The field that is 0 in a region, and has no value elsewhere.
-fn zeros(seeds: Expr) -> Expr {
-    let through = Expr::no_cells(seeds.span);
-    let directions = through.clone().typed(Type::Shape);
-    seeds.then(|seeds| Term::Distance { seeds, through, directions }, Type::Field)
 }
 
 impl Flattener<'_> {
@@ -176,6 +169,7 @@ impl Flattener<'_> {
             | Op::Ordinal
             | Op::ParseSymbol
             | Op::Words
+            | Op::Fingerprint
             | Op::Name
             | Op::Single
             | Op::Union

@@ -20,7 +20,9 @@ impl Machine<'_> {
 
             Not | Arithmetic(_) | Compare(_) | MakeCell | RowOf | ColOf | Step | PieceCode
             | PieceLow | PieceHigh | NextPlayer | Number | Ordinal | ParseSymbol | Height
-            | Width | Show(_) | Name | Print | Rewrite | Slide => self.apply_to_scalars(term, expr),
+            | Width | Show(_) | Name | Fingerprint | Print | Rewrite | Slide => {
+                self.apply_to_scalars(term, expr)
+            }
 
             Cells | Border | Holding | Rivals | Single | At | Rect | Diamond | Square | Rotate
             | Mirror | Normalise | Fits | Flood | Distance | Groups | Ray => {

@@ -154,9 +154,14 @@ fn has(cells: &[Cell], cell: Cell) -> bool {
     cells.binary_search(&cell).is_ok()
 }
 
-/// Evaluates an expression that needs no board, for the checker.
-pub fn constant(code: &Code, expr: &Expr, vars: Vec<(VarId, Value)>) -> Result<Value, Fault> {
-    let mut state = State::new(code, Size::UNIT);
+/// Evaluates an expression that does not read the board, for the checker.
+pub fn constant(
+    code: &Code,
+    size: Size,
+    expr: &Expr,
+    vars: Vec<(VarId, Value)>,
+) -> Result<Value, Fault> {
+    let mut state = State::new(code, size);
     state.fuel = Fuel::new(limits::CONSTANT_WORK);
     for (var, value) in vars {
         state.vars[var.0] = value;
@@ -228,7 +233,7 @@ impl Engine for Reference {
 
     fn load_planes(&mut self, words: &[u64]) {
         let planes = words.chunks(self.state.size.cells().div_ceil(64));
-        for (plane, piece) in planes.zip(&self.program.code.pieces.kinds) {
+        for (plane, piece) in planes.zip(&self.program.code.pieces.all) {
             for (index, code) in self.state.board.iter_mut().enumerate() {
                 if plane[index / 64] >> (index % 64) & 1 == 1 {
                     *code = *piece.codes.start();

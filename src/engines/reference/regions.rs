@@ -111,7 +111,7 @@ impl Machine<'_> {
     }
 
     fn holding(&self, test: impl Fn(PieceId) -> bool) -> Value {
-        meter::tick(self.state.board.len() * self.code.pieces.kinds.len() / 2);
+        meter::tick(self.state.board.len() * self.code.pieces.all.len() / 2);
         let held = self.all_cells().zip(&self.state.board);
         let wanted = held.filter(|(_, code)| self.code.pieces.with_code(**code).is_some_and(&test));
         Value::cells(wanted.map(|(cell, _)| cell))

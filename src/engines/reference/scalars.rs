@@ -1,6 +1,7 @@
 //! Operations on numbers, cells, pieces and texts, and the steps that have no value.
 
 use std::cmp::Ordering;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::dispatch::{Evaluated, OTHER_FAMILY};
 use super::{Applied, Machine};
@@ -70,7 +71,7 @@ pub fn ordinal(code: i64) -> Option<i64> {
 impl Machine<'_> {
     pub(super) fn apply_to_scalars(&mut self, term: Evaluated, expr: &Expr) -> Applied {
         let pieces = &self.code.pieces;
-        let kind = |piece: &Value| &pieces.kinds[piece.as_int() as usize];
+        let kind = |piece: &Value| &pieces.all[piece.as_int() as usize];
         Ok(match term {
             Term::Not(condition) => Value::Bool(!condition.as_bool()),
             Term::Arithmetic { op, left, right } => {
@@ -101,6 +102,11 @@ impl Machine<'_> {
             Term::ParseSymbol(text) => {
                 meter::tick(text.as_text().len());
                 Value::Int(symbol::parse(text.as_text()).ok_or(FaultKind::NotASymbol)?)
+            }
+            Term::Fingerprint(tuple) => {
+                // Comparing it with itself pays for every part of it.
+                let _ = tuple.cmp(tuple);
+                Value::Int(BuildHasherDefault::<DefaultHasher>::new().hash_one(tuple) as i64)
             }
             Term::Height => {
                 Value::Int(self.state.size.cell(self.state.size.cells() - 1).row.into())

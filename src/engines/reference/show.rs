@@ -13,7 +13,7 @@ impl Machine<'_> {
             (Value::Text(text), _) => text.to_string(),
             (Value::Int(code), Type::Symbol) => symbol::text(*code),
             (Value::Int(id), Type::Piece) => symbol::text(
-                self.code.pieces.kinds[*id as usize].code().ok_or(FaultKind::SeveralCodes)?,
+                self.code.pieces.all[*id as usize].code().ok_or(FaultKind::SeveralCodes)?,
             ),
             (Value::Int(number), _) => number.to_string(),
             (Value::Cell(cell), _) => format!("{}{gap}{}", cell.row, cell.col),

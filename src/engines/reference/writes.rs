@@ -16,14 +16,14 @@ impl Machine<'_> {
                 Value::Cell(cell) => std::slice::from_ref(cell),
                 region => region.as_cells(),
             };
-            meter::tick(cells.len() * (4 + pieces.kinds.len() / 2));
+            meter::tick(cells.len() * (4 + pieces.all.len() / 2));
             for &cell in cells {
                 let index = self.state.size.index(cell).ok_or(FaultKind::OffBoard(cell))?;
                 let code = match (content, &source.ty) {
                     (Value::Field(values), _) => values[index].ok_or(FaultKind::NoValueAt(cell))?,
-                    (piece, Type::Piece) => pieces.kinds[piece.as_int() as usize]
-                        .code()
-                        .ok_or(FaultKind::SeveralCodes)?,
+                    (piece, Type::Piece) => {
+                        pieces.all[piece.as_int() as usize].code().ok_or(FaultKind::SeveralCodes)?
+                    }
                     (code, _) => code.as_int(),
                 };
                 pieces.with_code(code).ok_or(FaultKind::NoSuchPiece(code))?;

@@ -24,8 +24,10 @@ pub fn wrong_count(name: &str, usage: &str, given: usize, span: Span) -> Diagnos
 /// origin of a shape.
 fn is_on_board(value: &Expr) -> bool {
     match &value.ty {
-        Type::List(item) | Type::Set(item) => matches!(**item, Type::Cell | Type::Piece),
-        ty => ty.is_field() || matches!(ty, Type::Region | Type::Piece | Type::Cell),
+        Type::List(item) | Type::Set(item) => {
+            matches!(**item, Type::Cell | Type::Piece | Type::Kind)
+        }
+        ty => ty.is_field() || matches!(ty, Type::Region | Type::Piece | Type::Kind | Type::Cell),
     }
 }
 
@@ -101,7 +103,12 @@ impl Checker<'_> {
 
             // Numbers, text and collections.
             Call::Abs { number } => self.absolute(number, span),
-            Call::Accumulate { numbers } => self.accumulate(numbers),
+            Call::Accumulate { numbers } => {
+                if is_on_board(&numbers) {
+                    self.refuse_on_holes("`accumulate`", &numbers)?;
+                }
+                self.accumulate(numbers)
+            }
             Call::Choose { k, items } => self.choose(k, items),
             Call::Distinct { items } => self.distinct(items, span),
             Call::Enumerate { items } => self.enumerate(items, span),
@@ -223,6 +230,7 @@ impl Checker<'_> {
             Call::Fillings { region, values, condition } => {
                 self.fillings(region, values, condition, span)
             }
+            Call::Seen { value, more } => self.seen([vec![value], more].concat(), span),
             Call::Only { boards } => self.only(boards),
             Call::Connected { region, directions } => self.connected(region, directions, span),
             Call::Runs { region, line } => self.runs(region, line),

@@ -54,7 +54,7 @@ impl Checker<'_> {
             Height => leaf(Term::Height, Type::Int),
             Width => leaf(Term::Width, Type::Int),
             Case => self.var(VarId::CASE, span),
-            Players | Mover | Opponent | Mine | Theirs if !self.has_players() => {
+            Players | Mover | Opponent | Mine | Theirs | Forward if !self.has_players() => {
                 return self.fail(super::game::no_players(&format!("`{name}`"), span));
             }
             Players => {
@@ -63,8 +63,10 @@ impl Checker<'_> {
             }
             Mover => mover,
             Opponent => mover.then(Term::NextPlayer, Type::Piece),
-            Mine => mover.then(Term::Holding, Type::Region),
-            Theirs => mover.then(Term::Rivals, Type::Region),
+            Mine => self.holding(mover)?,
+            Theirs => self.rivals(mover)?,
+            Forward => self.forward(mover)?,
+            Adjacent => Expr::constant(Value::cells(self.code.form.sides()), Type::Shape, span),
             Orthogonal => steps_of_length(&[1], span),
             Diagonal => steps_of_length(&[2], span),
             Compass => steps_of_length(&[1, 2], span),

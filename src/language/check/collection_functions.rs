@@ -17,7 +17,7 @@ impl Checker<'_> {
 
     /// A region as ones and zeros, or a map from cells as a field.
     pub(super) fn field_of(&mut self, value: Expr, span: Span) -> Option<Expr> {
-        if matches!(value.ty, Type::Region | Type::Piece) {
+        if matches!(value.ty, Type::Region | Type::Piece | Type::Kind) {
             let itself = Expr::constant(Value::cells([Cell::default()]), Type::Shape, span);
             return self.neighbours(value, itself);
         } else if value.ty == Type::Set(Type::Unknown.into()) {

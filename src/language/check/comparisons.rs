@@ -90,7 +90,7 @@ impl Checker<'_> {
             }
         }
         let value = match (&left.ty, &right.ty) {
-            (Piece, Piece)
+            (Piece, Piece) | (Kind, Kind)
                 if !op.is_equality() && left.as_const().and(right.as_const()).is_some() =>
             {
                 return self.fail(
@@ -99,11 +99,11 @@ impl Checker<'_> {
                         .help("compare how many there are, as in `count(a) < count(b)`"),
                 );
             }
-            (a, Piece) if is_content(a) && op.is_equality() => {
+            (a, Piece | Kind) if is_content(a) && op.is_equality() => {
                 let holds = self.holds_piece(left, right)?;
                 if op == Comparison::Equal { holds } else { negated(holds) }
             }
-            (Piece, b) if is_content(b) && op.is_equality() => {
+            (Piece | Kind, b) if is_content(b) && op.is_equality() => {
                 self.compare(op, right, left, span)?
             }
             (a, b) if !a.is_field() && b.is_field() => {
@@ -122,7 +122,7 @@ impl Checker<'_> {
                 self.check_code(&left, &right)?;
                 build::field_compare(left, op, right)
             }
-            (Cell, Piece | Region) | (Piece | Region, Cell) => {
+            (Cell, Piece | Kind | Region) | (Piece | Kind | Region, Cell) => {
                 return self.fail(
                     Diagnostic::error("type", "a cell is a place, not what stands on it")
                         .at(span, "this compares a cell with a set of cells")
@@ -183,7 +183,7 @@ impl Checker<'_> {
     pub(super) fn no_such_code(&self, code: i64, span: Span) -> Diagnostic {
         let pieces = &self.code.pieces;
         let help = match pieces.are_declared() {
-            true => format!("a cell holds {}", pieces.describe(0..pieces.kinds.len())),
+            true => format!("a cell holds {}", pieces.describe(0..pieces.all.len())),
             false => "this board holds numbers; declare its characters with `pieces`".to_owned(),
         };
         Diagnostic::error(
@@ -197,13 +197,14 @@ impl Checker<'_> {
     /// Whether a code, or each code of a field, is one of a piece's.
     fn holds_piece(&mut self, content: Expr, piece: Expr) -> Option<Expr> {
         if *content.op() == Op::Board {
-            return Some(piece.then(Term::Holding, Type::Region));
+            return self.holding(piece);
+        } else if piece.ty == Type::Kind || !self.is_sure_to_be_piece(&piece) {
+            return self.holds_one_of(content, piece);
         }
         let compare = if content.ty.is_field() { build::field_compare } else { build::compare };
         let code_type =
             if content.ty.is_field() { content.ty.content() } else { content.ty.clone() };
-        if let Some(code) = piece.as_int().and_then(|id| self.code.pieces.kinds[id as usize].code())
-        {
+        if let Some(code) = piece.as_int().and_then(|id| self.code.pieces.all[id as usize].code()) {
             let code = Expr::constant(Value::Int(code), code_type, piece.span);
             return Some(compare(content, Comparison::Equal, code));
         }
@@ -260,7 +261,9 @@ impl Checker<'_> {
     pub(super) fn membership(&mut self, item: Expr, collection: Expr, span: Span) -> Option<Expr> {
         let mut collection = self.walkable(collection)?;
         // A cell is looked for among the cells that the pieces hold.
-        if collection.ty.item() == Some(Type::Piece) && converts(&item.ty, &Type::Cell) {
+        if collection.ty.item().is_some_and(|own| own.is_piece_or_kind())
+            && converts(&item.ty, &Type::Cell)
+        {
             collection =
                 self.as_set(collection).and_then(|set| self.convert(set, &Type::Region))?;
         }

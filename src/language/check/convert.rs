@@ -21,7 +21,7 @@ impl Checker<'_> {
         Some(match (&from, to) {
             _ if from == *to => value,
             (Unknown, _) => build::never(to.clone(), span),
-            (Piece, Region) => value.then(Term::Holding, Region),
+            (Piece | Kind, Region) => self.holding(value)?,
             (Piece, _) => {
                 let code = self.piece_code(value)?;
                 self.convert(code, to)?
@@ -75,9 +75,10 @@ impl Checker<'_> {
 
     /// Converts a piece to its code. A piece that is known to have several codes is refused.
     pub(super) fn piece_code(&mut self, piece: Expr) -> Option<Expr> {
+        self.refuse_player(&piece)?;
         let ty = self.content_type();
         let Some(id) = piece.as_int() else { return Some(piece.then(Term::PieceCode, ty)) };
-        let kind = &self.code.pieces.kinds[id as usize];
+        let kind = &self.code.pieces.all[id as usize];
         match kind.code() {
             Some(code) => Some(Expr::constant(Value::Int(code), ty, piece.span)),
             None => self.fail(
@@ -164,7 +165,7 @@ impl Checker<'_> {
         match &value.ty {
             ty if ty.item().is_some() => Some(value),
             Type::Unknown => None,
-            Type::Piece | Type::Cell => self.convert(value, &Type::Region),
+            Type::Piece | Type::Kind | Type::Cell => self.convert(value, &Type::Region),
             Type::Direction => self.convert(value, &Type::Shape),
             Type::Match => Some(build::match_part(value, MatchPart::Cells, Type::Region)),
             Type::Field | Type::SymbolField => {
@@ -213,7 +214,7 @@ impl Checker<'_> {
             (Map(..), Int) => {
                 format!("for a value in each cell, write `field({x})`; or look one up")
             }
-            (Region | Piece, Bool) => {
+            (Region | Piece | Kind, Bool) => {
                 format!("ask whether it has any: `any({x})`")
             }
             (Int | Symbol, Bool) => format!("compare it: `{x} != 0`"),
@@ -238,7 +239,7 @@ impl Checker<'_> {
             (Bool, Region) => {
                 "join conditions with `and` and `or`, and regions with `&` and `|`".into()
             }
-            (Region | Piece, Cell) => format!("take one of its cells: `first({x})`"),
+            (Region | Piece | Kind, Cell) => format!("take one of its cells: `first({x})`"),
             (Shape, Direction) => format!("take its directions one at a time: `for d in {x}`"),
             (Tuple(parts), Cell | Direction | Region) if parts.names().is_some() => {
                 "take one of its parts with `.`, or make a cell of two: `(row, col)`".into()

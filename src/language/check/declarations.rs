@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::{Diagnostic, FileId, Span, nearest};
-use crate::ir::{Coordinates, Moment};
+use crate::ir::{Coordinates, Moment, Naming};
 use crate::language::syntax::ast::{self, InputKind, InputStep, Item, ItemKind, Name, Read};
 use crate::support::limits;
 
@@ -27,6 +27,8 @@ pub struct Declarations<'a> {
     first_declared: HashMap<&'a str, FileId>,
     /// How `run` asks for cells to be printed.
     pub printed: Coordinates,
+    /// Each `coordinates`, even if it was overridden, ancestors first.
+    namings: Vec<(Naming, Span)>,
     /// Where the item for each slot is in `items`; for `when` rules, the first of them.
     places: HashMap<Slot<'a>, usize>,
 }
@@ -49,7 +51,9 @@ fn slot(item: &Item) -> Option<Slot<'_>> {
         ItemKind::Generate(name, _) => Slot::Named("generate", &name.text),
         ItemKind::Board(..) => Slot::Single("board"),
         ItemKind::Pieces(_) => Slot::Single("pieces"),
-        ItemKind::Players(_) => Slot::Single("players"),
+        ItemKind::Coordinates(_) => Slot::Single("coordinates"),
+        ItemKind::Position(_) => Slot::Single("position"),
+        ItemKind::Players(..) => Slot::Single("players"),
         ItemKind::Setup(_) => Slot::Single("setup"),
         ItemKind::Input(_) => Slot::Single("input"),
         ItemKind::Run(..) => Slot::Single("run"),
@@ -80,6 +84,7 @@ impl<'a> Declarations<'a> {
             names: HashMap::new(),
             first_declared: HashMap::new(),
             printed: Coordinates::default(),
+            namings: Vec::new(),
             places: HashMap::new(),
         };
         let items = files.iter().rev().flat_map(|file| &file.items);
@@ -88,8 +93,16 @@ impl<'a> Declarations<'a> {
             _ => None,
         });
         let defs: HashSet<&str> = defs.collect();
-        let declared_by = |item| declared_by(item, &|name| defs.contains(name));
+        let pieces = items.clone().filter_map(|item| match &item.kind {
+            ItemKind::Pieces(pieces) => Some(&pieces[..]),
+            _ => None,
+        });
+        let pieces = pieces.last().unwrap_or_default();
+        let declared_by = |item| declared_by(item, pieces, &|name| defs.contains(name));
         for item in items {
+            if let ItemKind::Coordinates(naming) = item.kind {
+                all.namings.push((naming, item.span));
+            }
             for (name, _) in declared_by(item) {
                 all.first_declared.entry(&name.text).or_insert(name.span.file);
             }
@@ -183,6 +196,15 @@ impl<'a> Declarations<'a> {
         self.names.get(name).copied().filter(|_| self.first_declared[name] >= file)
     }
 
+    /// How `file` names cells, and where that is declared. A variant does not rename its parent's.
+    pub fn naming(&self, file: FileId) -> (Naming, Span) {
+        self.namings.iter().rfind(|(_, span)| span.file >= file).copied().unwrap_or_default()
+    }
+
+    pub fn has_namings(&self) -> bool {
+        !self.namings.is_empty()
+    }
+
     pub fn is_def(&self, name: &str) -> bool {
         matches!(self.names.get(name), Some((Declared::Def(_), _)))
     }
@@ -215,8 +237,34 @@ pub fn twice(what: &str, again: Span, first: Span) -> Diagnostic {
         .at(first, "first here")
 }
 
-fn declared_by<'a>(item: &'a Item, is_def: &dyn Fn(&str) -> bool) -> Vec<(&'a Name, Declared<'a>)> {
+/// Whether some of the players are among the pieces, in which case they all have to be.
+pub fn are_pieces(players: &[Name], pieces: &[ast::Setting]) -> bool {
+    players.iter().any(|player| pieces.iter().any(|(piece, _)| piece.text == player.text))
+}
+
+/// Whether `item` declares something that `other` does too, without replacing it.
+pub fn clashes(item: &Item, other: &Item) -> bool {
+    let names = |item| declared_by(item, &[], &|_| false).into_iter().map(|(name, _)| &name.text);
+    let has_same_slot = slot(item).is_some_and(|own| slot(other) == Some(own));
+    match item.overrides {
+        Some(_) if has_same_slot => false,
+        None if has_same_slot => !matches!(item.kind, ItemKind::When(_)),
+        _ => names(item).any(|name| names(other).any(|theirs| theirs == name)),
+    }
+}
+
+/// `pieces` are those in force.
+fn declared_by<'a>(
+    item: &'a Item,
+    pieces: &[ast::Setting],
+    is_def: &dyn Fn(&str) -> bool,
+) -> Vec<(&'a Name, Declared<'a>)> {
     match &item.kind {
+        ItemKind::Players(players, kinds) => {
+            let own = if are_pieces(players, pieces) { &[] } else { &players[..] };
+            let names = own.iter().chain(kinds.iter().map(|(name, _)| name));
+            names.map(|name| (name, Declared::Piece)).collect()
+        }
         ItemKind::Option(option) => vec![(&option.name, Declared::Option)],
         ItemKind::Def(def) => vec![(&def.name, Declared::Def(def))],
         ItemKind::Var(name, value) => vec![(name, Declared::Var(name, value))],

@@ -1,7 +1,7 @@
 //! Checks an expression, by passing each kind of syntax to the code that handles it.
 
 use super::Checker;
-use super::build::{self, complement, tuple, unknown};
+use super::build::{self, complement, unknown};
 use super::declarations::Declared;
 use super::typing::{converts, has_unknown_part, is_number};
 use crate::diagnostic::{Diagnostic, Span};
@@ -101,9 +101,7 @@ impl Checker<'_> {
                 let parts = parts.collect::<Option<_>>()?;
                 Some(Expr::new(Term::Concat { parts }, Type::Text, span))
             }
-            ExprKind::Cell(row, col) => {
-                self.cell(tuple([Expr::int(*row, span), Expr::int(*col, span)], span))
-            }
+            ExprKind::Cell(row, col) => self.written_cell(*row, *col, span),
             ExprKind::Name(name) => self.name(name, span),
             ExprKind::Group(inner) => self.known(inner),
             ExprKind::Collection(form, items) => self.collection(*form, items, span),
@@ -157,11 +155,15 @@ impl Checker<'_> {
     fn unary(&mut self, op: UnaryOp, operand: &ast::Expr, span: Span) -> Option<Expr> {
         let value = self.known(operand)?;
         match op {
-            UnaryOp::Not if matches!(value.ty, Type::Region | Type::Piece) => self.fail(
-                Diagnostic::error("type", "`not` takes a condition, but this is a set of cells")
+            UnaryOp::Not if matches!(value.ty, Type::Region | Type::Piece | Type::Kind) => self
+                .fail(
+                    Diagnostic::error(
+                        "type",
+                        "`not` takes a condition, but this is a set of cells",
+                    )
                     .at(value.span, format!("this is {}", value.ty))
                     .help("`not any(x)` says that there are none; `~x` is every other cell"),
-            ),
+                ),
             UnaryOp::Not => Some(self.convert(value, &Type::Bool)?.then(Term::Not, Type::Bool)),
             UnaryOp::Complement if is_number(&value.ty) => {
                 self.arithmetic(Arithmetic::Subtract, Expr::int(-1, span), value, span)
@@ -218,11 +220,19 @@ impl Checker<'_> {
     /// The text that `print` writes for `value`.
     pub(super) fn printed_text(&mut self, value: Expr, packed: bool) -> Option<Expr> {
         fn printable(ty: &Type) -> bool {
-            !matches!(ty, Type::Region | Type::Shape | Type::Match | Type::Map(..) | Type::Range)
-                && ty.inner().into_iter().all(printable)
+            !matches!(
+                ty,
+                Type::Region | Type::Shape | Type::Match | Type::Map(..) | Type::Range | Type::Kind
+            ) && ty.inner().into_iter().all(printable)
         }
         let value = match value.ty {
             Type::Text => return Some(value),
+            Type::Kind => return self.name_of_kind(value),
+            Type::Piece
+                if self.code.pieces.players_have_kinds() && !self.is_sure_to_be_piece(&value) =>
+            {
+                return Some(value.then(Term::Name, Type::Text));
+            }
             Type::Piece => self.piece_code(value)?,
             Type::Range => self.as_list(value)?,
             _ => value,

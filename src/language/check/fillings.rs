@@ -21,7 +21,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Expr> {
         let board = if self.code.pieces.has_characters { Type::SymbolField } else { Type::Field };
-        if matches!(values.ty, Type::Region | Type::Piece | Type::Int) {
+        if matches!(values.ty, Type::Region | Type::Piece | Type::Kind | Type::Int) {
             return self.fail(
                 Diagnostic::error(
                     "type",
@@ -193,7 +193,7 @@ impl Checker<'_> {
         let directions = match step {
             Some(step) if self.is_function(step) => return self.connected_by(region?, step, span),
             Some(directions) => self.known(directions)?,
-            None => self.built_in_value("orthogonal", region.as_ref()?.span)?,
+            None => self.built_in_value("adjacent", region.as_ref()?.span)?,
         };
         let groups = self.groups(region?, directions)?;
         Some(build::compare(build::count(&groups), Comparison::AtMost, Expr::int(1, span)).at(span))

@@ -1,7 +1,9 @@
 //! Follows `extends` from a rule file to its ancestors.
 
+use super::declarations::clashes;
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::language::syntax::ast::{File, ItemKind};
+use crate::language::built_in::is_built_in;
+use crate::language::syntax::ast::{File, Item, ItemKind};
 use crate::support::limits;
 
 #[derive(Clone, Debug)]
@@ -17,6 +19,20 @@ pub trait Loader {
     fn load(&self, target: &str, from: &str) -> Result<RuleFile, String>;
 }
 
+/// Stands in a built-in file before what it has gained since it was first released.
+const ADDITIONS: &str =
+    "# A variant that declares any of the following itself goes without all of it.";
+
+/// Drops the additions to a built-in file if they would break a variant that was written without them.
+fn give_way(parent: &mut File, text: &str, variants: &[File]) {
+    let Some(start) = text.find(ADDITIONS) else { return };
+    let is_added = |item: &Item| item.span.start as usize > start;
+    let mut own = variants.iter().flat_map(|file| &file.items);
+    if own.any(|own| parent.items.iter().any(|item| is_added(item) && clashes(own, item))) {
+        parent.items.retain(|item| !is_added(item));
+    }
+}
+
 /// Parses the file, its parent, and so on. A file's place in the list is its `FileId`.
 pub fn with_ancestors(
     root: RuleFile,
@@ -29,7 +45,10 @@ pub fn with_ancestors(
     loop {
         names.push(next.name.clone());
         let id = sources.add(next.name, next.text);
-        let file = crate::language::syntax::parse_file(sources.text(id), id)?;
+        let mut file = crate::language::syntax::parse_file(sources.text(id), id)?;
+        if is_built_in(sources.name(id)) {
+            give_way(&mut file, sources.text(id), &files);
+        }
         let target = file.items.iter().find_map(|item| match &item.kind {
             ItemKind::Extends(target, _) => Some(target.clone()),
             _ => None,

@@ -16,15 +16,20 @@ mod declarations;
 mod defs;
 mod exprs;
 mod fillings;
+mod form;
 mod functions;
 mod game;
 mod geometric;
+mod history;
+mod holes;
 mod input;
 mod input_order;
 mod keys;
+mod kinds;
 mod layers;
 mod load;
 mod maps;
+mod moves;
 mod names;
 mod operators;
 mod options;
@@ -227,6 +232,7 @@ struct Checker<'a> {
     last_widened: Option<Span>,
     /// All that is left to check is the `def`s that nothing calls.
     only_unused_left: bool,
+    remembered: Vec<history::Remembered>,
     frame: Frame,
 }
 
@@ -277,6 +283,7 @@ impl<'a> Checker<'a> {
             widened,
             last_widened: None,
             only_unused_left: false,
+            remembered: Vec::new(),
             frame: Frame::default(),
         }
     }

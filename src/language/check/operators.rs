@@ -50,7 +50,7 @@ impl Checker<'_> {
     ) -> Option<Expr> {
         let sides = [self.expr(left), self.expr(right)];
         let (word, sign) = if both { ("and", "&") } else { ("or", "|") };
-        if sides.iter().all(|side| matches!(side.ty, Type::Region | Type::Piece)) {
+        if sides.iter().all(|side| matches!(side.ty, Type::Region | Type::Piece | Type::Kind)) {
             return self.fail(
                 Diagnostic::error("type", format!("`{word}` joins conditions, but these are regions"))
                     .at(span, "both sides are sets of cells")
@@ -312,7 +312,8 @@ impl Checker<'_> {
         use Arithmetic::{Add, Multiply, Subtract};
         use Type::*;
         let is_place = |ty: &Type| matches!(ty, Cell | Direction) || is_coordinates(ty);
-        let is_set = |ty: &Type| matches!(ty, Region | Piece | Cell | Shape | Direction | Set(_));
+        let is_set =
+            |ty: &Type| matches!(ty, Region | Piece | Kind | Cell | Shape | Direction | Set(_));
         let value = match (op, &left.ty, &right.ty) {
             (_, a, b) if a.is_field() || b.is_field() => {
                 let kind = |ty: &Type| if ty.is_field() { Field } else { Int };
@@ -377,7 +378,7 @@ impl Checker<'_> {
                 let (lists, ty) = self.unify(vec![left, right])?;
                 Expr::new(Term::Concat { parts: lists }, ty, span)
             }
-            (Add, Region | Piece, Region | Piece | Cell) => {
+            (Add, Region | Piece | Kind, Region | Piece | Kind | Cell) => {
                 return self.fail(
                     Diagnostic::error("type", "regions are not added with `+`")
                         .at(span, "both sides are sets of cells")

@@ -4,7 +4,7 @@ use super::declarations::read_by;
 use super::program::Context;
 use super::{Checker, build};
 use crate::diagnostic::{Diagnostic, FileId, Span, listed, nearest};
-use crate::ir::{Effects, Entry, Expr, OptionInfo, Role, Type, Value};
+use crate::ir::{Effects, Entry, Expr, OptionInfo, Role, Size, Type, Value};
 use crate::language::syntax::ast::{self, ItemKind, OptionDecl};
 
 impl Checker<'_> {
@@ -64,7 +64,7 @@ impl Checker<'_> {
             );
         }
         let written = match with {
-            Some(value) => self.top_level(value.span, |this| this.expr_as(value, &ty)),
+            Some(value) => self.top_level(value.span, |this| this.setting_as(value, &ty)),
             None => default,
         };
         let allowed = option.allowed.as_ref().map(|allowed| allowed.span);
@@ -103,6 +103,15 @@ impl Checker<'_> {
         let (name, doc, was_set) = (name.clone(), option.doc.clone(), set.is_some());
         self.options.push(OptionInfo { name, value, allowed, doc, span, from_input, was_set });
         Some(from_input.map_or(literal, |var| self.var(var, span)))
+    }
+
+    /// A number will do for text, as it does after `--set`.
+    pub(super) fn setting_as(&mut self, written: &ast::Expr, ty: &Type) -> Expr {
+        let value = self.expr(written);
+        if (&value.ty, ty) == (&Type::Int, &Type::Text) {
+            return build::show(value, false);
+        }
+        self.convert(value, ty).unwrap_or_else(|| build::never(ty.clone(), written.span))
     }
 
     /// Refuses a `--set`, or a `with` in this file, of an option that no rule looks at.
@@ -170,6 +179,11 @@ impl Checker<'_> {
 
     /// The value of an expression that may depend on options and on nothing else.
     pub(super) fn constant(&mut self, expr: &Expr) -> Option<Value> {
+        self.constant_on(None, expr)
+    }
+
+    /// The same, but it may also depend on the size of the board if that is given.
+    pub(super) fn constant_on(&mut self, size: Option<Size>, expr: &Expr) -> Option<Value> {
         if let Some(value) = expr.as_const() {
             return Some(value.clone());
         }
@@ -182,10 +196,16 @@ impl Checker<'_> {
         let effects = Effects::of(expr, &self.code);
         let mut reads = effects.reads.iter();
         let varying = reads.find(|(var, _)| options.iter().all(|(option, _)| option != *var));
-        if let Some(span) = effects.needs_board.or(varying.map(|(_, span)| *span)) {
+        let needs_board = effects.needs_board.filter(|_| size.is_none());
+        if let Some(span) = needs_board.or(varying.map(|(_, span)| *span)) {
             return self.fail(not_constant(span));
         }
-        match crate::engines::reference::constant(&self.code, expr, options) {
+        match crate::engines::reference::constant(
+            &self.code,
+            size.unwrap_or(Size::UNIT),
+            expr,
+            options,
+        ) {
             Ok(value) => Some(value),
             Err(fault) => self.fail(fault.into()),
         }

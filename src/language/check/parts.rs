@@ -132,12 +132,23 @@ impl Checker<'_> {
         }
         let value =
             if is_coordinates(&value.ty) { self.convert(value, &Type::Cell)? } else { value };
+        let pieces = &self.code.pieces;
+        let kind = pieces.kinds.iter().position(|kind| kind.name == member.text);
+        match (&value.ty, &*member.text, kind) {
+            (Type::Piece, _, Some(kind)) => return self.piece_of(value, kind),
+            (Type::Piece, "forward", _) if !pieces.players.is_empty() => {
+                return self.forward(value);
+            }
+            (Type::Kind, "name", _) => return self.name_of_kind(value),
+            (Type::Cell, "name", _) => return self.name_of_cell(value),
+            _ => {}
+        }
         let members: &[Member] = match value.ty {
             Type::Cell if self.code.has_layers => &[LAYER, ROW_IN_LAYER, COL, NAME],
             Type::Direction if self.code.has_layers => &[LAYER, ROW_IN_LAYER, COL],
             Type::Cell => &[ROW, COL, NAME],
             Type::Direction => &[ROW, COL],
-            Type::Piece => &[NAME],
+            Type::Piece | Type::Kind => &[NAME],
             Type::Match => &MATCH_MEMBERS,
             _ => &[],
         };
@@ -146,10 +157,10 @@ impl Checker<'_> {
         }
         let help = match (members.is_empty(), value.ty.item()) {
             (false, _) => {
-                format!(
-                    "it has {}",
-                    listed(members.iter().map(|(name, _)| format!("`.{name}`")), "and")
-                )
+                let kinds = pieces.kinds.iter().filter(|_| value.ty == Type::Piece);
+                let names =
+                    members.iter().map(|(name, _)| *name).chain(kinds.map(|own| &*own.name));
+                format!("it has {}", listed(names.map(|name| format!("`.{name}`")), "and"))
             }
             _ if matches!(value.ty, Type::Tuple(_)) => format!(
                 "name its parts where it is made, as in `({}: ..., ...)`; or take one with `x[0]`",

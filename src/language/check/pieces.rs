@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::Checker;
-use super::declarations::twice;
+use super::declarations::{are_pieces, twice};
 use crate::diagnostic::{Diagnostic, Span, listed};
-use crate::ir::{Expr, Piece, Type, Value, symbol};
+use crate::ir::{Expr, Kind, Piece, PieceId, Type, Value, symbol};
 use crate::language::syntax::ast::{self, BinaryOp, ExprKind, InputKind, ItemKind};
 use crate::support::limits;
 
@@ -19,40 +19,54 @@ impl Checker<'_> {
             Some((item, pieces)) => self.top_level(item.span, |this| this.named_pieces(pieces)),
             None => self.nameless_piece(),
         }
-        self.declare_players();
+        self.declare_players(declared.map_or(&[], |(_, pieces)| pieces));
     }
 
     fn named_pieces(&mut self, pieces: &[ast::Setting]) {
-        if let Some((extra, _)) = pieces.get(limits::PIECES) {
+        for (name, codes) in pieces {
+            let checked = self.codes(codes);
+            let id = self.add_piece(name.text.clone(), name.span, checked, codes.span);
+            self.globals.insert(name.text.clone(), super::kinds::piece(id, name.span));
+        }
+        self.code.pieces.blank = *self.code.pieces.all[0].codes.start();
+    }
+
+    /// `codes` is `None` after an error in them.
+    fn add_piece(
+        &mut self,
+        name: String,
+        span: Span,
+        codes: Option<RangeInclusive<i64>>,
+        written: Span,
+    ) -> PieceId {
+        let id = self.code.pieces.all.len();
+        if id == limits::PIECES {
             self.report(
                 Diagnostic::error("limit", format!("more than {} pieces", limits::PIECES))
-                    .at(extra.span, "one too many")
+                    .at(span, "one too many")
                     .help("one piece can have a range of codes, as in `tile = 1..999`"),
             );
         }
-        for (id, (name, codes)) in pieces.iter().enumerate() {
-            let checked = self.codes(codes);
-            let overlaps = |other: &&Piece| {
-                checked.as_ref().is_some_and(|own| {
-                    own.start() <= other.codes.end() && other.codes.start() <= own.end()
-                })
-            };
-            if let Some(other) = self.code.pieces.kinds.iter().find(overlaps) {
-                let message = format!("`{}` and `{}` share a code", other.name, name.text);
-                self.report(
-                    Diagnostic::error("declared-twice", message)
-                        .at(codes.span, "this code is taken")
-                        .at(other.span, "by this piece")
-                        .help("give each piece its own number or character"),
-                );
-            }
-            let codes = checked.unwrap_or(i64::MAX - id as i64..=i64::MAX - id as i64);
-            self.code.pieces.has_characters |= *codes.start() < symbol::LEAST_NUMBER;
-            self.code.pieces.kinds.push(Piece { name: name.text.clone(), codes, span: name.span });
-            let piece = Expr::constant(Value::Int(id as i64), Type::Piece, name.span);
-            self.globals.insert(name.text.clone(), piece);
+        let overlaps = |other: &&Piece| {
+            codes.as_ref().is_some_and(|own| {
+                own.start().max(other.codes.start()) <= own.end().min(other.codes.end())
+            })
+        };
+        if let Some(other) = self.code.pieces.all.iter().find(overlaps) {
+            self.report(
+                Diagnostic::error(
+                    "declared-twice",
+                    format!("`{}` and `{name}` share a code", other.name),
+                )
+                .at(written, "this code is taken")
+                .at(other.span, "by this piece")
+                .help("give each piece its own number or character"),
+            );
         }
-        self.code.pieces.blank = *self.code.pieces.kinds[0].codes.start();
+        let codes = codes.unwrap_or(i64::MAX - id as i64..=i64::MAX - id as i64);
+        self.code.pieces.has_characters |= *codes.start() < symbol::LEAST_NUMBER;
+        self.code.pieces.all.push(Piece { name, codes, span });
+        id
     }
 
     fn codes(&mut self, codes: &ast::Expr) -> Option<RangeInclusive<i64>> {
@@ -86,19 +100,74 @@ impl Checker<'_> {
             _ => false,
         });
         let codes = if has_characters { symbol::ANY } else { symbol::LEAST_NUMBER..=i64::MAX };
-        self.code.pieces.kinds.push(Piece { name: String::new(), codes, span: Span::default() });
+        self.code.pieces.all.push(Piece { name: String::new(), codes, span: Span::default() });
         self.code.pieces.has_characters = has_characters;
     }
 
-    fn declare_players(&mut self) {
+    fn declare_players(&mut self, pieces: &[ast::Setting]) {
         let declared = self.declarations.one(|kind| match kind {
-            ItemKind::Players(names) => Some(&names[..]),
+            ItemKind::Players(names, kinds) => Some((names, kinds)),
             _ => None,
         });
-        let names = declared.map_or(&[][..], |(_, names)| names);
+        let Some((item, (names, kinds))) = declared else { return };
+        if pieces.is_empty() {
+            return self.report(
+                Diagnostic::error("incomplete", "`players` needs `pieces`")
+                    .at(item.keyword, "this file has none")
+                    .help("for example `pieces empty = 0, black = 1, white = 2`"),
+            );
+        } else if !are_pieces(names, pieces) {
+            for name in names {
+                let no_codes = Some(RangeInclusive::new(1, 0));
+                let id = self.add_piece(name.text.clone(), name.span, no_codes, name.span);
+                self.globals.insert(name.text.clone(), super::kinds::piece(id, name.span));
+            }
+        } else if let Some((kind, _)) = kinds.first() {
+            self.report(
+                Diagnostic::error("declared-twice", "a player who has kinds is not a piece too")
+                    .at(kind.span, "these are the players' pieces")
+                    .help("take the players out of `pieces`, and give their plain piece a kind of its own"),
+            );
+        }
+        self.seat_players(names);
+        self.top_level(item.span, |this| kinds.iter().for_each(|kind| this.declare_kind(kind)));
+    }
+
+    /// `pawn = "Pp"` has a character for each player, and `pawn = [1, 2]` a code.
+    fn declare_kind(&mut self, (name, written): &ast::Setting) {
+        let codes: Vec<Option<i64>> = match &written.kind {
+            ExprKind::Collection(ast::Form::List, items) => {
+                items.iter().map(|item| self.code_of(item)).collect()
+            }
+            ExprKind::Text(text) if !text.contains(char::is_whitespace) => {
+                text.chars().map(|c| Some(symbol::of_char(c))).collect()
+            }
+            _ => Vec::new(),
+        };
+        let players = self.code.pieces.players.clone();
+        if codes.len() != players.len() && self.errors.is_empty() {
+            self.report(
+                Diagnostic::error("type", "a kind has one code for each player")
+                    .at(written.span, format!("I need {} here", players.len()))
+                    .help("for example `players white, black with pawn = \"Pp\", king = [1, 2]`"),
+            );
+        }
+        let own = |(seat, &player): (usize, &PieceId)| {
+            let own = format!("{}.{}", self.code.pieces.all[player].name, name.text);
+            let code = codes.get(seat).copied().flatten();
+            self.add_piece(own, name.span, code.map(|code| code..=code), written.span)
+        };
+        let pieces = players.iter().enumerate().map(own).collect();
+        let number = Value::Int(self.code.pieces.kinds.len() as i64);
+        self.globals.insert(name.text.clone(), Expr::constant(number, Type::Kind, name.span));
+        self.code.pieces.kinds.push(Kind { name: name.text.clone(), pieces });
+    }
+
+    fn seat_players(&mut self, names: &[ast::Name]) {
         for (turn, name) in names.iter().enumerate() {
-            let kinds = &self.code.pieces.kinds;
-            let piece = kinds.iter().position(|p| p.name == name.text && p.code().is_some());
+            let kinds = &self.code.pieces.all;
+            let piece =
+                kinds.iter().position(|p| p.name == name.text && p.codes.start() >= p.codes.end());
             if let Some(first) = names[..turn].iter().find(|other| other.text == name.text) {
                 let error = twice(&format!("the player `{}`", name.text), name.span, first.span);
                 self.report(error.help("list each player once, in turn order"));
@@ -129,15 +198,19 @@ impl Checker<'_> {
         }
     }
 
-    /// The name of a piece, if that is all that was written.
+    /// The name of a piece or a kind, if that is all that was written.
     pub(super) fn named_piece(&self, value: &Expr) -> Option<String> {
-        let id = value.as_int().filter(|_| value.ty == Type::Piece)?;
-        let name = &self.code.pieces.kinds[id as usize].name;
+        let (pieces, id) = (&self.code.pieces, value.as_int()? as usize);
+        let name = match value.ty {
+            Type::Piece => &pieces.all[id].name,
+            Type::Kind => &pieces.kinds[id].name,
+            _ => return None,
+        };
         (name == self.source(value.span)).then(|| name.clone())
     }
 
     pub(super) fn has_players(&self) -> bool {
-        self.declarations.items.iter().any(|item| matches!(item.kind, ItemKind::Players(_)))
+        self.declarations.items.iter().any(|item| matches!(item.kind, ItemKind::Players(..)))
     }
 }
 

@@ -45,11 +45,12 @@ impl<'a> Checker<'a> {
         self.code.has_layers = self.declares_layers();
         self.declare_options(settings);
         self.declare_pieces();
+        self.declare_form();
         let promises = self.requirements();
         let input = self.input();
         let board = self.board();
-        let setup = self.setup();
-        let game = self.game();
+        let (setup, first_values) = self.setup();
+        let game = self.game(first_values);
         if let (Some(input), Some(game)) = (&input, &game) {
             self.check_logged_moves(input, game);
         }
@@ -78,6 +79,7 @@ impl<'a> Checker<'a> {
             query,
             warnings: Vec::new(),
         };
+        self.finish_game(&mut program);
         self.check_unused_defs();
         self.check_settings_matter();
         self.order_input(&mut program, promises);
@@ -86,6 +88,11 @@ impl<'a> Checker<'a> {
         }
         self.print_cells_as_asked();
         self.keep_layers_apart();
+        // A logged move is played even if it is illegal.
+        let moves =
+            program.game.iter().filter(|_| program.input.is_none()).flat_map(|own| &own.moves);
+        let cells = moves.flat_map(|rule| &rule.choices).filter(|choice| choice.is_cell);
+        self.leave_out_holes(cells.map(|choice| choice.var));
         program.options = std::mem::take(&mut self.options);
         program.code = std::mem::take(&mut self.code);
         program
@@ -98,7 +105,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn declared_board(&self) -> Option<(&'a ast::Item, &'a Sides<ast::Expr>)> {
         self.declarations.one(|kind| match kind {
-            ItemKind::Board(sides) => Some(sides),
+            ItemKind::Board(board) => Some(&board.sides),
             _ => None,
         })
     }
@@ -142,7 +149,8 @@ impl<'a> Checker<'a> {
         self.entry(count, Context::Size)
     }
 
-    fn setup(&mut self) -> Entry {
+    /// Also gives its first part alone, which sets the `var`s, if a game will need that.
+    fn setup(&mut self) -> (Entry, Option<Entry>) {
         let mut steps = Vec::new();
         let mut later = BTreeSet::new();
         let vars = self.declarations.each(|kind| match kind {
@@ -162,13 +170,16 @@ impl<'a> Checker<'a> {
             steps.push(build::assign(var, value));
         }
         steps.reverse();
+        let first_values =
+            self.code.form.takes_any_size.then(|| Expr::steps(steps.clone(), Span::default()));
+        let first_values = first_values.map(|steps| self.code.add_entry(steps));
         let setup = self.declarations.one(|kind| match kind {
             ItemKind::Setup(block) => Some(block),
             _ => None,
         });
         steps.extend(setup.map(|(item, block)| self.top_level(item.span, |this| this.body(block))));
         let span = setup.map_or(Span::default(), |(item, _)| item.keyword);
-        self.entry(Expr::steps(steps, span), Context::Setup)
+        (self.entry(Expr::steps(steps, span), Context::Setup), first_values)
     }
 
     fn run(&mut self) -> Option<Entry> {
@@ -233,9 +244,16 @@ impl<'a> Checker<'a> {
             refuse(effects.writes.get(&VarId::AGAIN), "`again` belongs in a `move`", help);
         }
         if !matches!(context, Context::Move | Context::Turn) {
-            let help = "`mover`, `opponent`, `mine` and `theirs` have a meaning in `move` and \
-                        `when`; here, name the piece";
-            refuse(effects.reads.get(&VarId::MOVER), "it is nobody's turn here", help);
+            let help = match self.code.pieces.kinds.first() {
+                None => "`mover`, `opponent`, `mine` and `theirs` have a meaning in `move` and \
+                         `when`; here, name the piece"
+                    .to_owned(),
+                Some(kind) => format!(
+                    "only `move` and `when` have a mover; here, say whose, as in `{}`",
+                    self.code.pieces.all[kind.pieces[0]].name
+                ),
+            };
+            refuse(effects.reads.get(&VarId::MOVER), "it is nobody's turn here", &help);
         }
         let message = match context {
             Context::Size => "a size or count cannot use this",

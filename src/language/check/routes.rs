@@ -204,7 +204,7 @@ impl Checker<'_> {
         }
         let goal = self.known(goal)?;
         let goal = self.variable(outer, goal);
-        let is_collection = goal.ty.item().is_some() || goal.ty == Type::Piece;
+        let is_collection = goal.ty.item().is_some() || goal.ty.is_piece_or_kind();
         if state.ty == Type::Unknown {
             None
         } else if converts(&goal.ty, &state.ty) || !is_collection {

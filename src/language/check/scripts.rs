@@ -48,7 +48,7 @@ impl Checker<'_> {
             return self.fail(no_such_option(&name.text, &known).at(name.span, "set here"));
         }
         let ty = self.globals.get(&name.text)?.ty.clone();
-        let value = self.expr_as(value, &ty);
+        let value = self.setting_as(value, &ty);
         Some((
             name.text.clone(),
             self.constant(&value).filter(|_| self.errors.is_empty())?.setting(),

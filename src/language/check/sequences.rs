@@ -63,7 +63,7 @@ impl Checker<'_> {
 
     /// The running totals of numbers or of directions, or the prefix sums of a field.
     pub(super) fn accumulate(&mut self, items: Expr) -> Option<Expr> {
-        if items.ty.is_field() || matches!(items.ty, Type::Region | Type::Piece) {
+        if items.ty.is_field() || matches!(items.ty, Type::Region | Type::Piece | Type::Kind) {
             return self.prefix_sums(items);
         }
         let (items, mut variables) = (self.walkable(items)?, Variables::default());

@@ -34,7 +34,7 @@ pub fn converts(from: &Type, to: &Type) -> bool {
     match (from, to) {
         _ if from == to => true,
         (Unknown, _) => true,
-        (Piece, Region | Int | Symbol) | (Cell, Region) | (Direction, Shape) => true,
+        (Piece, Region | Int | Symbol) | (Cell | Kind, Region) | (Direction, Shape) => true,
         (Int | Text, Symbol) | (Symbol, Int | Text) => true,
         (Field, SymbolField) | (SymbolField, Field) => true,
         // The parts are unknown in a `def` that nothing calls.
@@ -42,7 +42,7 @@ pub fn converts(from: &Type, to: &Type) -> bool {
             may_be_place(parts) && parts.iter().all(|part| is_number(part) || *part == Unknown)
         }
         (Map(key, _), Region) => converts(key, &Cell),
-        (List(item) | Set(item), Region) => **item == Piece || converts(item, &Cell),
+        (List(item) | Set(item), Region) => item.is_piece_or_kind() || converts(item, &Cell),
         (List(item) | Set(item), Shape) => converts(item, &Direction),
         (Map(key, value), Field | SymbolField) => {
             converts(key, &Cell) && converts(value, &to.content())
@@ -93,7 +93,7 @@ fn widening(a: &Type, b: &Type) -> Option<Type> {
             b.clone()
         }
         (Cell | Direction, _) if is_coordinates(b) => a.clone(),
-        (Piece | Cell, _) if converts(b, &Region) => Region,
+        (Piece | Kind | Cell, _) if converts(b, &Region) => Region,
         (Direction, _) if converts(b, &Shape) => Shape,
         _ => return None,
     })

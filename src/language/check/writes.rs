@@ -51,6 +51,9 @@ impl Checker<'_> {
     /// Checks the right side of `->`, which is a piece, a code or a field.
     fn content(&mut self, content: Expr) -> Option<Expr> {
         let content = match content.ty {
+            Type::Kind => return self.movers_piece(content),
+            // A player who has kinds has no code, so taking the code keeps them off the board.
+            Type::Piece if !self.is_sure_to_be_piece(&content) => return self.piece_code(content),
             Type::Piece => return self.piece_code(content.clone()).map(|_| content),
             Type::Int | Type::Symbol | Type::Field | Type::SymbolField => content,
             Type::Text => self.convert(content, &Type::Symbol)?,

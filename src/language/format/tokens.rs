@@ -93,7 +93,9 @@ impl<'t> Token<'t> {
         let clings = match next.rule {
             // The parameters of a `def` cling to its name, but those of a function in place have none.
             Rule::lparen if next.parent == Rule::params => self.parent == Rule::def,
-            Rule::lparen => matches!(next.parent, Rule::arguments | Rule::move_rule),
+            Rule::lparen => {
+                matches!(next.parent, Rule::arguments | Rule::move_rule | Rule::position)
+            }
             Rule::lbracket => matches!(next.parent, Rule::index | Rule::many),
             Rule::lbrace => next.parent == Rule::counted,
             Rule::rbrace => !has_steps(next.parent),

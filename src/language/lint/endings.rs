@@ -32,6 +32,7 @@ impl Game<'_> {
     fn always_legal(&self) -> Option<&MoveRule> {
         self.rules.moves.iter().find(|rule| {
             self.is_literally(rule.guard, true)
+                && rule.weight.is_none()
                 && rule.choices.iter().all(|choice| *self.expr(choice.domain).op() == Op::Cells)
         })
     }
@@ -42,6 +43,7 @@ impl Game<'_> {
             .at(when.span, "it never applies");
         let comes_first = |earlier: &&When| {
             earlier.moment == when.moment
+                && earlier.after.is_none_or(|own| when.after == Some(own))
                 && (self.is_literally(earlier.condition, true)
                     || self.expr(earlier.condition).as_const().is_none()
                         && self.expr(earlier.condition).same(self.expr(when.condition)))

@@ -66,7 +66,7 @@ pub fn warnings(program: &Program) -> Vec<Diagnostic> {
     let uses = late_uses.into_iter().filter(|_| work_left > 0);
     uses.filter_map(|(held, used)| {
         let ((piece, named), keeper) = held.named.zip(held.keeper)?;
-        let (name, piece) = (&program.code.var(keeper).name, &program.code.pieces.kinds[piece].name);
+        let (name, piece) = (&program.code.var(keeper).name, &program.code.pieces.all[piece].name);
         if name.starts_with('_') || !settled.insert(declared_at(&keeper)) {
             return None;
         }

@@ -34,7 +34,13 @@ impl<'p> Known<'p> {
         let effects = Effects::of(expr, &self.program.code);
         let is_fixed = effects.reads.is_empty() && effects.needs_board.is_none();
         is_fixed.then(|| {
-            crate::engines::reference::constant(&self.program.code, expr, Vec::new()).ok()
+            crate::engines::reference::constant(
+                &self.program.code,
+                crate::ir::Size::UNIT,
+                expr,
+                Vec::new(),
+            )
+            .ok()
         })?
     }
 

@@ -31,7 +31,7 @@ pub fn warning(known: &Known, expr: &Expr) -> Option<Diagnostic> {
                     format!("no cell can hold `{}`", symbol::text(value)),
                 )
                 .at(code.span, "no piece has this code")
-                .help(format!("a cell holds {}", pieces.describe(0..pieces.kinds.len()))),
+                .help(format!("a cell holds {}", pieces.describe(0..pieces.all.len()))),
             )
         }
         // The keys of a map may be any cells, on the board or not.

@@ -46,11 +46,17 @@ built_ins! {
             "The player after the mover.",
             "opponent.name" => "white";
         Mine "mine":
-            "The cells that hold the mover's piece.",
+            "The cells that hold the mover's pieces.",
             "first(mine)" => "1 1";
         Theirs "theirs":
-            "The cells that hold any other player's piece.",
+            "The cells that hold any other player's pieces.",
             "first(theirs)" => "1 4";
+        Forward "forward":
+            "The way that the mover faces: up for the first player, and down for the second.",
+            "@b2 + forward" => "1 2";
+        Adjacent "adjacent":
+            "The directions in which cells share a side: four, or six on a board of hexagons.",
+            "count(adjacent)" => "4";
         Orthogonal "orthogonal":
             "The four directions along rows and columns.",
             "list(orthogonal)" => "-1 0 0 -1 0 1 1 0";
@@ -231,6 +237,9 @@ built_ins! {
         Runs "runs"(region, line) Checked:
             "The lengths of the stretches of a line that lie in a region.",
             "runs(~empty, row == 1)" => "2 1";
+        Seen "seen"(value) [more] Checked:
+            "How often the start of this game and its moves have left these values as they are now.",
+            "seen(board)" => "1";
         Set "set"(items) Written:
             "The different items, sorted.",
             "set([2, 1, 2])" => "1 2";

@@ -5,7 +5,7 @@ mod input;
 pub use input::*;
 
 use crate::diagnostic::Span;
-use crate::ir::{Arithmetic, Comparison, Coordinates, Moment, Passage, Sides};
+use crate::ir::{Arithmetic, Comparison, Coordinates, Moment, Naming, Passage, Sides};
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -37,12 +37,15 @@ pub enum ItemKind {
     Extends(Passage, Vec<Setting>),
     Option(OptionDecl),
     Require(Expr),
-    Board(Sides<Expr>),
+    Board(Board),
+    Coordinates(Naming),
     Pieces(Vec<Setting>),
-    Players(Vec<Name>),
+    /// The players, and the kinds of piece that each has.
+    Players(Vec<Name>, Vec<Setting>),
     Def(Def),
     Var(Name, Expr),
     Setup(Block),
+    Position(Position),
     Move(Move),
     When(When),
     Input(Input),
@@ -50,6 +53,22 @@ pub enum ItemKind {
     Finally(Block),
     Test(Test),
     Generate(Passage, Vec<Step>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Board {
+    pub sides: Sides<Expr>,
+    /// Where each of these words stands, if it does.
+    pub hex: Option<Span>,
+    pub unless_drawn: Option<Span>,
+    pub holes: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub fields: Vec<Setting>,
+    pub guard: Option<Expr>,
+    pub body: Block,
 }
 
 #[derive(Clone, Debug)]
@@ -77,14 +96,19 @@ pub enum DefBody {
 #[derive(Clone, Debug)]
 pub struct Move {
     pub name: Name,
+    pub is_chance: bool,
     pub choices: Vec<(Name, Expr)>,
     pub guard: Option<Expr>,
+    pub weight: Option<Expr>,
+    pub spelling: Option<Expr>,
     pub body: Block,
 }
 
 #[derive(Clone, Debug)]
 pub struct When {
     pub moment: Moment,
+    /// The move in `when moved by name`.
+    pub by: Option<Name>,
     pub condition: Option<Expr>,
     pub outcome: Outcome,
 }

@@ -6,9 +6,8 @@ use super::input::{coordinates, input};
 use super::node::Node;
 use super::steps::{block, step};
 use super::{Parsed, Rule, file_doc};
-use crate::diagnostic::Diagnostic;
-use crate::ir::Moment;
-use crate::ir::Sides;
+use crate::diagnostic::{Diagnostic, listed};
+use crate::ir::{Habit, Moment, Naming, Sides};
 use crate::support::limits;
 
 pub fn file(node: Node) -> Result<File, Vec<Diagnostic>> {
@@ -33,9 +32,18 @@ fn item(outer: Node) -> Parsed<Item> {
         ),
         Rule::option => ItemKind::Option(option(&node)?),
         Rule::require => ItemKind::Require(expr(parts.take())?),
-        Rule::board => ItemKind::Board(size(parts.take())?),
+        Rule::board => ItemKind::Board(Board {
+            sides: size(parts.take())?,
+            hex: node.token(Rule::kw_hex),
+            unless_drawn: node.token(Rule::kw_unless),
+            holes: parts.optional(Rule::expr, expr)?,
+        }),
+        Rule::naming => ItemKind::Coordinates(Naming::of(&parts.rest(habit)?)),
         Rule::pieces => ItemKind::Pieces(parts.rest(named_expr)?),
-        Rule::players => ItemKind::Players(parts.names()),
+        Rule::players => ItemKind::Players(
+            parts.many(Rule::name, |name| Ok(name.name()))?,
+            parts.optional(Rule::settings, settings)?.unwrap_or_default(),
+        ),
         Rule::def => ItemKind::Def(Def {
             name: parts.take().name(),
             params: parts.take_if(Rule::params).map(|params| params.parts().names()),
@@ -48,13 +56,22 @@ fn item(outer: Node) -> Parsed<Item> {
         Rule::setup => ItemKind::Setup(block(parts.take())?),
         Rule::run => ItemKind::Run(coordinates(&mut parts)?, block(parts.take())?),
         Rule::finally => ItemKind::Finally(block(parts.take())?),
+        Rule::position => ItemKind::Position(Position {
+            fields: parts.many(Rule::setting, named_expr)?,
+            guard: parts.optional(Rule::guard, after_keyword)?,
+            body: block(parts.take())?,
+        }),
         Rule::move_rule => ItemKind::Move(Move {
             name: parts.take().name(),
+            is_chance: node.has(Rule::kw_chance),
             choices: parts.many(Rule::choice, named_expr)?,
-            guard: parts.optional(Rule::guard, |guard| expr(guard.parts().take()))?,
+            guard: parts.optional(Rule::guard, after_keyword)?,
+            weight: parts.optional(Rule::weight, after_keyword)?,
+            spelling: parts.optional(Rule::written, after_keyword)?,
             body: block(parts.take())?,
         }),
         Rule::when => ItemKind::When(When {
+            by: node.parts().take().parts().names().pop(),
             moment: moment(&parts.take()),
             condition: parts.optional(Rule::expr, expr)?,
             outcome: outcome(&parts.take())?,
@@ -77,6 +94,20 @@ pub fn size(node: Node) -> Parsed<Sides<Expr>> {
     Ok(match parts.optional(Rule::expr, expr)? {
         Some(width) => Sides { layers: Some(first), height: second, width },
         None => Sides { layers: None, height: first, width: second },
+    })
+}
+
+fn after_keyword(node: Node) -> Parsed<Expr> {
+    expr(node.parts().take())
+}
+
+fn habit(node: Node) -> Parsed<Habit> {
+    let known = Habit::WORDS.iter().find(|(word, _)| *word == node.text());
+    known.map(|&(_, habit)| habit).ok_or_else(|| {
+        let words = listed(Habit::WORDS.iter().map(|(word, _)| format!("`{word}`")), "and");
+        Diagnostic::error("syntax", format!("I do not know the coordinates `{}`", node.text()))
+            .at(node.span(), "this word")
+            .help(format!("there are {words}"))
     })
 }
 

@@ -6,7 +6,7 @@
 //! engine meets the same errors.
 
 use super::referee::{Move, Referee};
-use crate::ir::{Fault, Value};
+use crate::ir::{Fault, FaultKind, Value};
 use crate::support::limits::{ITEMS, MOVE_CELLS};
 use crate::support::simd::nth_bit;
 
@@ -21,6 +21,15 @@ struct Group {
     first: u32,
     bits: u64,
     count: u32,
+}
+
+impl Group {
+    fn with(&self, bit: u32, referee: &Referee) -> Move {
+        let mut candidate = self.partial;
+        let last = referee.rules.moves[candidate.rule as usize].choices.len().saturating_sub(1);
+        candidate.cells[last] = self.first + bit;
+        candidate
+    }
 }
 
 /// The candidates of one position, in the order in which moves are listed.
@@ -58,11 +67,24 @@ impl Candidates {
         Ok(None)
     }
 
+    /// Every candidate, in order.
+    pub fn all(&mut self, referee: &mut Referee) -> Result<Vec<Move>, Fault> {
+        self.gather(referee)?;
+        if self.count > ITEMS {
+            return Err(FaultKind::TooManyItems.at(referee.rules.moves[0].span));
+        }
+        let each = |group: &Group| {
+            let bits = (0..u64::BITS).filter(|bit| group.bits >> bit & 1 == 1);
+            bits.map(|bit| group.with(bit, referee)).collect::<Vec<_>>()
+        };
+        Ok(self.groups.iter().flat_map(each).collect())
+    }
+
     fn gather(&mut self, referee: &mut Referee) -> Result<(), Fault> {
         self.groups.clear();
         self.cells.clear();
         self.count = 0;
-        for (index, rule) in referee.rules.moves.iter().enumerate() {
+        for (index, rule) in referee.rules.moves_of(referee.is_chance()) {
             let start = Move { rule: index as u32, cells: [0; MOVE_CELLS] };
             match rule.choices.is_empty() {
                 true => self.add(start, 0, 1),
@@ -137,9 +159,6 @@ impl Candidates {
         group.bits ^= bit;
         group.count -= 1;
         self.count -= 1;
-        let mut candidate = group.partial;
-        let last = referee.rules.moves[candidate.rule as usize].choices.len().saturating_sub(1);
-        candidate.cells[last] = group.first + bit.trailing_zeros();
-        candidate
+        group.with(bit.trailing_zeros(), referee)
     }
 }

@@ -2,36 +2,11 @@
 
 use std::ops::Range;
 
-use super::labelled::labelled_boards;
+use super::Flaw;
+use super::labelled::{Labels, by_position, labelled_boards};
 use super::words::{is_blank, lines, quoted, split, words};
-use super::{Flaw, Game};
 use crate::diagnostic::{Diagnostic, listed};
-use crate::ir::{PieceId, Pieces, Size, letters, symbol};
-
-impl Game {
-    /// Replaces the board by a position in any form. Unless `turn` is given, the text may say who is to
-    /// move. The game is over if the position shows an ending.
-    pub fn load_position(&mut self, text: &str, turn: Option<PieceId>) -> Result<(), Flaw> {
-        let (codes, said) = match read(text, &self.program().code.pieces, self.size()) {
-            Ok(codes) => (codes, self.turn_in_drawing(text)),
-            Err(flaw) => self.read_one_line(text).unwrap_or(Err(flaw))?,
-        };
-        self.set_position(&codes, turn.or(said).unwrap_or(self.mover()))
-            .map_err(|problem| Flaw::new(problem, 0..0, "in this position"))
-    }
-
-    /// Who is to move by the words round a labelled board, such as `white to move` or the prompt
-    /// `white>`, if they name one player.
-    fn turn_in_drawing(&self, text: &str) -> Option<PieceId> {
-        let is_said = |player: &&PieceId| {
-            let name = self.name_of(**player);
-            let (prompt, words) = (format!("{name}>"), format!(" {name} to move"));
-            text.lines().any(|line| line.trim() == prompt || format!(" {line}").contains(&words))
-        };
-        let mut said = self.program().code.pieces.players.iter().filter(is_said);
-        said.next().copied().filter(|_| said.next().is_none())
-    }
-}
+use crate::ir::{Cell, Code, Naming, Pieces, Size, letters, symbol};
 
 /// One row of a drawing, and the cells in it.
 pub(super) struct Row {
@@ -41,26 +16,34 @@ pub(super) struct Row {
 
 /// The code in each cell of a grid: spaced or packed, in rows or all on one line; or with letters
 /// and numbers along its sides, as the commands draw it.
-pub fn read(text: &str, pieces: &Pieces, size: Size) -> Result<Vec<i64>, Flaw> {
-    let lines: Vec<Range<usize>> = lines(text).collect();
+pub fn read(text: &str, rules: &Code, naming: Naming, size: Size) -> Result<Vec<i64>, Flaw> {
+    let (pieces, labels) = (&rules.pieces, rules.form.column_labels(naming, size));
+    let mut lines: Vec<Range<usize>> = lines(text).collect();
     let width = if lines.len() == 1 { size.cells() } else { size.width };
     let row = |line: &Range<usize>| Row {
         bytes: line.clone(),
         cells: cells(text, line.clone(), width, pieces),
     };
-    let plain = codes(text, lines.iter().map(row), width, pieces, size, None);
+    let plain = codes(text, lines.iter().map(row), width, rules, size, None);
     let Err(flaw) = plain else { return plain };
-    let mut boards = labelled_boards(text, &lines);
+    if let Some(rows) = by_position(text, &labels, size).filter(|_| naming.has_edges) {
+        return codes(text, rows.into_iter(), size.width, rules, size, Some(&labels));
+    } else if naming.is_numbered {
+        // The numbers of the cells stand beside the board.
+        let board = |line: &Range<usize>| {
+            text[line.clone()].rsplit_once("  | ").map(|(own, _)| own.trim_end().len())
+        };
+        lines
+            .iter_mut()
+            .for_each(|line| line.end = board(line).map_or(line.end, |own| line.start + own));
+    }
+    let mut boards = labelled_boards(text, &lines, &labels);
     // Each layer has headings of its own.
     let layers = boards.by_ref().take(size.layers.max(1));
     let rows: Vec<Row> = layers.flat_map(|(_, rows)| rows).collect();
     match boards.next() {
         None if rows.is_empty() => Err(flaw),
-        None => {
-            // The mark for a cell where a player can go stands on the first piece.
-            let offered = pieces.kinds[0].code();
-            codes(text, rows.into_iter(), size.width, pieces, size, offered)
-        }
+        None => codes(text, rows.into_iter(), size.width, rules, size, Some(&labels)),
         Some((heading, _)) => {
             let problem = Diagnostic::error("bad-position", "there is more than one board here")
                 .help("keep only the board to start from");
@@ -69,15 +52,17 @@ pub fn read(text: &str, pieces: &Pieces, size: Size) -> Result<Vec<i64>, Flaw> {
     }
 }
 
-/// `offered` is the code that a `+` stands for, if it is not a piece.
+/// `labels` are given if the commands drew the board. Holes may be left out, or be `#`, `-` or `.`.
 fn codes(
     text: &str,
     rows: impl ExactSizeIterator<Item = Row>,
     width: usize,
-    pieces: &Pieces,
+    rules: &Code,
     size: Size,
-    offered: Option<i64>,
+    labels: Option<&Labels>,
 ) -> Result<Vec<i64>, Flaw> {
+    let (pieces, form) = (&rules.pieces, &rules.form);
+    let has_label = |cell: Cell| labels.is_some_and(|all| all.iter().any(|(at, _)| *at == cell));
     let misfit = |message: String, bytes, label| {
         let help =
             format!("these rules have a board of {size}; draw each row on a line of its own");
@@ -88,15 +73,27 @@ fn codes(
     for (index, Row { bytes, cells }) in rows.enumerate() {
         if index == size.height {
             return Err(misfit(wrong_height, bytes, "one too many"));
-        } else if cells.len() != width {
-            let message = format!("row {} has {} cells, not {width}", index + 1, cells.len());
+        }
+        let places = (index * width..(index + 1) * width).map(|place| size.cell(place));
+        let is_drawn = |cell: Cell| !form.is_hole(cell) || cells.len() == width || has_label(cell);
+        let drawn = places.clone().filter(|&cell| is_drawn(cell)).count();
+        if cells.len() != drawn {
+            let message = format!("row {} has {} cells, not {drawn}", index + 1, cells.len());
             return Err(misfit(message, bytes, "this row"));
         }
-        for cell in cells {
+        let mut faces = cells.iter().cloned();
+        for place in places {
+            let cell = is_drawn(place).then(|| faces.next()).flatten().unwrap_or_default();
             let word = &text[cell.clone()];
+            if word.is_empty() || form.is_hole(place) && (has_label(place) || "#-.".contains(word))
+            {
+                codes.push(pieces.blank);
+                continue;
+            }
+            // The mark for a cell where a player can go stands on the first piece.
+            let offered = pieces.all[0].code().filter(|_| labels.is_some() && word == "+");
             let unknown = || Flaw::new(no_such_piece(word, pieces, &letters), cell, "this cell");
-            let code = code(word, pieces, &letters).or(offered.filter(|_| word == "+"));
-            codes.push(code.ok_or_else(unknown)?);
+            codes.push(code(word, pieces, &letters).or(offered).ok_or_else(unknown)?);
         }
         last = bytes;
     }
@@ -135,12 +132,13 @@ pub(super) fn code(word: &str, pieces: &Pieces, letters: &[Option<char>]) -> Opt
     let is_drawn =
         |letter: &Option<char>| letter.is_some_and(|own| own.eq_ignore_ascii_case(&drawn));
     let exact = letters.iter().position(|&letter| letter == Some(drawn));
-    pieces.kinds[exact.or_else(|| letters.iter().position(is_drawn))?].code()
+    pieces.all[exact.or_else(|| letters.iter().position(is_drawn))?].code()
 }
 
 pub(super) fn no_such_piece(word: &str, pieces: &Pieces, letters: &[Option<char>]) -> Diagnostic {
-    let forms = letters.iter().enumerate().map(|(id, letter)| match letter {
-        Some(letter) if pieces.kinds[id].code() != Some(symbol::of_char(*letter)) => {
+    let drawn = letters.iter().enumerate().filter(|&(id, _)| !pieces.all[id].codes.is_empty());
+    let forms = drawn.map(|(id, letter)| match letter {
+        Some(letter) if pieces.all[id].code() != Some(symbol::of_char(*letter)) => {
             format!("`{letter}` or {}", pieces.describe([id]))
         }
         _ => pieces.describe([id]),

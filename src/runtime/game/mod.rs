@@ -1,10 +1,15 @@
 //! Games: whose turn it is, which moves are legal, when it is over, and how it is written down.
 
 mod candidates;
+mod chance;
+mod customs;
 mod drawing;
 mod flaw;
 mod labelled;
+mod level;
+mod loading;
 mod notation;
+mod objections;
 mod one_line;
 mod record;
 mod referee;

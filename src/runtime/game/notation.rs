@@ -2,7 +2,7 @@
 
 use super::{Game, Move};
 use crate::diagnostic::{Diagnostic, listed};
-use crate::ir::{Cell, PieceId, Program, letters, symbol};
+use crate::ir::{Cell, NOBODY, Outcome, PieceId, Program, letters, symbol};
 use crate::support::limits::MOVE_CELLS;
 use crate::support::sort;
 
@@ -15,7 +15,7 @@ pub fn cells_of<'m>(program: &'m Program, chosen: &Move) -> impl Iterator<Item =
 
 impl Game {
     pub fn cell_name(&self, cell: Cell) -> String {
-        self.backend().naming.name(self.size(), cell)
+        self.program().code.form.name(self.backend().naming, self.size(), cell)
     }
 
     /// `f5`, `a2-a3` or `pass`, for a move that is about to be played. The name of its rule comes
@@ -23,6 +23,8 @@ impl Game {
     pub fn write_move(&mut self, chosen: Move) -> String {
         if chosen == Move::PASS {
             return "pass".to_owned();
+        } else if let Some(own) = self.spelling(chosen).filter(|own| !self.is_shared(own, chosen)) {
+            return own;
         }
         let choices = self.write_choices(chosen);
         let joint = if choices.is_empty() || choices.starts_with('=') {
@@ -58,8 +60,11 @@ impl Game {
     /// "white wins 40 to 24", "draw" or "black to move".
     pub fn state_in_words(&self) -> String {
         let Some(ending) = self.ending() else {
-            return format!("{} to move", self.name_of(self.mover()));
+            return format!("{} to move", self.name_of_turn());
         };
+        if ending.winner == Some(NOBODY) {
+            return format!("{} loses", self.name_of(self.mover()));
+        }
         let mut scores = ending.scores.clone();
         sort::by(&mut scores, |one, other| other.cmp(one));
         let scores: Vec<String> = scores.iter().map(i64::to_string).collect();
@@ -68,13 +73,20 @@ impl Game {
         format!("{result} {}", scores.join(" to ")).trim_end().to_owned()
     }
 
-    pub fn name_of(&self, piece: PieceId) -> &str {
-        &self.program().code.pieces.kinds[piece].name
+    /// Whether it is a game for one that may end with [`NOBODY`] as its winner.
+    pub fn can_be_lost(&self) -> bool {
+        self.program().code.pieces.players.len() == 1
+            && self.rules().whens.iter().any(|when| matches!(when.outcome, Outcome::Loses(_)))
     }
 
-    /// The winner's name, `draw` or `ongoing`, as far as [`Self::ending`] knows.
+    pub fn name_of(&self, piece: PieceId) -> &str {
+        self.program().code.pieces.all.get(piece).map_or("nobody", |own| &own.name)
+    }
+
+    /// The winner's name, `draw`, `lost` or `ongoing`, as far as [`Self::ending`] knows.
     pub fn result(&self) -> &str {
         match self.ending() {
+            Some(ending) if ending.winner == Some(NOBODY) => "lost",
             Some(ending) => ending.winner.map_or("draw", |winner| self.name_of(winner)),
             None => "ongoing",
         }
@@ -95,6 +107,13 @@ impl Game {
             })
             .or_else(|| {
                 players().find(|&id| has_letter(id) || self.name_of(id).eq_ignore_ascii_case(word))
+            })
+            .or_else(|| {
+                let has_initial = |&id: &PieceId| {
+                    self.name_of(id).get(..1).is_some_and(|own| own.eq_ignore_ascii_case(word))
+                };
+                let mut found = players().filter(has_initial);
+                found.next().filter(|_| found.next().is_none() && pieces.players_have_kinds())
             })
             .ok_or_else(|| {
                 let names = listed(players().map(|id| format!("`{}`", self.name_of(id))), "and");

@@ -3,13 +3,11 @@
 use std::ops::Range;
 
 use super::drawing::{code, no_such_piece};
+use super::loading::Given;
 use super::words::{is_blank, lines, quoted, split};
 use super::{Flaw, Game};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{PieceId, letters};
-
-/// The code in each cell, and who is to move.
-type Position = (Vec<i64>, Option<PieceId>);
+use crate::ir::{PieceId, Value, letters};
 
 fn flaw(message: String, help: &str, bytes: Range<usize>) -> Flaw {
     Flaw::new(Diagnostic::error("bad-position", message).help(help), bytes, "here")
@@ -17,7 +15,7 @@ fn flaw(message: String, help: &str, bytes: Range<usize>) -> Flaw {
 
 impl Game {
     /// `None` if the text is in neither form.
-    pub(super) fn read_one_line(&self, text: &str) -> Option<Result<Position, Flaw>> {
+    pub(super) fn read_one_line(&self, text: &str) -> Option<Result<Given, Flaw>> {
         let mut lines = lines(text).filter(|line| !text[line.clone()].starts_with('%'));
         let line = lines.next()?;
         // What follows a `;` is the analysis of the position.
@@ -28,7 +26,7 @@ impl Game {
         let codes = if text[board.clone()].contains('/') {
             self.ranks(text, board.clone())
         } else if length == self.size().cells() {
-            let empty = self.program().code.pieces.kinds[0].code();
+            let empty = self.program().code.pieces.all[0].code();
             let cells = text[board.clone()].char_indices();
             cells.map(|(at, face)| self.code_of(face, board.start + at, empty)).collect()
         } else if rest.len() == 1 && length > 2 * self.size().width {
@@ -46,7 +44,7 @@ impl Game {
                 let message = "there is more than one position here".to_owned();
                 Err(flaw(message, "keep only the one to start from", second))
             }
-            None => codes.and_then(|codes| Ok((codes, self.turn_in_fields(text, rest)?))),
+            None => codes.and_then(|codes| Ok(Given { codes, ..self.after_board(text, rest)? })),
         })
     }
 
@@ -56,9 +54,9 @@ impl Game {
         let help = format!("these rules have a board of {size}");
         // Empty cells are numbers here, so a dash is the one piece that is left, if there is just one.
         let others: Vec<_> =
-            (1..pieces.kinds.len()).filter(|id| !pieces.players.contains(id)).collect();
-        let blocked = if let [only] = others[..] { pieces.kinds[only].code() } else { None };
-        let (mut codes, empty) = (Vec::new(), *pieces.kinds[0].codes.start());
+            (1..pieces.all.len()).filter(|&id| pieces.owner(id).is_none()).collect();
+        let blocked = if let [only] = others[..] { pieces.all[only].code() } else { None };
+        let (mut codes, empty) = (Vec::new(), *pieces.all[0].codes.start());
         let ranks: Vec<Range<usize>> = split(text, board.clone(), |c| c == '/').collect();
         if ranks.len() != size.height {
             let message = format!("the position has {} rows, not {}", ranks.len(), size.height);
@@ -88,7 +86,7 @@ impl Game {
     fn code_of(&self, face: char, at: usize, dash: Option<i64>) -> Result<i64, Flaw> {
         let (pieces, word) = (&self.program().code.pieces, face.to_string());
         let letters = letters(pieces);
-        let usual = || pieces.kinds[self.usual_player(&word)?].code();
+        let usual = || pieces.all[self.usual_player(&word)?].code();
         code(&word, pieces, &letters).or_else(usual).or(dash.filter(|_| face == '-')).ok_or_else(
             || Flaw::new(no_such_piece(&word, pieces, &letters), at..at + word.len(), "this cell"),
         )
@@ -100,27 +98,44 @@ impl Game {
         self.program().code.pieces.players.get(place).copied()
     }
 
-    /// The fields after the player must say nothing, but for a last one that numbers the move.
-    fn turn_in_fields(&self, text: &str, fields: &[Range<usize>]) -> Result<Option<PieceId>, Flaw> {
-        let [turn, state @ ..] = fields else { return Ok(None) };
+    /// The player to move, then the fields of the `position` block. Any others must say nothing, but
+    /// for a last one that numbers the move.
+    fn after_board(&self, text: &str, fields: &[Range<usize>]) -> Result<Given, Flaw> {
+        let [turn, state @ ..] = fields else { return Ok(Given::default()) };
         let word = &text[turn.clone()];
         let player = self.player_called(word).or_else(|mut problem| {
             problem.code = "bad-position";
             self.usual_player(word).ok_or(Flaw::new(problem, turn.clone(), "this says who moves"))
         })?;
-        let state = match state {
-            [rest @ .., last] if !rest.is_empty() && text[last.clone()].parse::<u32>().is_ok() => {
+        let declared = self.rules().position.as_ref().map_or(&[][..], |rule| &rule.fields);
+        let (own, others) = state.split_at(declared.len().min(state.len()));
+        let value = |(bytes, (var, default)): (&Range<usize>, &(_, Value))| match (
+            &text[bytes.clone()],
+            default,
+        ) {
+            (word, Value::Text(_)) => Ok(Value::Text(word.into())),
+            ("-", _) => Ok(default.clone()),
+            (word, _) => word.parse().map(Value::Int).map_err(|_| {
+                let (message, name) = (
+                    format!("{} is not a number", quoted(word)),
+                    &self.program().code.var(*var).name,
+                );
+                flaw(message, &format!("the rules read `{name}` from this field"), bytes.clone())
+            }),
+        };
+        let fields = own.iter().zip(declared).map(value).collect::<Result<_, _>>()?;
+        let others = match others {
+            [rest @ .., last] if state.len() > 1 && text[last.clone()].parse::<u32>().is_ok() => {
                 rest
             }
             all => all,
         };
-        match state.iter().find(|&field| !matches!(&text[field.clone()], "-" | "0")) {
-            None => Ok(Some(player)),
+        match others.iter().find(|&field| !matches!(&text[field.clone()], "-" | "0")) {
+            None => Ok(Given { codes: Vec::new(), turn: Some(player), fields }),
             Some(field) => {
                 let message =
                     format!("these rules have no place for {}", quoted(&text[field.clone()]));
-                let help =
-                    "a position sets only the board and the turn; leave out what follows them";
+                let help = "leave it out, or read it with a `position` block in the rules";
                 Err(flaw(message, help, field.clone()))
             }
         }

@@ -4,7 +4,7 @@
 use crate::diagnostic::Span;
 pub use crate::ir::turns::Refusal;
 use crate::ir::turns::{self, Endings, Judge, Legality};
-use crate::ir::{Choice, Engine, Entry, Fault, GameRules, PieceId, Program, VarId};
+use crate::ir::{Choice, Engine, Entry, Fault, GameRules, PieceId, Program, Value, VarId};
 use crate::support::limits::MOVE_CELLS;
 
 /// A move rule and what it chooses: a cell by its place in reading order, and another value by its
@@ -22,7 +22,7 @@ impl Move {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ending {
-    /// `None` for a draw.
+    /// `None` for a draw. It may be [`crate::ir::NOBODY`].
     pub winner: Option<PieceId>,
     /// In turn order, if the game ended by `most ... wins`; otherwise none.
     pub scores: Vec<i64>,
@@ -51,10 +51,10 @@ impl<'r> Referee<'r> {
         self.engine.set_int(VarId::MOVER, mover as i64);
     }
 
-    /// Appends the mover's moves. `scratch` is working space.
+    /// Appends the moves of the mover, or of chance if that is due. `scratch` is working space.
     pub fn moves(&mut self, moves: &mut Vec<Move>, scratch: &mut Vec<u32>) -> Result<(), Fault> {
         scratch.clear();
-        for (index, rule) in self.rules.moves.iter().enumerate() {
+        for (index, rule) in self.rules.moves_of(self.is_chance()) {
             let start = Move { rule: index as u32, cells: [0; MOVE_CELLS] };
             if !rule.choices.is_empty() {
                 self.complete(start, 0, moves, scratch)?;
@@ -159,23 +159,42 @@ impl<'r> Referee<'r> {
         mover: PieceId,
         chosen: Move,
     ) -> Result<(PieceId, Option<Ending>), Fault> {
-        let (mut again, mut ending) = (false, None);
-        if chosen != Move::PASS {
+        let (mut again, mut ending, mut is_chance) = (false, None, false);
+        if let Some(rule) = self.rules.moves.get(chosen.rule as usize) {
             self.bind(chosen)?;
-            let made = self.engine.run(self.rules.moves[chosen.rule as usize].body);
-            again = self.engine.take_again();
+            let made = self.engine.run(rule.body);
+            (again, is_chance) = (self.engine.take_again(), rule.weight.is_some());
             made?;
-            ending = self.ending_after_move()?;
         }
-        let next = turns::next_mover(self, mover as i64, again) as PieceId;
+        if let Some(history) = &self.rules.history {
+            self.engine.run(history.record)?;
+        }
+        if chosen != Move::PASS {
+            ending = self.ending_after_move(Some(chosen.rule as usize))?;
+        }
+        let next = turns::next_mover(self, mover as i64, again || is_chance) as PieceId;
         self.set_mover(next);
+        self.call_chance(ending.is_none() && (again || !is_chance))?;
         Ok((next, ending))
     }
 
-    /// What the `when moved` rules say of a move that the mover has just made.
+    /// Has `seen` know only the present position, as if the player before `mover` had left it.
+    pub fn start_history(&mut self, mover: PieceId) -> Result<(), Fault> {
+        let Some(history) = &self.rules.history else { return Ok(()) };
+        let pieces = &self.program.code.pieces;
+        history.lists.iter().for_each(|&list| self.engine.set(list, &Value::list([])));
+        let last = pieces.players.iter().find(|&&player| pieces.next_player(player) == mover);
+        self.set_mover(last.copied().unwrap_or(mover));
+        let recorded = self.engine.run(history.record);
+        self.set_mover(mover);
+        recorded
+    }
+
+    /// What the `when moved` rules say of a move that the mover has just made, by the rule `played`
+    /// if that is known.
     #[inline]
-    pub fn ending_after_move(&mut self) -> Result<Option<Ending>, Fault> {
-        Ok(match self.endings().after_move(self)? {
+    pub fn ending_after_move(&mut self, played: Option<usize>) -> Result<Option<Ending>, Fault> {
+        Ok(match self.endings().after_move(self, played)? {
             Stuck::Ends(ending) => Some(ending),
             Stuck::Passes | Stuck::Unruled => None,
         })

@@ -4,7 +4,9 @@ use super::candidates::Candidates;
 use super::referee::{Ending, Move, Referee, Refusal, Stuck};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engines::backend::Backend;
-use crate::ir::{Effects, Engine, Entry, GameRules, PieceId, Position, Program, Role, Size};
+use crate::ir::{
+    Effects, Engine, Entry, GameRules, PieceId, Position, Program, Role, Size, Value, VarId,
+};
 
 pub struct Game {
     backend: Backend,
@@ -55,14 +57,15 @@ impl Game {
 
         let mut calculator = backend.calculator();
         let values = sides.try_map(|side| calculator.int(side))?;
+        let first_values = rules.first_values.filter(|_| size.is_some());
         let size = size.or(values.size()).ok_or_else(|| {
             let span = program.code.entry(sides.first()).span;
             not_a_game("a board cannot have this size", span, &values.allowed())
         })?;
         let mut engine = backend.engine(size);
-        engine.run(program.setup)?;
+        engine.run(first_values.unwrap_or(program.setup))?;
         let mover = program.code.pieces.players[0];
-        Ok(Game {
+        let mut game = Game {
             backend: backend.clone(),
             engine,
             mover,
@@ -70,7 +73,19 @@ impl Game {
             scratch: Vec::new(),
             candidates: Candidates::default(),
             fouls_lose: false,
-        })
+        };
+        // A position is about to be put on a drawn board, and the rules need not make sense without one.
+        if first_values.is_none() {
+            game.start_with(mover)?;
+        }
+        Ok(game)
+    }
+
+    /// Gives `player` the first move, after any that chance makes.
+    pub fn start_with(&mut self, player: PieceId) -> Result<(), Diagnostic> {
+        self.set_turn(player);
+        self.referee().start_history(player)?;
+        Ok(self.referee().call_chance(true)?)
     }
 
     pub fn backend(&self) -> &Backend {
@@ -88,6 +103,10 @@ impl Game {
     /// For evaluating a test's expressions on the current position.
     pub fn engine(&mut self) -> &mut dyn Engine {
         self.referee().engine
+    }
+
+    pub(super) fn variable(&self, var: VarId) -> Value {
+        self.engine.get(var)
     }
 
     pub fn size(&self) -> Size {
@@ -141,13 +160,18 @@ impl Game {
         &mut self,
         mut below: impl FnMut(u64) -> u64,
     ) -> Result<Option<Move>, Diagnostic> {
-        if self.ending.is_some() {
+        if self.ending.is_some() || self.is_chance() {
             return Ok(None);
         }
         let mut candidates = std::mem::take(&mut self.candidates);
         let drawn = candidates.draw(&mut self.referee(), &mut below);
         self.candidates = candidates;
         Ok(drawn?)
+    }
+
+    /// The moves whose choices are among those offered, whether or not their guards hold.
+    pub(super) fn candidates(&mut self) -> Result<Vec<Move>, Diagnostic> {
+        Ok(Candidates::default().all(&mut self.referee())?)
     }
 
     /// Passes for as long as the mover must, and gives those who passed. [`Self::ending`] is then
@@ -178,47 +202,13 @@ impl Game {
         Ok(cells)
     }
 
-    pub fn set_turn(&mut self, player: PieceId) {
+    pub(super) fn set_turn(&mut self, player: PieceId) {
         self.mover = player;
         self.referee().set_mover(player);
     }
 
-    /// Replaces the board, with `turn` to move. Every code must be some piece's. A board does not
-    /// say who moved last, so the `when moved` rules are tried for each player, the likeliest first.
-    pub fn set_position(&mut self, codes: &[i64], turn: PieceId) -> Result<(), Diagnostic> {
-        self.engine.load_codes(codes);
-        self.ending = None;
-        let mut players = self.program().code.pieces.players.clone();
-        let place = players.iter().position(|&player| player == turn).unwrap_or(0);
-        players.rotate_left(place);
-        self.set_turn(players.pop().unwrap_or(turn));
-        let mut ending = self.referee().ending_after_move().map_err(Diagnostic::from);
-        while let (Ok(None), Some(player)) = (&ending, players.pop()) {
-            // If the rules fail on this guess, then that player did not move last.
-            ending = Ok(self.lasting_ending(player).unwrap_or(None));
-        }
-        self.set_turn(turn);
-        self.ending = ending?;
-        Ok(())
-    }
-
-    /// The ending if `player` moved last. One that they do not win, and could still get out of, is
-    /// only a threat: under a rule against staying in check, being put in check ends nothing.
-    fn lasting_ending(&mut self, player: PieceId) -> Result<Option<Ending>, Diagnostic> {
-        self.set_turn(player);
-        let Some(ending) = self.referee().ending_after_move()? else { return Ok(None) };
-        let (here, mut moves) = (self.snapshot(), Vec::new());
-        if ending.winner != Some(player) {
-            self.referee().moves(&mut moves, &mut Vec::new())?;
-        }
-        for chosen in moves {
-            let played = self.referee().play(player, chosen);
-            self.restore(&here);
-            if played?.1.is_none() {
-                return Ok(None);
-            }
-        }
-        Ok(Some(ending))
+    pub(super) fn set_ending(&mut self, ending: Option<Ending>) {
+        self.ending = ending;
     }
 
     /// The mover loses, by this rule, to the next player.

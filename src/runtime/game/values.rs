@@ -64,7 +64,7 @@ impl Game {
         cells.filter_map(|cell| self.size().index(cell)).collect()
     }
 
-    fn choices_of(&mut self, chosen: Move) -> Vec<(Value, Type)> {
+    pub(super) fn choices_of(&mut self, chosen: Move) -> Vec<(Value, Type)> {
         let (size, mut referee) = (self.size(), self.referee());
         let Some(rule) = referee.rules.moves.get(chosen.rule as usize) else { return Vec::new() };
         if !rule.chooses_only_cells() && referee.bind(chosen).is_err() {
@@ -89,7 +89,7 @@ impl Game {
         text + joint + &self.write_value(value, ty)
     }
 
-    fn write_value(&self, value: &Value, ty: &Type) -> String {
+    pub(super) fn write_value(&self, value: &Value, ty: &Type) -> String {
         let text = match (value, ty) {
             (Value::Cell(cell), Type::Cell) if self.size().index(*cell).is_some() => {
                 self.cell_name(*cell)
@@ -103,6 +103,7 @@ impl Game {
             }
             (Value::Cell(other), _) => format!("{:+}{:+}", other.row, other.col),
             (Value::Int(piece), Type::Piece) => self.name_of(*piece as usize).to_owned(),
+            (Value::Int(kind), Type::Kind) => self.program().code.pieces.letter_of(*kind as usize),
             (Value::Int(code), Type::Symbol) => symbol::text(*code),
             (Value::Int(number), _) => number.to_string(),
             (Value::Bool(truth), _) => truth.to_string(),
@@ -118,6 +119,10 @@ impl Game {
         // These would end the word in a record.
         let is_stop = |c: char| is_blank(c) || c.is_control() || c == ',';
         if text.is_empty() { "none".to_owned() } else { text.replace(is_stop, "_") }
+    }
+
+    fn plain_form(&self, written: &str) -> String {
+        plainly(self.with_letters(written).as_deref().unwrap_or(written))
     }
 
     /// The moves of one rule, legal or not, that are written as the whole of `word`.
@@ -148,7 +153,7 @@ impl Game {
     ) -> Result<(), Diagnostic> {
         let Some(choice) = self.rules().moves[partial.rule as usize].choices.get(chosen).cloned()
         else {
-            found.extend((plainly(&text) == wanted).then_some((partial, text)));
+            found.extend((self.plain_form(&text) == wanted).then_some((partial, text)));
             return Ok(());
         };
         let (size, ty) = (self.size(), self.program().code.var(choice.var).ty.clone());
@@ -160,7 +165,7 @@ impl Game {
         };
         for (place, value) in offered {
             let longer = self.followed_by(text.clone(), &value, &ty);
-            if wanted.starts_with(&plainly(&longer)) {
+            if wanted.starts_with(&self.plain_form(&longer)) {
                 partial.cells[chosen] = place;
                 self.engine().set(choice.var, &value);
                 self.find_written(wanted, (partial, longer), chosen + 1, found)?;

@@ -4,24 +4,20 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::objections::Objection;
 use super::words::{JOINTS, quoted, words};
 use super::{Flaw, Game, Move, Refusal};
 use crate::diagnostic::{Diagnostic, listed};
-use crate::ir::{Cell, Choice, Naming, Size};
+use crate::ir::{Cell, Choice, NOBODY, Naming, Size};
 use crate::support::limits::MOVE_CELLS;
 use crate::support::sort;
 
 /// One way to understand the start of a word.
-struct Reading {
-    wanted: Move,
+#[derive(PartialEq)]
+pub(super) struct Reading {
+    pub wanted: Move,
     /// The bytes that it takes.
-    length: usize,
-}
-
-/// Why a word does not start with a legal move.
-struct Objection {
-    problem: Diagnostic,
-    length: usize,
+    pub length: usize,
 }
 
 /// A cell in a word, and where it ends.
@@ -37,7 +33,7 @@ struct Spelt {
 const COLUMNS_BEFORE_XA: usize = 23 * 25;
 
 /// `0000` is what engines write.
-fn is_pass(word: &str) -> bool {
+pub(super) fn is_pass(word: &str) -> bool {
     word.eq_ignore_ascii_case("pass") || word == "0000"
 }
 
@@ -48,6 +44,7 @@ fn spell(word: &str, size: Size, naming: Naming) -> Vec<Spelt> {
         let digits = word[start..].trim_start_matches(|c: char| c.is_ascii_alphabetic());
         let rest = digits
             .trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' && size.has_layers());
+        let rest = &rest[naming.suffix(rest)..];
         let end = word.len() - rest.len();
         let Some(cell) = naming.cell(size, &word[start..end]) else { break };
         let captured = rest.strip_prefix(['x', 'X', '×']).filter(|target| {
@@ -175,9 +172,11 @@ impl Game {
         let Some(ending) = self.ending() else { return reading };
         let length = reading.map_or_else(|why| why.length, |reading| reading.length);
         let message = format!("{} comes after the end of the game", quoted(&word[..length]));
-        let label = ending.winner.map_or("it was a draw by this rule".to_owned(), |winner| {
-            format!("{} won by this rule", self.name_of(winner))
-        });
+        let label = match ending.winner {
+            None => "it was a draw by this rule".to_owned(),
+            Some(NOBODY) => "it was lost by this rule".to_owned(),
+            Some(winner) => format!("{} won by this rule", self.name_of(winner)),
+        };
         let problem = Diagnostic::error("illegal-move", message).at(ending.rule, label);
         Err(Objection {
             problem: problem.help("check that these are the rules it was played by"),
@@ -187,12 +186,20 @@ impl Game {
 
     fn legal_reading(&mut self, word: &str) -> Result<Reading, Objection> {
         let (mut legal, mut refused) = (Vec::new(), Vec::new());
-        for reading in self.readings(word)? {
-            let length = reading.length;
-            match self.refusal(reading.wanted).map_err(|problem| Objection { problem, length })? {
-                None => legal.push(reading),
-                Some(refusal) => refused.push((reading, refusal)),
-            }
+        let misread = match self.readings(word) {
+            Ok(readings) => self.judge(readings, &mut legal, &mut refused).map(|()| None)?,
+            Err(objection) => Some(objection),
+        };
+        let mut is_short = false;
+        if legal.iter().all(|reading| reading.length < word.len()) {
+            let short = self
+                .short_readings(word)
+                .map_err(|problem| Objection { problem, length: word.len() })?;
+            is_short = short.is_some();
+            self.judge(short.unwrap_or_default(), &mut legal, &mut refused)?;
+        }
+        if let Some(objection) = misread.filter(|_| !is_short) {
+            return Err(objection);
         }
         if legal.is_empty() {
             legal.extend(self.step_with_origin(word));
@@ -219,9 +226,27 @@ impl Game {
                 Some((reading, refusal)) => {
                     self.forbidden(&word[..reading.length], &reading, refusal)
                 }
-                None => self.not_a_move(word),
+                None => self.not_a_move(word, is_short),
             }
         })
+    }
+
+    /// Adds each reading to those that are legal, or to those that are refused.
+    fn judge(
+        &mut self,
+        readings: Vec<Reading>,
+        legal: &mut Vec<Reading>,
+        refused: &mut Vec<(Reading, Refusal)>,
+    ) -> Result<(), Objection> {
+        for reading in readings {
+            let length = reading.length;
+            match self.refusal(reading.wanted).map_err(|problem| Objection { problem, length })? {
+                None if legal.contains(&reading) => {}
+                None => legal.push(reading),
+                Some(refusal) => refused.push((reading, refusal)),
+            }
+        }
+        Ok(())
     }
 
     /// Where some moves go from one cell to another, a move that only adds a piece may be written in
@@ -243,15 +268,39 @@ impl Game {
         Some(Reading { wanted, length: word.len() })
     }
 
-    /// Whether a word that stands for this move could also be a legal move of another rule.
+    /// Whether a word that stands for this move could also be another legal one.
     pub(super) fn is_shared(&mut self, word: &str, chosen: Move) -> bool {
         let readings = self.readings(word).unwrap_or_default().into_iter();
-        let mut others =
-            readings.filter(|own| own.length == word.len() && own.wanted.rule != chosen.rule);
+        let mut others = readings.filter(|own| own.length == word.len() && own.wanted != chosen);
         others.any(|other| self.refusal(other.wanted) == Ok(None))
     }
 
+    /// All but the [short](Self::short_readings) ones, which are tried only if these fail.
     fn readings(&mut self, word: &str) -> Result<Vec<Reading>, Objection> {
+        let length = word.len();
+        let mut readings =
+            self.spelt_readings(word).map_err(|problem| Objection { problem, length })?;
+        let by_choices = match self.with_letters(word) {
+            None => self.readings_of_choices(word),
+            Some(letters) => self
+                .readings_of_choices(&letters)
+                .map_err(|why| Objection { length, ..why })
+                .map(|all| {
+                    let whole = all.into_iter().filter(|own| own.length == letters.len());
+                    whole.map(|own| Reading { length, ..own }).collect()
+                }),
+        };
+        match by_choices {
+            Ok(more) => readings.extend(more),
+            Err(objection) if readings.is_empty() => return Err(objection),
+            Err(_) => {}
+        }
+        let (is_chance, rules) = (self.is_chance(), &self.rules().moves);
+        readings.retain(|own| rules[own.wanted.rule as usize].weight.is_some() == is_chance);
+        Ok(readings)
+    }
+
+    fn readings_of_choices(&mut self, word: &str) -> Result<Vec<Reading>, Objection> {
         let prefix = self.rules().moves.iter().position(|rule| {
             word.strip_prefix(&rule.name).is_some_and(|rest| rest.starts_with(':'))
         });
@@ -285,7 +334,8 @@ impl Game {
                 readings.extend(found.into_iter().map(|wanted| Reading { wanted, length }));
             }
         }
-        let may_be_column = spelt.is_empty() && !self.size().has_layers();
+        let may_be_column =
+            spelt.is_empty() && !self.size().has_layers() && !self.backend().naming.is_numbered;
         if readings.is_empty() && may_be_column && !is_pass(word) {
             return self.column_readings(word);
         }
@@ -326,59 +376,5 @@ impl Game {
             }
         }
         Ok(readings)
-    }
-
-    fn forbidden(&mut self, word: &str, reading: &Reading, refusal: Refusal) -> Objection {
-        let message = format!("{} may not play {}", self.name_of(self.mover()), quoted(word));
-        let (span, label) = match refusal {
-            Refusal::Outside(choice, span) => {
-                let cell = self.size().cell(reading.wanted.cells[choice] as usize);
-                (span, format!("{} is not one of these cells", self.cell_name(cell)))
-            }
-            Refusal::Guard(span) => (span, "this is false".to_owned()),
-        };
-        let problem = Diagnostic::error("illegal-move", message).at(span, label);
-        Objection { problem: problem.help(self.some_legal_moves()), length: reading.length }
-    }
-
-    fn off_board(&self, name: &str, length: usize) -> Objection {
-        let size = self.size();
-        let [first, last] = [0, size.cells() - 1].map(|place| self.cell_name(size.cell(place)));
-        let own = name.to_ascii_lowercase();
-        let mut problem = Diagnostic::error("illegal-move", format!("`{own}` is off the board"))
-            .help(format!(
-                "the cells run from {first} at the top left to {last} at the bottom right"
-            ));
-        if let Some(sides) = self.program().board {
-            let (height, width) = (sides.first(), sides.width);
-            let span = |entry| self.program().code.entry(entry).span;
-            let label = format!("the board is {}", self.size());
-            let is_one_line = span(height).file == span(width).file && span(height) <= span(width);
-            problem = problem
-                .at(if is_one_line { span(height).to(span(width)) } else { span(height) }, label);
-        }
-        Objection { problem, length }
-    }
-
-    fn not_a_move(&mut self, word: &str) -> Objection {
-        let problem = if is_pass(word) {
-            let message = format!("{} may not pass", self.name_of(self.mover()));
-            Diagnostic::error("illegal-move", message)
-                .at(self.rules().moves[0].span, "only a player who has no move can pass")
-        } else {
-            Diagnostic::error("bad-move", format!("I cannot read {} as a move", quoted(word)))
-        };
-        Objection { problem: problem.help(self.some_legal_moves()), length: word.len() }
-    }
-
-    fn some_legal_moves(&mut self) -> String {
-        const SHOWN: usize = 8;
-        let mut moves = Vec::new();
-        if self.moves(&mut moves).is_err() || moves.is_empty() {
-            return "a move is written as its cells, such as `f5` or `a2-a3`".to_owned();
-        }
-        let mut written = self.write_moves(&moves[..moves.len().min(SHOWN)]);
-        written.extend((moves.len() > SHOWN).then(|| format!("{} more", moves.len() - SHOWN)));
-        format!("{} can play {}", self.name_of(self.mover()), listed(written, "or"))
     }
 }

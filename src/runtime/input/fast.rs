@@ -79,7 +79,7 @@ pub struct Rows {
 impl Rows {
     pub fn new(layout: Layout, size: Size, pieces: &Pieces, isa: Isa) -> Option<Rows> {
         let mut letters = [0; MOST_PIECES];
-        for (index, piece) in pieces.kinds.iter().enumerate() {
+        for (index, piece) in pieces.all.iter().enumerate() {
             let letter = match piece.code()? {
                 digit @ 0..=9 => b'0' + digit as u8,
                 code => u8::try_from(symbol::as_char(code)?).ok().filter(u8::is_ascii_graphic)?,
@@ -88,7 +88,7 @@ impl Rows {
         }
         let (height, width) =
             if layout == Layout::Flat { (1, size.cells()) } else { (size.height, size.width) };
-        let (is_spaced, pieces) = (layout == Layout::Spaced, pieces.kinds.len());
+        let (is_spaced, pieces) = (layout == Layout::Spaced, pieces.all.len());
         Some(Rows { height, width, is_spaced, letters, pieces, isa, stencil: None })
     }
 

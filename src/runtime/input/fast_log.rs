@@ -37,7 +37,7 @@ impl Log {
                 Hole::Col(_) => (1, size.width, 1),
                 Hole::Mover => {
                     let (first, code) =
-                        (pieces.players[0], |player: usize| *pieces.kinds[player].codes.start());
+                        (pieces.players[0], |player: usize| *pieces.all[player].codes.start());
                     let least = u8::try_from(code(first)).ok()?;
                     let is_in_turn = |(n, &player): (usize, &usize)| {
                         player == first + n && code(player) == i64::from(least) + n as i64

@@ -45,8 +45,7 @@ impl<'g> GridProgress<'g> {
             None => holds_pieces && pieces.with_code(symbol::of_char(',')).is_some(),
         };
         let is_character = |code: &i64| *code < symbol::LEAST_NUMBER || (0..=9).contains(code);
-        let mut ends =
-            pieces.kinds.iter().flat_map(|piece| [piece.codes.start(), piece.codes.end()]);
+        let mut ends = pieces.all.iter().flat_map(|piece| [piece.codes.start(), piece.codes.end()]);
         GridProgress {
             grid,
             rule,
@@ -313,7 +312,7 @@ impl Reader<'_> {
                 }
                 None if progress.grid.target.is_none() && pieces.are_declared() => {
                     let message = format!("{} is not a piece", self.source.quote(cell.clone()));
-                    let help = format!("a cell holds {}", pieces.describe(0..pieces.kinds.len()));
+                    let help = format!("a cell holds {}", pieces.describe(0..pieces.all.len()));
                     let help = if is_title { format!("{help}; {TITLE_HELP}") } else { help };
                     return Err(self
                         .unreadable(message, cell, "unknown piece", progress.rule)

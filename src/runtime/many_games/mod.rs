@@ -5,12 +5,16 @@ mod logs;
 mod perft;
 mod playouts;
 mod queue;
+mod stream;
+mod tally;
 #[cfg(test)]
 mod tests;
 
 pub use logs::Replayer;
 pub use perft::{Leaves, Perft};
-pub use playouts::{Finished, Playouts, Stream, Tally};
+pub use playouts::Playouts;
+pub use stream::Stream;
+pub use tally::{Finished, Tally};
 
 use crate::engines::backend::Backend;
 use crate::engines::lanes::{LaneGame, Mover};

@@ -64,7 +64,7 @@ impl Perft {
             self.game.restore(from);
             return self.one_at_a_time(depth);
         };
-        let (depth, pieces) = (depth as usize, self.game.program().code.pieces.kinds.len());
+        let (depth, pieces) = (depth as usize, self.game.program().code.pieces.all.len());
         let none = Waiting {
             uncounted: Queue::default(),
             by_moves: vec![Queue::default(); MOST_MOVES_APART],

@@ -3,103 +3,21 @@
 
 use std::ops::Range;
 
+use super::{Stream, Tally};
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::{Backend, EngineKind};
 use crate::engines::lanes::{LANES, LaneGame, Mover, Row, Verdict};
 use crate::ir::PieceId;
-use crate::runtime::game::{Game, Snapshot};
+use crate::runtime::game::{Game, Move, Snapshot};
 use crate::support::simd::{Isa, vectorised};
 use crate::support::sort;
-
-/// A 64-bit congruential generator: one multiplication a move, which vectorises.
-#[derive(Clone, Copy)]
-pub struct Stream(u64);
-
-impl Stream {
-    /// Scrambles the seed and the game's number with the SplitMix64 finaliser.
-    pub fn new(seed: u64, game: u64) -> Self {
-        let mix = |mut x: u64| {
-            x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-            x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-            x ^ x >> 31
-        };
-        Self(mix(mix(seed).wrapping_add(game.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15))))
-    }
-
-    /// A number below `count`, which is less than 2^32.
-    #[inline(always)]
-    pub fn below(&mut self, count: u64) -> u64 {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        ((self.0 >> 32) * (count & 0xffff_ffff)) >> 32
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    /// How many games each piece won. It may be shorter than the list of pieces.
-    pub wins: Vec<u64>,
-    pub draws: u64,
-    /// Games that were stopped at the limit of moves.
-    pub unfinished: u64,
-    /// How many finished games took each number of moves, passes included.
-    pub lengths: Vec<u64>,
-    /// Each finished game with its number, in any order, if the tally was made to list them.
-    pub listed: Option<Vec<(u64, Finished)>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Finished {
-    pub winner: Option<PieceId>,
-    pub plies: usize,
-}
-
-fn add_at(counts: &mut Vec<u64>, index: usize, more: u64) {
-    counts.resize(counts.len().max(index + 1), 0);
-    counts[index] += more;
-}
-
-impl Tally {
-    pub fn new(lists_games: bool) -> Self {
-        Self { listed: lists_games.then(Vec::new), ..Self::default() }
-    }
-
-    pub fn record(&mut self, number: u64, winner: Option<PieceId>, plies: usize) {
-        if let Some(listed) = &mut self.listed {
-            listed.push((number, Finished { winner, plies }));
-        }
-        match winner {
-            Some(winner) => add_at(&mut self.wins, winner, 1),
-            None => self.draws += 1,
-        }
-        add_at(&mut self.lengths, plies, 1);
-    }
-
-    pub fn merge(&mut self, other: &Tally) {
-        other
-            .wins
-            .iter()
-            .enumerate()
-            .for_each(|(piece, &wins)| add_at(&mut self.wins, piece, wins));
-        other
-            .lengths
-            .iter()
-            .enumerate()
-            .for_each(|(plies, &games)| add_at(&mut self.lengths, plies, games));
-        self.draws += other.draws;
-        self.unfinished += other.unfinished;
-        if let Some(listed) = &other.listed {
-            self.listed.get_or_insert_default().extend(listed);
-        }
-    }
-}
 
 /// Plays random games. It keeps the rules compiled for lanes, so reuse it for many calls.
 pub struct Playouts {
     game: Game,
     lanes: Option<LaneGame>,
-    /// Lanes pick from all the legal moves. A game that suits them must do so on its own too, and
-    /// on the reference engine, or a seed would give other games there.
+    /// Unless they test each move, lanes pick from all the legal ones. A game that suits them must do so
+    /// on its own too, and on the reference engine, or a seed would give other games there.
     lists_moves: bool,
     most_plies: usize,
     lists_games: bool,
@@ -111,6 +29,8 @@ const FEWEST_IN_LANES: u64 = 4;
 /// The games that are in lanes.
 struct GamesInLanes<'t> {
     lanes: &'t mut LaneGame,
+    /// For the moves that a lane makes on its own.
+    game: &'t mut Game,
     /// A bit for each lane whose game goes on.
     live: u64,
     /// Whether a player has been stuck in this round.
@@ -134,11 +54,7 @@ struct GamesInLanes<'t> {
 impl GamesInLanes<'_> {
     fn deal(&mut self, from: &Snapshot, seed: u64, games: &mut Range<u64>) {
         for (lane, number) in Row::each(!self.live).zip(games) {
-            self.lanes
-                .positions()
-                .iter_mut()
-                .zip(&from.position.words)
-                .for_each(|(row, &word)| row.0[lane] = word);
+            self.lanes.set_position(lane, &from.position);
             (self.numbers[lane], self.streams.0[lane]) = (number, Stream::new(seed, number).0);
             self.plies_ahead.0[lane] = self.clock.wrapping_neg();
             self.due.iter_mut().for_each(|due| *due &= !(1 << lane));
@@ -187,7 +103,8 @@ impl GamesInLanes<'_> {
         self.drop_doubted(due, at_limit);
         due &= self.live;
         let mut undrawn = None;
-        if due != self.live {
+        let tests_each_move = self.lanes.tests_each_move();
+        if due != self.live || tests_each_move {
             undrawn = Some(self.streams);
         }
         for lane in 0..LANES {
@@ -198,9 +115,14 @@ impl GamesInLanes<'_> {
             self.streams.blend(undrawn, &Row::of_lanes(!due));
         }
 
+        let mut refused = 0;
         for rule in 0..rules {
             let mut lanes =
                 due & can_move & self.lanes.pick(isa, Mover::Known(mover), rule, &mut index);
+            if tests_each_move && lanes != 0 {
+                refused |= lanes & !self.lanes.test_picked(isa, Mover::Known(mover), rule);
+                lanes &= !refused;
+            }
             if lanes != 0 {
                 let (stopped, waiting) =
                     (self.lanes.play(Mover::Known(mover), rule), self.live & !lanes);
@@ -218,7 +140,10 @@ impl GamesInLanes<'_> {
             }
         }
         let stuck = due & !can_move;
-        if stuck != 0 {
+        if let Some(undrawn) = undrawn.as_ref().filter(|_| tests_each_move) {
+            Row::each(stuck | refused)
+                .for_each(|lane| self.step_out(lane, mover, Stream(undrawn.0[lane])));
+        } else if stuck != 0 {
             self.had_stuck = true;
             let stopped = self.lanes.judge_stuck(mover);
             self.drop_doubted(stuck, 0);
@@ -228,6 +153,31 @@ impl GamesInLanes<'_> {
                 self.plies_ahead.0[lane] = self.plies_ahead.0[lane].wrapping_add(1);
             }
         }
+    }
+
+    /// Has one game make its move as it would alone, where the first move that it draws is not legal.
+    #[inline(never)]
+    fn step_out(&mut self, lane: usize, mover: PieceId, mut stream: Stream) {
+        let mut here = Snapshot { position: self.lanes.position(lane), mover, ending: None };
+        self.game.restore(&here);
+        let chosen = random_move(self.game, false, &mut stream, &mut Vec::new());
+        let played = chosen.and_then(|own| own.map(|chosen| self.game.play(chosen)).transpose());
+        self.plies_ahead.0[lane] =
+            self.plies_ahead.0[lane].wrapping_add(matches!(played, Ok(Some(()))).into());
+        self.game.save(&mut here);
+        match (played, &here.ending) {
+            (Ok(_), None) if self.lanes.accepts(&here.position) => {
+                self.lanes.set_position(lane, &here.position);
+                self.streams.0[lane] = stream.0;
+                self.due[here.mover] |= 1 << lane;
+                return;
+            }
+            (Ok(_), Some(ending)) => {
+                self.tally.record(self.numbers[lane], ending.winner, self.plies(lane) as usize)
+            }
+            _ => self.doubted.push(self.numbers[lane]),
+        }
+        self.live &= !(1 << lane);
     }
 
     #[inline(always)]
@@ -242,10 +192,12 @@ impl Playouts {
     /// A game that has not ended after `most_plies` moves counts as unfinished.
     pub fn new(game: Game, most_plies: usize) -> Self {
         let (backend, size) = (game.backend(), game.size());
-        let lanes = super::lanes_for(backend, size);
+        let lanes = super::lanes_for(backend, size).map(LaneGame::with_untested_moves);
         let planned = || Backend::new(backend.program.clone(), EngineKind::Kernel);
-        let lists_moves = lanes.is_some()
-            || backend.plan.is_none() && super::lanes_for(&planned(), size).is_some();
+        let lists = |lanes: &LaneGame| !lanes.tests_each_move();
+        let lists_moves = lanes.as_ref().is_some_and(lists)
+            || backend.plan.is_none()
+                && super::lanes_for(&planned(), size).as_ref().is_some_and(lists);
         Self { game, lanes, lists_moves, most_plies, lists_games: false }
     }
 
@@ -282,17 +234,18 @@ impl Playouts {
         else {
             return (Tally::new(self.lists_games), Vec::new());
         };
-        let (program, isa) = (self.game.program(), lanes.isa());
-        let rules = program.game.as_ref().map_or(0, |game| game.moves.len());
+        let (program, isa, rules) =
+            (self.game.backend().program.clone(), lanes.isa(), lanes.rules());
         let (numbers, streams) = ([0; LANES], Row::ZERO);
         let (tally, doubted) = (Tally::new(self.lists_games), Vec::new());
         let mut in_lanes = GamesInLanes {
             lanes,
+            game: &mut self.game,
             live: 0,
             had_stuck: false,
             numbers,
             streams,
-            due: vec![0; program.code.pieces.kinds.len()],
+            due: vec![0; program.code.pieces.all.len()],
             clock: 0,
             plies_ahead: Row::ZERO,
             plies_to_spare: 0,
@@ -329,22 +282,38 @@ impl Playouts {
         let (mut moves, mut stream) = (Vec::new(), Stream::new(seed, number));
         self.game.restore(from);
         for plies in 0..=self.most_plies {
-            let drawn = match self.lists_moves {
-                true => None,
-                false => self.game.draw_move(|count| stream.below(count))?,
-            };
-            if drawn.is_none() {
-                self.game.moves(&mut moves)?;
-            }
-            if let Some(ending) = self.game.ending() {
-                tally.record(number, ending.winner, plies);
-                return Ok(());
-            } else if plies < self.most_plies {
-                let listed = || moves[stream.below(moves.len() as u64) as usize];
-                self.game.play(drawn.unwrap_or_else(listed))?;
+            match random_move(&mut self.game, self.lists_moves, &mut stream, &mut moves)? {
+                Some(chosen) if plies < self.most_plies => self.game.play(chosen)?,
+                Some(_) => {}
+                None => {
+                    tally.record(
+                        number,
+                        self.game.ending().and_then(|ending| ending.winner),
+                        plies,
+                    );
+                    return Ok(());
+                }
             }
         }
         tally.unfinished += 1;
         Ok(())
     }
+}
+
+/// `None` if the game is over. `moves` is working space.
+#[inline]
+fn random_move(
+    game: &mut Game,
+    lists_moves: bool,
+    stream: &mut Stream,
+    moves: &mut Vec<Move>,
+) -> Result<Option<Move>, Diagnostic> {
+    if !lists_moves && let Some(drawn) = game.draw_move(|count| stream.below(count))? {
+        return Ok(Some(drawn));
+    }
+    game.moves(moves)?;
+    if moves.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(moves[game.random_among(moves, |count| stream.below(count))?]))
 }

@@ -21,6 +21,10 @@ impl CaseRun<'_> {
         }
         let (each, mover) = (self.referee().rules.moves[form.rule].choices.len(), self.mover);
         self.referee().set_mover(mover);
+        let history = self.referee().rules.history.as_ref().map(|history| history.lists[0]);
+        if history.is_some_and(|list| self.engine.get(list).as_list().is_empty()) {
+            self.referee().start_history(mover)?;
+        }
         while count > 0 {
             let (Datum::Moves(cells), bytes) = self.next() else {
                 unreachable!("the reader walked the same steps")
@@ -102,7 +106,7 @@ impl CaseRun<'_> {
         }
         let (due, rule) = (self.mover, self.referee().rules.moves[wanted.rule as usize].span);
         self.take_turn(named.unwrap_or(due));
-        let (mover, size) = (&pieces.kinds[self.mover].name, self.case.size);
+        let (mover, size) = (&pieces.all[self.mover].name, self.case.size);
         let coordinates = self.coordinates();
         let cell = |choice: usize| {
             let cell = size.cell(wanted.cells[choice] as usize);
@@ -113,7 +117,7 @@ impl CaseRun<'_> {
                 (format!("{mover} moves after the game is over"), rule, "this move")
             }
             _ if self.mover != due => (
-                format!("{mover} moves, but it is the turn of {}", pieces.kinds[due].name),
+                format!("{mover} moves, but it is the turn of {}", pieces.all[due].name),
                 rule,
                 "this move",
             ),

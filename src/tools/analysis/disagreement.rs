@@ -56,6 +56,7 @@ enum Difference {
     Result,
     Turn,
     Moves,
+    Odds((usize, [f64; 2])),
 }
 
 struct Pair<'p> {
@@ -99,7 +100,7 @@ impl<'p> Pair<'p> {
     fn new(starts: [&'p Start; 2]) -> Found<Self> {
         let game = |side: Side| starts[side].game().map_err(|problem| (side, problem));
         let games = [game(0)?, game(1)?];
-        let kinds = |side: Side| &starts[side].backend.program.code.pieces.kinds;
+        let kinds = |side: Side| &starts[side].backend.program.code.pieces.all;
         let role = |side: Side, piece: PieceId| match place_in_turn(&games[side], piece) {
             Some(turn) => 1 + turn,
             None if piece == 0 => 0,
@@ -161,8 +162,10 @@ impl<'p> Pair<'p> {
         let [results, turns] = [
             self.games
                 .each_ref()
-                .map(|game| game.ending().map(|end| place_in_turn(game, end.winner?))),
-            self.games.each_ref().map(|game| Some(place_in_turn(game, game.mover()))),
+                .map(|game| game.ending().map(|end| Some(place_in_turn(game, end.winner?)))),
+            self.games
+                .each_ref()
+                .map(|game| (!game.is_chance()).then(|| Some(place_in_turn(game, game.mover())))),
         ];
         let [one, other] =
             self.games.each_ref().map(|game| game.ending().map_or(&[][..], |end| &end.scores));
@@ -173,9 +176,28 @@ impl<'p> Pair<'p> {
             Some(Difference::Result)
         } else if results[0].is_none() && turns[0] != turns[1] {
             Some(Difference::Turn)
+        } else if gestures(0).ne(gestures(1)) {
+            Some(Difference::Moves)
         } else {
-            gestures(0).ne(gestures(1)).then_some(Difference::Moves)
+            self.different_odds()?.map(Difference::Odds)
         })
+    }
+
+    /// The place of a legal move that chance makes more often under one set of rules, and the
+    /// percentage under each.
+    fn different_odds(&mut self) -> Found<Option<(usize, [f64; 2])>> {
+        let mut weights = [Vec::new(), Vec::new()];
+        for (side, game) in self.games.iter_mut().enumerate().filter(|(_, game)| game.is_chance()) {
+            let own =
+                self.legal[side].iter().map(|&(_, chosen)| game.weight(chosen).map(u128::from));
+            weights[side] = own.collect::<Result<_, _>>().map_err(|problem| (side, problem))?;
+        }
+        let totals = weights.each_ref().map(|own| own.iter().sum::<u128>());
+        let mut pairs = weights[0].iter().zip(&weights[1]);
+        let place = pairs.position(|(one, other)| one * totals[1] != other * totals[0]);
+        Ok(place.map(|at| {
+            (at, [0, 1].map(|side| 100.0 * weights[side][at] as f64 / totals[side] as f64))
+        }))
     }
 
     /// Of the cells that are on both boards, those that hold different things.
@@ -185,7 +207,7 @@ impl<'p> Pair<'p> {
         let content = |side: Side, index: usize| {
             let (pieces, code) = (&self.games[side].program().code.pieces, boards[side][index]);
             let piece = pieces.with_code(code).unwrap_or(0);
-            (self.roles[side][piece], pieces.kinds[piece].code().is_none().then_some(code))
+            (self.roles[side][piece], pieces.all[piece].code().is_none().then_some(code))
         };
         let differs = |&index: &usize| {
             let twin = if one == other { Some(index) } else { other.index(one.cell(index)) };
@@ -270,13 +292,17 @@ impl<'p> Pair<'p> {
 
     fn view(&mut self, side: Side, difference: Difference, cells: &[Cell]) -> String {
         let game = &mut self.games[side];
-        let mover = game.name_of(game.mover()).to_owned();
+        let mover = game.name_of_turn().to_owned();
         match difference {
             Difference::Result | Difference::Turn => game.state_in_words(),
+            Difference::Odds((place, percentages)) => {
+                let written = game.write_move(self.legal[side][place].1);
+                format!("chance plays {written} {:.3}% of the time", percentages[side])
+            }
             Difference::Board => {
                 let code = game.board()[game.size().index(cells[0]).unwrap_or(0)];
                 let pieces = &game.program().code.pieces;
-                let piece = &pieces.kinds[pieces.with_code(code).unwrap_or(0)];
+                let piece = &pieces.all[pieces.with_code(code).unwrap_or(0)];
                 let content =
                     piece.code().map_or(crate::ir::symbol::text(code), |_| piece.name.clone());
                 format!("{} is {content}", game.cell_name(cells[0]))

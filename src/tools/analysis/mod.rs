@@ -19,6 +19,7 @@ pub use solve::{Solution, Verdict, solve};
 
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
+use crate::ir::Size;
 use crate::runtime::game::{Game, Move, Snapshot};
 
 /// Hears that so much more is done, out of this total.
@@ -28,15 +29,16 @@ pub type Progress<'p> = &'p (dyn Fn(u64, u64) + Sync);
 pub struct Start {
     pub backend: Backend,
     pub snapshot: Snapshot,
+    pub size: Size,
 }
 
 impl Start {
     pub fn of(game: &Game) -> Self {
-        Self { backend: game.backend().clone(), snapshot: game.snapshot() }
+        Self { backend: game.backend().clone(), snapshot: game.snapshot(), size: game.size() }
     }
 
     pub fn game(&self) -> Result<Game, Diagnostic> {
-        let mut game = Game::new(&self.backend)?;
+        let mut game = Game::on_board(&self.backend, Some(self.size))?;
         game.restore(&self.snapshot);
         Ok(game)
     }

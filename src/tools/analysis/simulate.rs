@@ -116,8 +116,10 @@ impl Simulation {
             }
             let turn = players.iter().position(|&player| player == game.mover()).unwrap_or(0);
             let chosen = match self.agents[turn % self.agents.len()] {
-                Agent::Random => moves[stream.below(moves.len() as u64) as usize],
-                Agent::Mcts => computer.choose(&mut game, &mut stream, &|_, _| ())?,
+                Agent::Mcts if !game.is_chance() => {
+                    computer.choose(&mut game, &mut stream, &|_, _| ())?
+                }
+                _ => moves[game.random_among(&moves, |count| stream.below(count))?],
             };
             game.play(chosen)?;
         }

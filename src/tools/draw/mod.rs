@@ -6,19 +6,29 @@ mod value;
 
 pub use crate::ir::letters;
 pub use svg::{Panel, Sheet, svg};
-pub use terminal::{table, terminal, terminal_with};
+pub use terminal::{table, terminal};
 pub use value::{describe, places, show};
 
-use crate::ir::{Pieces, Size};
+use crate::ir::{BoardForm, Code, Naming, Pieces, Size};
 
 /// A board, and what to point out on it. Cells are given by their place in reading order.
 #[derive(Clone, Copy)]
 pub struct Picture<'p> {
     pub pieces: &'p Pieces,
+    pub form: &'p BoardForm,
+    pub naming: Naming,
     pub size: Size,
     pub codes: &'p [i64],
     /// Cells to emphasise: the last move, what changed, the answer.
     pub marked: &'p [usize],
     /// Cells to offer, such as the legal moves.
     pub offered: &'p [usize],
+}
+
+impl<'p> Picture<'p> {
+    /// With nothing pointed out.
+    pub fn of(code: &'p Code, size: Size, codes: &'p [i64]) -> Self {
+        let (pieces, form) = (&code.pieces, &code.form);
+        Picture { pieces, form, naming: form.naming, size, codes, marked: &[], offered: &[] }
+    }
 }

@@ -1,5 +1,6 @@
 //! Boards as one SVG picture. It brings its own background, so it suits a light or a dark page.
 
+mod grid;
 mod sheet;
 
 use std::collections::BTreeSet;
@@ -8,11 +9,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::value::cells_in_line;
 use super::{Picture, letters};
-use crate::ir::{Cell, Match, Naming, PieceId, Pieces, Size, symbol};
+use crate::ir::{Cell, Match, PieceId, Pieces, symbol};
 use crate::support::sort;
+use grid::{CELL, Lattice, rulings};
 pub use sheet::Sheet;
 
-const CELL: usize = 30;
 const MARGIN: usize = 36;
 const LINE: usize = 22;
 /// About the width of a letter in a caption.
@@ -79,6 +80,10 @@ pub fn svg(panels: &[Panel]) -> String {
 }
 
 impl Panel<'_> {
+    fn lattice(&self) -> Lattice<'_> {
+        Lattice::new(self.picture.size, self.picture.form)
+    }
+
     /// Each line, and whether it belongs to the title.
     fn caption(&self) -> Vec<(String, bool)> {
         let mut title: Vec<&str> = self.title.lines().collect();
@@ -92,17 +97,17 @@ impl Panel<'_> {
     fn width(&self) -> usize {
         let letter = |is_title| if is_title { TITLE_LETTER } else { NOTE_LETTER };
         let text = self.caption().iter().map(|(line, title)| line.width() * letter(*title)).max();
-        (self.picture.size.width * CELL).max(text.unwrap_or(0)) + 2 * MARGIN
+        self.lattice().width().max(text.unwrap_or(0)) + 2 * MARGIN
     }
 
     fn height(&self) -> usize {
-        self.picture.size.height * CELL + self.caption().len() * LINE + MARGIN + CELL
+        self.lattice().height() + self.caption().len() * LINE + MARGIN + CELL
     }
 
     fn draw(&self) -> String {
         let Picture { pieces, size, .. } = self.picture;
-        let height = size.height * CELL;
-        let mut out = match self.sheet {
+        let height = self.lattice().height();
+        let mut out = match self.sheet.filter(|_| self.lattice().is_plain()) {
             Some(sheet) => sheet.draw(pieces, size) + &self.headings(),
             None => self.board(),
         };
@@ -119,10 +124,20 @@ impl Panel<'_> {
     }
 
     fn board(&self) -> String {
-        let Picture { pieces, size, codes, marked, offered } = self.picture;
-        let (width, height) = (size.width * CELL, size.height * CELL);
-        let mut out = format!("<rect width=\"{width}\" height=\"{height}\" fill=\"{BOARD}\"/>\n");
-        out += &path(&squares(size, offered), &format!("fill=\"{AREA}\""));
+        let (Picture { pieces, size, form, codes, marked, offered, .. }, lattice) =
+            (self.picture, self.lattice());
+        let (width, height) = (lattice.width(), lattice.height());
+        let (mut out, lines) = if lattice.is_plain() {
+            (
+                format!("<rect width=\"{width}\" height=\"{height}\" fill=\"{BOARD}\"/>\n"),
+                rulings(size),
+            )
+        } else {
+            let cells: Vec<usize> = form.cells(size).filter_map(|cell| size.index(cell)).collect();
+            (path(&lattice.shapes(&cells), &format!("fill=\"{BOARD}\"")), lattice.shapes(&cells))
+        };
+        let unfilled = if lattice.is_plain() { "" } else { "fill=\"none\" " };
+        out += &path(&lattice.shapes(offered), &format!("fill=\"{AREA}\""));
         // Within an area, a stone's ring is enough.
         let (stones, area) =
             (stones(pieces), sort::gathered::<BTreeSet<usize>, _>(offered.iter().copied()));
@@ -130,13 +145,15 @@ impl Panel<'_> {
             |cell: usize| pieces.with_code(codes[cell]).and_then(|id| stones[id]).is_none();
         let needs_tint = |&cell: &usize| is_bare(cell) || !area.contains(&cell);
         let tinted: Vec<usize> = marked.iter().copied().filter(needs_tint).collect();
-        out += &path(&squares(size, &tinted), &format!("fill=\"{TINT}\""));
-        out += &path(&rulings(size), &format!("stroke=\"{GRID}\""));
+        out += &path(&lattice.shapes(&tinted), &format!("fill=\"{TINT}\""));
+        out += &path(&lines, &format!("{unfilled}stroke=\"{GRID}\""));
         let floors =
             (1..size.layers).map(|layer| format!("M0 {}h{width}", layer * size.rows() * CELL));
         out += &path(&floors.collect::<String>(), &format!("stroke=\"{INK}\" stroke-width=\"3\""));
-        let edge = format!("stroke=\"{AREA_EDGE}\" stroke-width=\"2\" stroke-linecap=\"square\"");
-        out += &path(&outline(size, offered), &edge);
+        let edge = format!(
+            "{unfilled}stroke=\"{AREA_EDGE}\" stroke-width=\"2\" stroke-linecap=\"square\""
+        );
+        out += &path(&lattice.outline(offered), &edge);
         out += &self.headings();
         out += &self.pieces();
         out += &self.marks();
@@ -144,33 +161,41 @@ impl Panel<'_> {
     }
 
     fn headings(&self) -> String {
-        let size = self.picture.size;
+        let (Picture { size, form, naming, .. }, lattice) = (self.picture, self.lattice());
         let mut out = format!("<g font-size=\"11\" fill=\"{FAINT}\" text-anchor=\"middle\">");
-        for col in 1..=size.width as i32 {
-            let (x, _) = centre(Cell::new(1, col));
-            out += &format!("<text x=\"{x}\" y=\"-9\">{}</text>", Naming::default().column(col));
+        let labels = form.column_labels(naming, size);
+        for (at, label) in &labels {
+            let (x, y) = lattice.centre(*at);
+            out += &format!(
+                "<text x=\"{x}\" y=\"{}\">{label}</text>",
+                y + if form.is_hex { 4 } else { 6 }
+            );
         }
         for row in 1..=size.height as i32 {
-            let (_, y) = centre(Cell::new(row, 1));
-            let (above, own) = size.cell((row as usize - 1) * size.width).in_layer();
-            let row = if size.has_layers() {
-                format!("{}.{}", own.row, above + 1)
-            } else {
-                row.to_string()
+            let is_bare = |cell: &Cell| {
+                form.is_hex && form.is_hole(*cell) && labels.iter().all(|(at, _)| at != cell)
             };
-            out += &format!("<text x=\"-14\" y=\"{}\">{row}</text>", y + 4);
+            let bare = (1..=size.width as i32).map(|col| Cell::new(row, col)).take_while(is_bare);
+            let (x, y) = lattice.centre(bare.last().unwrap_or(Cell::new(row, 0)));
+            let (above, own) = size.cell((row as usize - 1) * size.width).in_layer();
+            let label = match size.has_layers() {
+                true => format!("{}.{}", naming.row_label(size, own.row), above + 1),
+                false => naming.row_label(size, row),
+            };
+            out += &format!("<text x=\"{}\" y=\"{}\">{label}</text>", x + 1, y + 4);
         }
         out + "</g>\n"
     }
 
     /// Players are plain stones. Other pieces bear their letters, unless there is only one kind.
     fn pieces(&self) -> String {
-        let Picture { pieces, size, codes, .. } = self.picture;
+        let (Picture { pieces, size, form, codes, .. }, lattice) = (self.picture, self.lattice());
         let (letters, stones) = (letters(pieces), stones(pieces));
         let mut out = "<g font-size=\"13\" text-anchor=\"middle\">\n".to_owned();
-        for (index, &code) in codes.iter().enumerate() {
-            let (piece, (x, y)) =
-                (pieces.with_code(code).unwrap_or(0), centre(size.stacked().cell(index)));
+        for (index, &code) in
+            codes.iter().enumerate().filter(|(at, _)| !form.is_hole(size.cell(*at)))
+        {
+            let (piece, (x, y)) = (pieces.with_code(code).unwrap_or(0), lattice.centre_at(index));
             let text = letters[piece].map_or_else(|| symbol::text(code), String::from);
             let stone = stones[piece];
             if let Some(fill) = stone {
@@ -178,7 +203,7 @@ impl Panel<'_> {
                     "<circle cx=\"{x}\" cy=\"{y}\" r=\"11\" fill=\"{fill}\" stroke=\"{INK}\"/>\n"
                 );
             }
-            let is_alone = pieces.kinds.len() == 2 && !pieces.have_ranges();
+            let is_alone = pieces.all.len() == 2 && !pieces.have_ranges();
             let is_plain = stone.is_some() && (is_alone || pieces.players.contains(&piece));
             if !is_plain && (piece != 0 || text != ".") {
                 let fill = if matches!(stone, None | Some(WHITE | YELLOW)) { INK } else { PAPER };
@@ -195,9 +220,9 @@ impl Panel<'_> {
     }
 
     fn marks(&self) -> String {
-        let Picture { pieces, size, codes, marked, .. } = self.picture;
+        let (Picture { pieces, size, codes, marked, .. }, lattice) = (self.picture, self.lattice());
         let circle = |index: usize, style: &str| {
-            let (x, y) = centre(size.stacked().cell(index));
+            let (x, y) = lattice.centre_at(index);
             format!("<circle cx=\"{x}\" cy=\"{y}\" {style}/>\n")
         };
         let stones = stones(pieces);
@@ -208,8 +233,8 @@ impl Panel<'_> {
         let mut out: String = marked.iter().filter(is_stone).map(|&i| circle(i, &ring)).collect();
         let segment = |&found: &Match| {
             let end = cells_in_line(found).last().unwrap_or(found.start);
-            let stacked = |cell| size.stacked().cell(size.index(cell).unwrap_or(0));
-            let [(x, y), (to_x, to_y)] = [found.start, end].map(stacked).map(centre);
+            let centre = |cell| lattice.centre_at(size.index(cell).unwrap_or(0));
+            let [(x, y), (to_x, to_y)] = [found.start, end].map(centre);
             format!("M{x} {y}L{to_x} {to_y}")
         };
         let stroke = format!(
@@ -222,57 +247,23 @@ impl Panel<'_> {
     }
 }
 
-/// Each piece's colour. The first is the ground, and one with several codes shows only its code.
+/// Each piece's colour, which is its owner's. The first is the ground, and one with several codes shows only its code.
 fn stones(pieces: &Pieces) -> Vec<Option<&'static str>> {
-    let is_named = |colour: &str| pieces.kinds.iter().any(|piece| piece.name == colour);
+    let is_named = |colour: &str| pieces.all.iter().any(|piece| piece.name == colour);
     let unclaimed = STONES.iter().filter(|(colour, _)| !is_named(colour));
     let mut spare = unclaimed.chain(STONES.iter().cycle());
-    let is_stone = |id: &PieceId| *id != 0 && pieces.kinds[*id].code().is_some();
-    let others = (0..pieces.kinds.len()).filter(|id| !pieces.players.contains(id));
-    let mut stones = vec![None; pieces.kinds.len()];
+    let is_stone = |id: &PieceId| *id != 0 && pieces.all[*id].code().is_some();
+    let others = (0..pieces.all.len()).filter(|&id| pieces.owner(id).is_none());
+    let mut stones = vec![None; pieces.all.len()];
     for id in pieces.players.iter().copied().chain(others.filter(is_stone)) {
-        let own = STONES.iter().find(|(colour, _)| *colour == pieces.kinds[id].name);
+        let own = STONES.iter().find(|(colour, _)| *colour == pieces.all[id].name);
         stones[id] = own.or_else(|| spare.next()).map(|(_, fill)| *fill);
     }
-    stones
-}
-
-fn centre(cell: Cell) -> (usize, usize) {
-    (cell.col as usize * CELL - CELL / 2, cell.row as usize * CELL - CELL / 2)
-}
-
-fn corner(size: Size, index: usize) -> (usize, usize) {
-    (index % size.width * CELL, index / size.width * CELL)
+    (0..pieces.all.len()).map(|id| stones[pieces.owner(id).unwrap_or(id)]).collect()
 }
 
 fn path(data: &str, style: &str) -> String {
     if data.is_empty() { String::new() } else { format!("<path d=\"{data}\" {style}/>\n") }
-}
-
-fn rulings(size: Size) -> String {
-    let (width, height) = (size.width * CELL, size.height * CELL);
-    let across = (0..=size.height).map(|row| format!("M0 {}h{width}", row * CELL));
-    let down = (0..=size.width).map(|col| format!("M{} 0v{height}", col * CELL));
-    across.chain(down).collect()
-}
-
-fn squares(size: Size, cells: &[usize]) -> String {
-    let square = |(x, y)| format!("M{x} {y}h{CELL}v{CELL}h-{CELL}z");
-    cells.iter().map(|&index| square(corner(size, index))).collect()
-}
-
-/// The sides of `cells` that no two of them share.
-fn outline(size: Size, cells: &[usize]) -> String {
-    let mut sides = BTreeSet::new();
-    for &index in cells {
-        let (x, y) = corner(size, index);
-        for side in [(x, y, 'h'), (x, y + CELL, 'h'), (x, y, 'v'), (x + CELL, y, 'v')] {
-            if !sides.remove(&side) {
-                sides.insert(side);
-            }
-        }
-    }
-    sides.iter().map(|(x, y, way)| format!("M{x} {y}{way}{CELL}")).collect()
 }
 
 fn shortened(line: &str) -> String {

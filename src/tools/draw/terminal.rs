@@ -1,80 +1,131 @@
 //! A board as text. It always has colour codes: write it through `anstream`, which drops them
 //! for a pipe or `NO_COLOR`. Marks do not rely on colour.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Picture, letters};
-use crate::ir::{Naming, Size, symbol};
+use crate::ir::{Cell, symbol};
 use crate::support::sort;
 
 const COLOURS: [AnsiColor; 5] =
     [AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Magenta, AnsiColor::Green, AnsiColor::Red];
+const DIM: Style = Style::new().dimmed();
+const UNMARKED: [char; 2] = [' ', ' '];
 
+/// What stands in one cell, and the marks on both sides of it.
+struct Face {
+    text: String,
+    style: Style,
+    marks: [char; 2],
+}
+
+impl Face {
+    fn new(text: &str, style: Style) -> Face {
+        Face { text: text.replace(char::is_control, "?"), style, marks: UNMARKED }
+    }
+}
+
+/// A marked cell is in `[ ]`. One that is offered is a `+` if it has only the ground, and otherwise in `( )`.
 pub fn terminal(picture: Picture) -> String {
-    terminal_with(Naming::default(), picture)
-}
-
-pub fn terminal_with(naming: Naming, picture: Picture) -> String {
-    let Picture { pieces, size, codes, marked, offered } = picture;
+    let Picture { pieces, size, naming, codes, marked, offered, .. } = picture;
     let letters = letters(pieces);
-    let offered: BTreeSet<usize> = sort::gathered(offered.iter().copied());
+    let [marked, offered] =
+        [marked, offered].map(|cells| sort::gathered::<BTreeSet<usize>, _>(cells.iter().copied()));
+    let has_ground =
+        pieces.all[0].code().is_some() && pieces.with_code(symbol::of_char('+')).is_none();
     let face = |index: usize| {
-        let piece = pieces.with_code(codes[index]).unwrap_or(0);
-        let text = letters[piece]
-            .map_or_else(|| symbol::text(codes[index]), String::from)
-            .replace(char::is_control, "?");
-        match (piece, offered.contains(&index)) {
-            (0, true) => ("+".to_owned(), AnsiColor::Green.on_default()),
-            (0, _) if pieces.are_declared() => (text, Style::new().dimmed()),
-            (0, _) => (text, Style::new()),
-            _ => (text, COLOURS[(piece - 1) % COLOURS.len()].on_default().bold()),
-        }
-    };
-    lay_out(size, naming, &(0..size.cells()).map(face).collect::<Vec<_>>(), marked)
-}
-
-/// A text for each cell, with the same headings as a board.
-pub fn table(size: Size, texts: impl Iterator<Item = String>) -> String {
-    let face = |text: String| (text.replace(char::is_control, "?"), Style::new());
-    lay_out(size, Naming::default(), &texts.map(face).collect::<Vec<_>>(), &[])
-}
-
-fn lay_out(size: Size, naming: Naming, faces: &[(String, Style)], marked: &[usize]) -> String {
-    let headings: Vec<String> = (1..=size.width).map(|col| naming.column(col as i32)).collect();
-    let wide = faces
-        .iter()
-        .map(|(text, _)| text)
-        .chain(&headings)
-        .map(|text| text.width())
-        .max()
-        .unwrap_or(1);
-    let (margin, dim) = (size.rows().to_string().len(), Style::new().dimmed());
-
-    let mut is_marked = vec![false; size.cells()];
-    marked.iter().for_each(|&cell| is_marked[cell] = true);
-    let headings: Vec<String> =
-        headings.iter().map(|heading| format!("{heading:>wide$}")).collect();
-    let mut out = String::new();
-    for (row, faces) in faces.chunks(size.width).enumerate() {
-        if row.is_multiple_of(size.rows()) {
-            if size.has_layers() {
-                out += &format!("{dim}layer {}{dim:#}\n", row / size.rows() + 1);
+        let (piece, cell) = (pieces.with_code(codes[index]).unwrap_or(0), size.cell(index));
+        let text = letters[piece].map_or_else(|| symbol::text(codes[index]), String::from);
+        let is_between = naming.has_edges
+            && (naming.column_label(cell.col).is_empty()
+                || naming.row_label(size, cell.row).is_empty());
+        // A player's pieces all have one colour.
+        let colour =
+            COLOURS[pieces.owner(piece).unwrap_or(piece).saturating_sub(1) % COLOURS.len()];
+        let mut face = match piece {
+            0 if is_between => Face::new(" ", Style::new()),
+            0 if has_ground && offered.contains(&index) => {
+                Face::new("+", AnsiColor::Green.on_default())
             }
-            out += &format!("{:margin$}  {dim}{}{dim:#}\n", "", headings.join("  "));
+            0 if pieces.are_declared() => Face::new(&text, DIM),
+            0 => Face::new(&text, Style::new()),
+            _ => Face::new(&text, colour.on_default().bold()),
+        };
+        if marked.contains(&index) {
+            face.marks = ['[', ']'];
+        } else if offered.contains(&index) && (piece != 0 || !has_ground && !is_between) {
+            face.marks = ['(', ')'];
         }
-        let number = naming.row(size, (row % size.rows()) as i32 + 1);
-        let mut line = format!("{dim}{number:>margin$}{dim:#} ");
-        for (col, (text, style)) in faces.iter().enumerate() {
-            let padding = " ".repeat(wide - text.width());
-            let (open, close) =
-                if is_marked[row * size.width + col] { ('[', ']') } else { (' ', ' ') };
-            line += &format!("{open}{padding}{style}{text}{style:#}{close}");
+        face
+    };
+    lay_out(picture, &(0..size.cells()).map(face).collect::<Vec<_>>())
+}
+
+/// A text for each cell, laid out as the picture's board.
+pub fn table(picture: Picture, texts: impl Iterator<Item = String>) -> String {
+    lay_out(picture, &texts.map(|text| Face::new(&text, Style::new())).collect::<Vec<_>>())
+}
+
+fn lay_out(picture: Picture, faces: &[Face]) -> String {
+    let Picture { size, form, naming, .. } = picture;
+    let labels = form.column_labels(naming, size).into_iter();
+    let labels: BTreeMap<Cell, Face> =
+        sort::gathered(labels.map(|(at, text)| (at, Face::new(&text, DIM))));
+    let wide = faces.iter().chain(labels.values()).map(|face| face.text.width()).max().unwrap_or(1);
+    // Half a hexagon has to be a whole number of characters.
+    let pitch = if form.is_hex { (wide + 2).next_multiple_of(2) } else { wide + 2 };
+    let margin =
+        (1..=size.rows() as i32).map(|row| naming.row_label(size, row).len()).max().unwrap_or(1);
+
+    // Row 0 has the headings. Each line is given with its indentation.
+    let line = |above: usize, row: i32| {
+        let face = |col: usize| match Cell::new(row, col as i32 + 1) {
+            cell if row == 0 || form.is_hole(cell) => labels.get(&cell),
+            _ => Some(&faces[(above + row as usize - 1) * size.width + col]),
+        };
+        let lead = (0..size.width).take_while(|&col| form.is_hex && face(col).is_none()).count();
+        let label = if row == 0 { String::new() } else { naming.row_label(size, row) };
+        let mut text = format!("{DIM}{label:>margin$}{DIM:#} ");
+        for face in (lead..size.width).map(face) {
+            text +=
+                &face.map_or(" ".repeat(pitch), |Face { text, style, marks: [open, close] }| {
+                    let (padding, gap) =
+                        (" ".repeat(wide - text.width()), " ".repeat(pitch - wide - 2));
+                    format!("{open}{padding}{style}{text}{style:#}{close}{gap}")
+                });
         }
-        out += line.trim_end();
-        out.push('\n');
+        if naming.is_numbered && row > 0 && !size.has_layers() {
+            text += &key(picture, row);
+        }
+        (if form.is_hex { row as usize * pitch / 2 + lead * pitch } else { 0 }, text)
+    };
+    let mut out = String::new();
+    for layer in 0..size.layers.max(1) {
+        if size.has_layers() {
+            out += &format!("{DIM}layer {}{DIM:#}\n", layer + 1);
+        }
+        let lines: Vec<_> =
+            (0..=size.rows() as i32).map(|row| line(layer * size.rows(), row)).collect();
+        let least = lines.iter().map(|(indent, _)| *indent).min().unwrap_or(0);
+        out.extend(
+            lines.iter().map(|(indent, text)| {
+                format!("{}{}\n", " ".repeat(indent - least), text.trim_end())
+            }),
+        );
     }
     out
+}
+
+/// The numbers of one row's cells, which stand beside the board.
+fn key(Picture { size, form, naming, .. }: Picture, row: i32) -> String {
+    let wide = (size.cells() - form.holes.len()).to_string().len();
+    let number = |col: usize| match Cell::new(row, col as i32) {
+        cell if form.is_hole(cell) => " ".repeat(wide),
+        cell => format!("{:>wide$}", form.name(naming, size, cell)),
+    };
+    let numbers: Vec<String> = (1..=size.width).map(number).collect();
+    format!("  {DIM}| {}{DIM:#}", numbers.join(" ").trim_end())
 }

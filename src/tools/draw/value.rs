@@ -2,7 +2,7 @@
 
 use super::{Picture, table, terminal};
 use crate::diagnostic::counted;
-use crate::ir::{Cell, Code, Match, Type, Value, symbol};
+use crate::ir::{BoardForm, Cell, Code, Match, Naming, Type, Value, symbol};
 
 /// The longest side of a shape that is drawn.
 const SHAPE_SIDE: i32 = 200;
@@ -14,15 +14,15 @@ pub fn describe(value: &Value, ty: &Type, code: &Code) -> String {
         describe(part, types.get(index % types.len().max(1)).unwrap_or(&&Type::Unknown), code)
     };
     let joined = |parts: Vec<String>| parts.join(", ");
-    let [cell, direction]: [fn(Cell) -> String; 2] = match code.has_layers {
-        true => [Cell::with_layer, direction_in_layers],
-        false => [cell, direction],
-    };
+    let cell = |at: Cell| if code.has_layers { at.with_layer() } else { cell(at, &code.form) };
+    let direction =
+        |by: Cell| if code.has_layers { direction_in_layers(by) } else { direction(by) };
     match (value, ty) {
         (Value::Unit, _) => "nothing".to_owned(),
         (Value::Bool(value), _) => value.to_string(),
         (Value::Text(text), _) => format!("{text:?}"),
-        (&Value::Int(id), Type::Piece) => code.pieces.kinds[id as usize].name.clone(),
+        (&Value::Int(id), Type::Piece) => code.pieces.all[id as usize].name.clone(),
+        (&Value::Int(kind), Type::Kind) => code.pieces.kinds[kind as usize].name.clone(),
         (&Value::Int(own), Type::Symbol) if symbol::as_char(own).is_some() => {
             format!("{:?}", symbol::text(own))
         }
@@ -30,7 +30,7 @@ pub fn describe(value: &Value, ty: &Type, code: &Code) -> String {
         (&Value::Cell(offset), Type::Direction) => direction(offset),
         (&Value::Cell(at), _) => cell(at),
         (Value::Cells(cells), _) => {
-            let name = if *ty == Type::Shape { direction } else { cell };
+            let name = |own| if *ty == Type::Shape { direction(own) } else { cell(own) };
             format!("{{{}}}", joined(cells.iter().copied().map(name).collect()))
         }
         (Value::Field(values), _) => {
@@ -60,8 +60,14 @@ pub fn describe(value: &Value, ty: &Type, code: &Code) -> String {
     }
 }
 
-fn cell(cell: Cell) -> String {
-    if cell.row >= 1 && cell.col >= 1 { format!("@{}", cell.name()) } else { cell.to_string() }
+fn cell(cell: Cell, form: &BoardForm) -> String {
+    match form.size {
+        Some(size) if size.index(cell).is_some() => format!("@{}", form.naming.name(size, cell)),
+        None if cell.row >= 1 && cell.col >= 1 && form.naming == Naming::default() => {
+            format!("@{}", cell.name())
+        }
+        _ => cell.to_string(),
+    }
 }
 
 fn direction(offset: Cell) -> String {
@@ -107,17 +113,21 @@ pub fn show(value: &Value, ty: &Type, board: Option<Picture>, code: &Code) -> St
         (Value::Text(text), ..) => text.to_string(),
         (Value::Field(values), _, Some(board)) => {
             let face = |value: &Option<i64>| value.map_or("·".to_owned(), symbol::text);
-            return table(board.size, values.iter().map(face));
+            return table(board, values.iter().map(face));
         }
         (Value::Cells(offsets), Type::Shape, _) => {
             let drawing = shape(offsets).unwrap_or_else(|| describe(value, ty, code));
             format!("{}\n{drawing}", counted(offsets.len(), "direction"))
         }
         (Value::Cells(cells), _, Some(_)) => counted(cells.len(), "cell"),
-        (&Value::Int(id), Type::Piece, Some(board)) => {
-            let holds =
-                |&index: &usize| code.pieces.with_code(board.codes[index]) == Some(id as usize);
-            cells.extend((0..board.size.cells()).filter(holds).map(|index| board.size.cell(index)));
+        (&Value::Int(id), Type::Piece | Type::Kind, Some(board)) => {
+            let pieces = match ty {
+                Type::Kind => code.pieces.kinds[id as usize].pieces.clone(),
+                _ => code.pieces.standing_for(id as usize),
+            };
+            let piece_on = |cell| code.pieces.with_code(board.codes[board.size.index(cell)?]);
+            let holds = |&cell: &Cell| piece_on(cell).is_some_and(|own| pieces.contains(&own));
+            cells.extend(code.form.cells(board.size).filter(holds));
             format!("{}: {}", describe(value, ty, code), counted(cells.len(), "cell"))
         }
         _ => describe(value, ty, code),

@@ -97,7 +97,7 @@ fn plan<'m>(motif: &'m Motif, engine: &mut dyn Engine) -> Plan<'m> {
 
 impl Brush<'_> {
     fn matches(&self, ink: &Ink, code: i64) -> bool {
-        let is_piece = |id: &PieceId| self.pieces.kinds[*id].codes.contains(&code);
+        let is_piece = |id: &PieceId| self.pieces.all[*id].codes.contains(&code);
         match ink {
             Ink::Piece(id) => is_piece(id),
             Ink::Code(wanted) => code == *wanted,
@@ -111,7 +111,7 @@ impl Brush<'_> {
 
     fn code(&mut self, ink: &Ink, is_match: bool) -> i64 {
         let likely = match ink {
-            Ink::Piece(id) if self.dice.chance(30) => *self.pieces.kinds[*id].codes.start(),
+            Ink::Piece(id) if self.dice.chance(30) => *self.pieces.all[*id].codes.start(),
             Ink::Code(code) => *code,
             Ink::Own => self.own,
             _ => self.sheet.allowed.notable(self.dice),

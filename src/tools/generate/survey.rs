@@ -138,7 +138,7 @@ impl<'s> Survey<'s> {
             domains,
             counters,
             demands,
-            pieces: Allowed::new(pieces.kinds.iter().map(|piece| piece.codes.clone()))
+            pieces: Allowed::new(pieces.all.iter().map(|piece| piece.codes.clone()))
                 .filter(|_| pieces.are_declared()),
             characters: characters(&program.code),
         }

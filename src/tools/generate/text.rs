@@ -165,7 +165,7 @@ impl Writer<'_> {
                 Hole::Col(choice) => self.word(input.coordinates.counted(cell(choice), size)[2]),
                 Hole::Name(choice) => self.text(&size.name(cell(choice))),
                 Hole::Mover => {
-                    self.fixed_word(&symbol::text(*program.code.pieces.kinds[mover].codes.start()))
+                    self.fixed_word(&symbol::text(*program.code.pieces.all[mover].codes.start()))
                 }
             }
         }

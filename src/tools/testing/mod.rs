@@ -34,10 +34,10 @@ impl From<Fault> for Failure {
 }
 
 fn drawing(program: &Program, engine: &dyn Engine, marked: &[usize]) -> String {
-    let (pieces, size) = (&program.code.pieces, engine.size());
+    let size = engine.size();
     match size.height.max(size.width) {
         ..=DRAWN_SIDE => {
-            terminal(Picture { pieces, size, codes: &engine.board(), marked, offered: &[] })
+            terminal(Picture { marked, ..Picture::of(&program.code, size, &engine.board()) })
         }
         _ => format!("(the board is {size}, too large to draw)\n"),
     }

@@ -233,7 +233,10 @@ impl<'s> Script<'s> {
             problem = problem.at(ending.rule, "this rule ended the game");
         }
         let players = game.program().code.pieces.players.iter().map(|&id| game.name_of(id));
-        let results: Vec<&str> = players.chain(["draw", "ongoing"]).collect();
+        let results: Vec<&str> = players
+            .chain(["draw", "ongoing"])
+            .chain(game.can_be_lost().then_some("lost"))
+            .collect();
         if !results.contains(&expected.text.as_str()) {
             let results = listed(results.iter().map(|result| format!("`{result}`")), "or");
             problem = problem.help(format!("a result is {results}"));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engines::backend::Backend;
-use crate::ir::{Effects, Engine, Entry, Passage, Program, Role, Sides, Size, Type, Value, VarId};
+use crate::ir::{Effects, Engine, Entry, Passage, Program, Role, Sides, Size, Value, VarId};
 use crate::runtime::game::{Game, read_drawing};
 
 pub struct Stage {
@@ -59,11 +59,11 @@ impl Stage {
                 Some(rest) => {
                     let (rows, player) = rest.rsplit_once('\n').unwrap_or(("", rest));
                     let turn = game.player_called(player.trim());
-                    (rows, turn.map_err(|error| error.at(drawing.span, "in this drawing"))?)
+                    (rows, Some(turn.map_err(|error| error.at(drawing.span, "in this drawing"))?))
                 }
-                None => (text, game.mover()),
+                None => (text, None),
             };
-            let loaded = game.load_position(rows, Some(turn));
+            let loaded = game.load_position(rows, turn);
             loaded.map_err(|flaw| flaw.in_rules(drawing, &program.sources))?;
             return Ok(Self::new(backend, Holder::Game(Box::new(game))));
         }
@@ -74,7 +74,7 @@ impl Stage {
                     .at(drawing.span, "it is empty")
                     .help("draw each row on a line of its own")
             })?;
-        let codes = read_drawing(text, &program.code.pieces, size)
+        let codes = read_drawing(text, &program.code, backend.naming, size)
             .map_err(|flaw| flaw.in_rules(drawing, &program.sources))?;
         let mut stage = Self::new(backend, Holder::Engine(backend.engine(size)));
         stage.eval(program.setup)?;
@@ -119,7 +119,7 @@ impl Stage {
         }
         // A piece is shown as the cells that hold it.
         let expr = program.code.entry(entry);
-        let piece = (expr.ty == Type::Piece).then_some(expr.span);
+        let piece = expr.ty.is_piece_or_kind().then_some(expr.span);
         let span = effects.needs_board.or(piece).filter(|_| !self.has_board)?;
         let help = "give an input first; in a test, that is `input \"...\"` or `grid \"...\"`";
         lacking("there is no board yet".to_owned(), span, help)

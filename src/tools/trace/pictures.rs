@@ -19,14 +19,13 @@ fn heading(program: &Program, case: u64, caption: &str) -> String {
 
 pub fn change_drawing(program: &Program, change: &Change) -> String {
     let Change { case, caption, size, codes, changed } = change;
-    let pieces = &program.code.pieces;
-    let board = terminal(Picture { pieces, size: *size, codes, marked: changed, offered: &[] });
+    let board = terminal(Picture { marked: changed, ..Picture::of(&program.code, *size, codes) });
     format!("{}\n{board}", heading(program, *case, caption))
 }
 
 fn picture<'p>(program: &'p Program, answer: &'p Answer) -> Picture<'p> {
     let Answer { size, codes, found, area, .. } = answer;
-    Picture { pieces: &program.code.pieces, size: *size, codes, marked: found, offered: area }
+    Picture { marked: found, offered: area, ..Picture::of(&program.code, *size, codes) }
 }
 
 fn answer_in_words(printed: &str) -> String {
@@ -63,10 +62,13 @@ pub fn answer_drawing(program: &Program, answer: &Answer) -> String {
     if !program.has_board() {
         return heading(program, answer.case, &caption) + "\n";
     }
-    // The mark for an area would hide the first piece, unless that is just a dot.
-    let has_ground = letters(&program.code.pieces)[0] == Some('.');
-    let picture = picture(program, answer);
-    let board = terminal(if has_ground { picture } else { Picture { offered: &[], ..picture } });
+    // An area is shown only on ground that is just a dot, as marks round the rest would swamp the answer.
+    let pieces = &program.code.pieces;
+    let is_dot = |&cell: &usize| pieces.all[0].code() == Some(answer.codes[cell]);
+    let has_dots = letters(pieces)[0] == Some('.');
+    let offered: Vec<usize> =
+        answer.area.iter().copied().filter(|cell| has_dots && is_dot(cell)).collect();
+    let board = terminal(Picture { offered: &offered, ..picture(program, answer) });
     format!("{}\n{board}", heading(program, answer.case, &caption))
 }
 

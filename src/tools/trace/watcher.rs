@@ -69,8 +69,12 @@ impl Watcher {
     }
 
     fn move_caption(&self, rule: &MoveRule, vars: &[Value]) -> String {
-        let mover = &self.program.code.pieces.kinds[vars[VarId::MOVER.0].as_int() as usize].name;
-        let cells = rule.choices.iter().map(|choice| self.size.name(vars[choice.var.0].as_cell()));
+        let mover = &self.program.code.pieces.all[vars[VarId::MOVER.0].as_int() as usize].name;
+        let form = &self.program.code.form;
+        let cells = rule
+            .choices
+            .iter()
+            .map(|choice| form.name(form.naming, self.size, vars[choice.var.0].as_cell()));
         let cells = cells.collect::<Vec<_>>().join("-");
         format!("move {}: {mover}, {} {cells}", self.moves, rule.name).trim_end().to_owned()
     }

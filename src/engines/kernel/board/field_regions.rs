@@ -88,7 +88,7 @@ impl<P: Passed> Maker<P> {
                 kernel(move |m, from, to| grid.compare(m, m.globals()[CODES], op, from[0], to))
             }
             Term::Board => kernel(move |m, from, to| {
-                let kinds = &grid.state.pieces.kinds;
+                let kinds = &grid.state.pieces.all;
                 meter::tick(kinds.len() * P::PASS / 2);
                 let wanted =
                     (0..kinds.len()).filter(|&id| op.holds(*kinds[id].codes.start(), from[0]));

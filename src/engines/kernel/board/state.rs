@@ -53,7 +53,7 @@ impl State {
     /// The words of all the planes of a small board.
     #[inline(always)]
     fn small_planes<'m>(&self, m: &'m mut Machine) -> &'m mut [i64] {
-        &mut m.globals_mut()[1..][..self.pieces.kinds.len() * self.width]
+        &mut m.globals_mut()[1..][..self.pieces.all.len() * self.width]
     }
 
     #[inline(always)]
@@ -78,7 +78,7 @@ impl State {
     #[inline(always)]
     fn piece_at(&self, m: &Machine, cell: usize) -> PieceId {
         let is_there = |&piece: &usize| self.word(m, piece, cell / 64) >> (cell % 64) & 1 == 1;
-        (1..self.pieces.kinds.len()).find(is_there).unwrap_or(0)
+        (1..self.pieces.all.len()).find(is_there).unwrap_or(0)
     }
 
     pub fn codes(&self, m: &Machine) -> Vec<i64> {
@@ -87,7 +87,7 @@ impl State {
             return m.heap.field(m.globals()[CODES]).values().to_vec();
         }
         let mut codes = vec![0; self.size.cells()];
-        for (id, piece) in self.pieces.kinds.iter().enumerate() {
+        for (id, piece) in self.pieces.all.iter().enumerate() {
             for (word, codes) in codes.chunks_mut(64).enumerate() {
                 let mut bits = self.word(m, id, word);
                 while bits != 0 {
@@ -101,7 +101,7 @@ impl State {
 
     /// `all` has the words of the whole board.
     pub fn clear(&self, m: &mut Machine, all: &[u64]) {
-        for piece in 0..self.pieces.kinds.len() {
+        for piece in 0..self.pieces.all.len() {
             self.set_plane(m, piece, if piece == 0 { all } else { &[] });
         }
         if self.has_codes {
@@ -112,9 +112,9 @@ impl State {
 
     /// Every code must be some piece's.
     pub fn load_codes(&self, m: &mut Machine, codes: Vec<i64>) {
-        meter::tick(codes.len() * self.pieces.kinds.len());
+        meter::tick(codes.len() * self.pieces.all.len());
         let mut words = Vec::with_capacity(self.words_per_plane());
-        for (id, piece) in self.pieces.kinds.iter().enumerate() {
+        for (id, piece) in self.pieces.all.iter().enumerate() {
             words.clear();
             words.extend(codes.chunks(64).map(|chunk| {
                 chunk
@@ -132,17 +132,17 @@ impl State {
     pub fn load_planes(&self, m: &mut Machine, words: &[u64]) {
         let each = self.words_per_plane();
         if self.is_large {
-            let pieces = 0..self.pieces.kinds.len();
+            let pieces = 0..self.pieces.all.len();
             return pieces.for_each(|id| self.set_plane(m, id, &words[id * each..][..each]));
         }
         let planes = self.small_planes(m);
         planes.iter_mut().zip(words).for_each(|(own, &word)| *own = word as i64);
         let on_board = (u64::MAX >> (64 * each - self.size.cells())) as i64;
-        (1..=self.pieces.kinds.len()).for_each(|piece| planes[piece * each - 1] &= on_board);
+        (1..=self.pieces.all.len()).for_each(|piece| planes[piece * each - 1] &= on_board);
     }
 
     pub fn save(&self, m: &Machine, words: &mut Vec<u64>) {
-        let (globals, pieces) = (m.globals(), self.pieces.kinds.len());
+        let (globals, pieces) = (m.globals(), self.pieces.all.len());
         if self.has_codes {
             words.extend(m.heap.field(globals[CODES]).values().iter().map(|&code| code as u64));
         } else if self.is_large {
@@ -169,12 +169,12 @@ impl State {
     /// Writes one cell. `code` must be one of the piece's.
     #[inline]
     pub fn put(&self, m: &mut Machine, cell: usize, piece: PieceId, code: i64) {
-        meter::tick(self.pieces.kinds.len());
+        meter::tick(self.pieces.all.len());
         if self.is_large {
             self.move_large(m, cell, piece);
         } else {
             let (planes, word, bit) = (self.small_planes(m), cell / 64, 1 << (cell % 64));
-            (0..self.pieces.kinds.len()).for_each(|id| planes[id * self.width + word] &= !bit);
+            (0..self.pieces.all.len()).for_each(|id| planes[id * self.width + word] &= !bit);
             planes[piece * self.width + word] |= bit;
         }
         if self.has_codes {
@@ -201,13 +201,13 @@ impl State {
         let planes = self.small_planes(m);
         meter::tick(planes.len() / 2);
         for (word, &bits) in region.iter().enumerate() {
-            (0..self.pieces.kinds.len()).for_each(|id| planes[id * region.len() + word] &= !bits);
+            (0..self.pieces.all.len()).for_each(|id| planes[id * region.len() + word] &= !bits);
             planes[piece * region.len() + word] |= bits;
         }
     }
 
     fn paint_large(&self, m: &mut Machine, region: &Sparse, piece: PieceId) {
-        for id in 0..self.pieces.kinds.len() {
+        for id in 0..self.pieces.all.len() {
             let plane = m.heap.region(m.globals()[1 + id]);
             let painted = if id == piece { plane.or(region) } else { plane.minus(region) };
             replace(m, 1 + id, Body::Region(painted));

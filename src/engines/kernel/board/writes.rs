@@ -34,7 +34,7 @@ impl Content {
     fn at(self, state: &State, m: &Machine, word: i64, cell: usize) -> Applied<(PieceId, i64)> {
         let code = match self {
             Content::Piece => {
-                let code = state.pieces.kinds[word as usize].code();
+                let code = state.pieces.all[word as usize].code();
                 return Ok((word as usize, code.ok_or(FaultKind::SeveralCodes)?));
             }
             Content::Code => word,

@@ -36,12 +36,15 @@ mod tests;
 mod text;
 pub mod walk;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::Applied;
 use super::store::layout::Layout;
 use super::store::machine::{Fused, Kernel, Machine, kernel};
 use super::store::order;
+use super::store::plain::export;
 use super::store::table::{ANY, Schema, Table};
-use crate::ir::{Expr, FaultKind, Op, Pieces, Size, Type};
+use crate::ir::{Expr, FaultKind, Op, Pieces, Size, Term, Type, meter};
 use crate::support::limits;
 
 /// `None` unless a kernel of this module gives the value of `expr`.
@@ -49,10 +52,32 @@ pub fn fuse<'e>(expr: &'e Expr, size: Size, pieces: &Pieces) -> Option<Fused<'e>
     if matches!((expr.op(), &expr.ty), (Op::Print | Op::Show(_), _) | (Op::Concat, Type::Text)) {
         return Some(template::fuse(expr, size, pieces));
     }
+    if let Term::Fingerprint(tuple) = expr.term() {
+        return Some(Fused::plain(expr, fingerprint(tuple.ty.clone(), size)));
+    }
     let run = text::operation(expr, pieces)
         .or_else(|| tables::operation(expr, size))
         .or_else(|| lists::operation(expr, size))?;
     Some(Fused::plain(expr, run))
+}
+
+/// The hash of the tables is quick but weak, and here no comparison follows it.
+fn fingerprint(ty: Type, size: Size) -> Kernel {
+    let holds_objects = !Layout::of(&ty, size).handles.is_empty();
+    metered(move |m, from, to| {
+        let mut hasher = DefaultHasher::new();
+        if holds_objects {
+            let value = export(m, from, &ty);
+            // Comparing it with itself pays for every part of it.
+            let _ = value.cmp(&value);
+            value.hash(&mut hasher);
+        } else {
+            meter::tick(2 * from.len());
+            from.hash(&mut hasher);
+        }
+        to[0] = hasher.finish() as i64;
+        Ok(())
+    })
 }
 
 /// (a, b) -> (-1, 0 or 1)

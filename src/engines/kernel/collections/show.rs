@@ -28,10 +28,10 @@ impl Form {
     pub fn of(ty: &Type, size: Size, pieces: &Pieces) -> Form {
         let inner = |ty: &Type| Box::new(Form::of(ty, size, pieces));
         match ty {
-            Type::Int | Type::Unknown => Form::Number,
+            Type::Int | Type::Kind | Type::Unknown => Form::Number,
             Type::Bool => Form::Truth,
             Type::Symbol => Form::Symbol,
-            Type::Piece => Form::Piece(pieces.kinds.iter().map(Piece::code).collect()),
+            Type::Piece => Form::Piece(pieces.all.iter().map(Piece::code).collect()),
             Type::Text => Form::Text,
             Type::Cell | Type::Direction => Form::Parts(vec![(0, Form::Number), (1, Form::Number)]),
             Type::List(item) => Form::List(inner(item)),

@@ -41,7 +41,7 @@ pub fn operation(expr: &Expr, pieces: &Pieces) -> Option<Kernel> {
             Ok(new_text(m, cell.name()))
         },
         (Op::Name, _) => {
-            let names: Vec<String> = pieces.kinds.iter().map(|piece| piece.name.clone()).collect();
+            let names: Vec<String> = pieces.all.iter().map(|piece| piece.name.clone()).collect();
             return Some(kernel(move |m, from, to| {
                 to[0] = new_text(m, names[from[0] as usize].clone());
                 Ok(())

@@ -45,12 +45,12 @@ impl Lowerer<'_> {
             self.load(&[code], codes, index, done);
             self.b.place(done);
             let ends =
-                pieces.kinds.iter().flat_map(|piece| [*piece.codes.start(), *piece.codes.end()]);
+                pieces.all.iter().flat_map(|piece| [*piece.codes.start(), *piece.codes.end()]);
             self.b.narrow(code, (ends.clone().min().unwrap_or(0), ends.max().unwrap_or(0)));
             return code;
         }
         let codes: Regs =
-            pieces.kinds.iter().map(|piece| self.b.constant(*piece.codes.start())).collect();
+            pieces.all.iter().map(|piece| self.b.constant(*piece.codes.start())).collect();
         (1..codes.len()).fold(codes[0], |earlier, id| {
             let piece = self.b.constant(id as i64);
             let is_there = self.plane_bit(piece, index);
@@ -110,8 +110,9 @@ impl Lowerer<'_> {
     }
 
     fn piece_with_code(&mut self, code: Reg, span: Span) -> Reg {
-        let (kinds, none) = (&self.setting.plan.code.pieces.kinds, self.b.constant(-1));
-        let piece = kinds.iter().enumerate().rev().fold(none, |later, (id, piece)| {
+        let (kinds, none) = (&self.setting.plan.code.pieces.all, self.b.constant(-1));
+        let with_code = kinds.iter().enumerate().filter(|(_, piece)| !piece.codes.is_empty());
+        let piece = with_code.rev().fold(none, |later, (id, piece)| {
             let (is_it, id) = (
                 self.b.compare_with(Test::Equal, code, *piece.codes.start()),
                 self.b.constant(id as i64),
@@ -130,7 +131,9 @@ impl Lowerer<'_> {
 
     /// Gives `piece` some bits of the word that has the cell at `index`.
     fn paint(&mut self, index: Reg, bits: Reg, piece: Reg) {
-        let others = (0..self.setting.plan.code.pieces.kinds.len() as i64)
+        let all = &self.setting.plan.code.pieces.all;
+        let others = (0..all.len() as i64)
+            .filter(|&id| !all[id as usize].codes.is_empty())
             .filter(|&id| self.b.known(piece) != Some(id));
         let others: Vec<i64> = others.collect();
         let changes =

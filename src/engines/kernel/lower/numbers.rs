@@ -186,7 +186,7 @@ impl Lowerer<'_> {
     }
 
     fn by_piece(&mut self, piece: Reg, entry: impl Fn(PieceId, &Piece) -> i64) -> Reg {
-        let kinds = self.setting.plan.code.pieces.kinds.iter().enumerate();
+        let kinds = self.setting.plan.code.pieces.all.iter().enumerate();
         self.look_up(piece, &kinds.map(|(id, kind)| entry(id, kind)).collect::<Vec<_>>())
     }
 

@@ -168,8 +168,8 @@ impl Lowerer<'_> {
                 let pieces = &self.setting.plan.code.pieces;
                 (*unkept(left).op() == Op::Board && !pieces.have_ranges()).then_some(())?;
                 let bound = self.word(right);
-                self.planes_where(0..pieces.kinds.len(), &mut |this, piece| {
-                    let code = this.b.constant(*pieces.kinds[piece].codes.start());
+                self.planes_where(0..pieces.all.len(), &mut |this, piece| {
+                    let code = this.b.constant(*pieces.all[piece].codes.start());
                     this.compare_words(op, code, bound)
                 })
             }

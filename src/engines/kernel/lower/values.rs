@@ -196,6 +196,7 @@ impl Lowerer<'_> {
             | Term::Number(_)
             | Term::Ordinal(_)
             | Term::ParseSymbol(_)
+            | Term::Fingerprint(_)
             | Term::Name(_)
             | Term::Show { .. }
             | Term::Concat { .. }

@@ -26,7 +26,7 @@ impl Homes {
     pub const PLANES: usize = 1;
 
     pub fn new(plan: &Plan, size: Size) -> Homes {
-        let filled = Homes::PLANES + plan.code.pieces.kinds.len() * region_words(size).unwrap_or(1);
+        let filled = Homes::PLANES + plan.code.pieces.all.len() * region_words(size).unwrap_or(1);
         let mut words = filled + 2;
         let mut home = |ty: &Type| {
             let start = words;
@@ -62,7 +62,7 @@ impl<'s> Lowerer<'s> {
         let bounds = match ty {
             Type::Tuple(parts) => return parts.iter().flat_map(|part| self.fresh(part)).collect(),
             Type::Bool => (0, 1),
-            Type::Piece => (0, limits::PIECES as i64),
+            Type::Piece | Type::Kind => (0, limits::PIECES as i64),
             Type::Cell | Type::Direction | Type::Match => NEAR,
             _ => ANY,
         };
@@ -106,7 +106,7 @@ impl<'s> Lowerer<'s> {
         let pieces = &self.setting.plan.code.pieces;
         let codes = pieces.have_ranges().then_some(Type::Field);
         let start = if codes.is_some() { Homes::CODES } else { Homes::PLANES };
-        let parts = codes.into_iter().chain(pieces.kinds.iter().map(|_| Type::Region));
+        let parts = codes.into_iter().chain(pieces.all.iter().map(|_| Type::Region));
         Some((start, Type::Tuple(parts.collect())))
     }
 

@@ -3,7 +3,7 @@
 //! | Type | Words |
 //! |---|---|
 //! | a step | none |
-//! | a number, truth value, symbol or piece | one |
+//! | a number, truth value, symbol, piece or kind | one |
 //! | a cell or a direction | its row, then its column |
 //! | a range | its two ends |
 //! | a match | its start, its direction and its length |
@@ -48,7 +48,9 @@ fn visit_parts(ty: &Type, size: Size, visit: &mut dyn FnMut(Part)) {
     use Part::*;
     let parts: &[Part] = match ty {
         Type::Unit => &[],
-        Type::Unknown | Type::Bool | Type::Int | Type::Symbol | Type::Piece => &[Number],
+        Type::Unknown | Type::Bool | Type::Int | Type::Symbol | Type::Piece | Type::Kind => {
+            &[Number]
+        }
         Type::Cell => &[Row, Col],
         Type::Direction | Type::Range => &[Number, Number],
         Type::Match => &[Row, Col, Number, Number, Number],

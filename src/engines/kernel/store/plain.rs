@@ -83,7 +83,7 @@ pub fn export(m: &Machine, words: &[i64], ty: &Type) -> Value {
     match ty {
         Type::Unit | Type::Unknown => Value::Unit,
         Type::Bool => Value::Bool(words[0] != 0),
-        Type::Int | Type::Symbol | Type::Piece => Value::Int(words[0]),
+        Type::Int | Type::Symbol | Type::Piece | Type::Kind => Value::Int(words[0]),
         Type::Cell | Type::Direction => Value::Cell(cell_at(words)),
         Type::Match => Value::Match(match_at(words)),
         Type::Range => Value::Range(words[0], words[1]),

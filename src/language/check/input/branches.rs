@@ -105,7 +105,7 @@ fn blank(ty: &Type) -> Value {
         Type::Set(_) => Value::Set(Default::default()),
         Type::Map(..) => Value::Map(Default::default()),
         Type::Tuple(_) => Value::list(ty.inner().into_iter().map(blank)),
-        Type::Int | Type::Symbol | Type::Piece => Value::Int(0),
+        Type::Int | Type::Symbol | Type::Piece | Type::Kind => Value::Int(0),
         // None of these can be read in a branch.
         Type::Unknown | Type::Unit | Type::Field | Type::SymbolField | Type::Match => Value::Unit,
     }

@@ -29,6 +29,9 @@ pub fn usage(keyword: &str, site: &ErrorSite) -> Option<Construct> {
         ("run", None) => ("this `run`", "`run { print count(black) }`"),
         ("input", None) => ("this `input`", "`input { n in 1..100; grid n by n }`"),
         ("move", None) => ("this `move`", "`move place(spot in empty) { spot -> mover }`"),
+        ("chance", None) => ("this `chance`", "`chance roll(n in 1..6) weight 1 { die = n }`"),
+        ("coordinates", None) => ("these `coordinates`", "`coordinates bottom, no-i`"),
+        ("position", None) => ("this `position`", "`position(moves = 0) { clock = moves }`"),
         ("when", None) => (
             "this `when` rule",
             "`when moved and count(mine) > 9: mover wins` or `when stuck: draw`",
@@ -176,10 +179,15 @@ fn wanted(site: &ErrorSite) -> Vec<String> {
                 continue;
             }
             Rule::lparen | Rule::lbracket | Rule::dot | Rule::kw_with if follows_value => continue,
+            // These begin rare parts, and would bury what is likely to be missing.
+            Rule::kw_hex | Rule::kw_without | Rule::kw_unless => continue,
+            Rule::kw_as if site.keyword() == "move" => continue,
+            Rule::kw_by if site.keyword() == "when" => continue,
             Rule::label | Rule::named_part if starts_value => continue,
             Rule::label | Rule::named_part => "a part such as `size: 3`",
             Rule::part_name => "a name",
             Rule::name | Rule::binder | Rule::setting | Rule::choice | Rule::read => "a name",
+            Rule::habit => "a word such as `bottom`",
             Rule::size => "a size",
             Rule::text | Rule::long_text => "text in quotes",
             Rule::line_end | Rule::EOI => "the end of the line",

@@ -5,9 +5,27 @@ use std::ops::Range;
 use super::brackets::{are_balanced, open_after};
 use super::lexer::{Kind, Token};
 
-pub const DECLARATIONS: [&str; 17] = [
-    "board", "def", "extends", "finally", "generate", "input", "move", "option", "override",
-    "pieces", "players", "require", "run", "setup", "test", "var", "when",
+pub const DECLARATIONS: [&str; 20] = [
+    "board",
+    "chance",
+    "coordinates",
+    "def",
+    "extends",
+    "finally",
+    "generate",
+    "input",
+    "move",
+    "option",
+    "override",
+    "pieces",
+    "players",
+    "position",
+    "require",
+    "run",
+    "setup",
+    "test",
+    "var",
+    "when",
 ];
 
 /// Cuts a file of `length` bytes wherever a declaration plainly starts.
@@ -36,7 +54,8 @@ pub fn declarations(tokens: &[Token], length: usize) -> Vec<Range<usize>> {
 }
 
 fn may_be_step(token: &Token, next: &Token) -> bool {
-    matches!(token.text, "var" | "require") || token.text == "input" && next.kind == Kind::Text
+    matches!(token.text, "var" | "require" | "position" | "chance" | "coordinates")
+        || token.text == "input" && next.kind == Kind::Text
 }
 
 /// Whether the bracket at `index` holds steps, as opposed to a set or a pattern's count.

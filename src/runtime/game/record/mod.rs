@@ -6,9 +6,11 @@ mod sgf;
 
 use std::ops::Range;
 
+use super::loading::Given;
 use super::words::{is_blank, lines, split};
 use super::{Flaw, Game, Move};
 use crate::diagnostic::Diagnostic;
+use crate::engines::backend::Backend;
 use crate::ir::{Cell, PieceId, Size};
 
 /// One game, as places in the text that it was read from.
@@ -17,6 +19,8 @@ pub struct Record {
     pub first_line: Range<usize>,
     /// The board that it was played on, if it says.
     pub size: Option<Size>,
+    /// As `--set` would take it.
+    pub komi: Option<String>,
     parts: Vec<RecordPart>,
 }
 
@@ -64,7 +68,7 @@ fn bad_record(message: impl Into<String>, help: &str, bytes: Range<usize>) -> Fl
 
 impl Record {
     fn new(first_line: Range<usize>) -> Self {
-        Self { first_line, size: None, parts: Vec::new() }
+        Self { first_line, size: None, komi: None, parts: Vec::new() }
     }
 
     fn unreadable(&mut self, bytes: Range<usize>, message: &str, help: &str) {
@@ -119,7 +123,12 @@ impl RecordPart {
                 let (mut codes, mut last) = (game.board(), start..start);
                 for ([first, end], colour, bytes) in blocks {
                     let piece = colour.map_or(0, |colour| colour.player(game));
-                    let code = *game.program().code.pieces.kinds[piece].codes.start();
+                    let pieces = &game.program().code.pieces;
+                    let own = pieces
+                        .standing_for(piece)
+                        .first()
+                        .map(|&own| *pieces.all[own].codes.start());
+                    let code = own.unwrap_or(pieces.blank);
                     for row in first.row.min(end.row)..=first.row.max(end.row) {
                         for col in first.col.min(end.col)..=first.col.max(end.col) {
                             codes[place(game, Cell::new(row, col), bytes)?] = code;
@@ -127,8 +136,9 @@ impl RecordPart {
                     }
                     last = bytes.clone();
                 }
-                let turn = turn.map_or(game.mover(), |colour| colour.player(game));
-                let Err(problem) = game.set_position(&codes, turn) else { return Ok(last.end) };
+                let turn = turn.map(|colour| colour.player(game));
+                let given = Given { codes, turn, fields: Vec::new() };
+                let Err(problem) = game.set_position(given) else { return Ok(last.end) };
                 return Err(Flaw::new(problem, last, "in this position"));
             }
             RecordPart::Turn(colour, bytes) => {
@@ -157,7 +167,7 @@ fn place(game: &Game, cell: Cell, bytes: &Range<usize>) -> Result<usize, Flaw> {
 }
 
 /// The games in a decoded text. A game that cannot be read says so when it is played.
-pub fn records(text: &str) -> Vec<Record> {
+pub fn records(text: &str, backend: &Backend) -> Vec<Record> {
     let lines: Vec<Range<usize>> =
         lines(text).filter(|line| !text[line.clone()].starts_with('#')).collect();
     let Some(first) = lines.first() else { return Vec::new() };
@@ -170,7 +180,8 @@ pub fn records(text: &str) -> Vec<Record> {
         record.unreadable(sign, &format!("this looks like {format}, which I cannot read"), help);
         vec![record]
     } else if start.starts_with(['[', '{', ';', '%']) && lines.iter().any(is_tag) {
-        pgn::records(text)
+        let mut rules = backend.program.game.iter().flat_map(|game| &game.moves);
+        pgn::records(text, backend.naming.is_numbered || rules.any(|rule| rule.spelling.is_some()))
     } else if start.starts_with('(') {
         sgf::records(text, first.start)
     } else if start.starts_with(psq::HEADING) {

@@ -6,6 +6,8 @@ use super::{Record, RecordPart};
 use crate::runtime::game::words::{end_of_value, is_blank};
 
 const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+/// No move looks like these, even where cells are numbered.
+const PLAIN_SCORES: [&str; 4] = ["2-0", "0-2", "1-1", "½-½"];
 
 struct Reader<'t> {
     text: &'t str,
@@ -16,11 +18,14 @@ struct Reader<'t> {
     is_open: bool,
     /// Where each variation that is still open began.
     variations: Vec<usize>,
+    /// `11-15` or `0-0` is a move in this game, and so never a score.
+    has_numbers_in_moves: bool,
 }
 
-pub fn records(text: &str) -> Vec<Record> {
+pub fn records(text: &str, has_numbers_in_moves: bool) -> Vec<Record> {
     let (records, first_tag, variations) = Default::default();
-    let (mut reader, mut at) = (Reader { text, records, first_tag, is_open: false, variations }, 0);
+    let (mut reader, mut at) =
+        (Reader { text, records, first_tag, is_open: false, variations, has_numbers_in_moves }, 0);
     let mut starts_line = true;
     while let Some(first) = text[at..].chars().next() {
         let end = match first {
@@ -104,11 +109,13 @@ impl Reader<'_> {
         let end = second + rest.find(|c| is_blank(c) || "{;()[$".contains(c)).unwrap_or(rest.len());
         let word = self.text[at..end].trim_end_matches(['!', '?', '+', '#']);
         let is_glyph = word.strip_prefix('$').is_some_and(|number| number.parse::<u8>().is_ok());
-        if !self.variations.is_empty() || is_glyph {
+        if !self.variations.is_empty() || is_glyph || word == "e.p." {
             return end;
         }
         let bare = word.trim_start_matches(['.', '…']);
-        if RESULTS.contains(&word) || is_score(word) && self.may_end_at(end) {
+        let is_score =
+            if self.has_numbers_in_moves { PLAIN_SCORES.contains(&word) } else { is_score(word) };
+        if RESULTS.contains(&word) || is_score && self.may_end_at(end) {
             self.is_open = false;
         } else if !bare.is_empty() {
             let end = at + word.len();
@@ -118,7 +125,7 @@ impl Reader<'_> {
         end
     }
 
-    /// A score could also be a move between numbered cells, so it must be the last word of its game.
+    /// A score must be the last word of its game.
     fn may_end_at(&self, end: usize) -> bool {
         let last = self.records.last().and_then(|record| record.parts.last());
         let is_move_due =

@@ -84,6 +84,11 @@ fn add_property(record: &mut Record, name: &str, text: &str, bytes: Range<usize>
             record.size = sides.and_then(|(height, width)| Size::checked(height, width));
             record.size.is_some()
         }
+        "KM" => {
+            let komi = value.replace(',', ".").parse::<f64>().ok();
+            record.komi = komi.map(|komi| komi.to_string());
+            komi.is_some() || value.is_empty()
+        }
         "AB" | "AW" | "AE" => {
             let corners = point(first).zip(point(second));
             let block = corners.map(|corners| (corners.into(), colour(&name[1..]), bytes.clone()));
@@ -100,7 +105,7 @@ fn add_property(record: &mut Record, name: &str, text: &str, bytes: Range<usize>
         }
     };
     if !is_read {
-        let help = "it is written like `SZ[15]`, `AB[hh][aa:cc]` or `PL[W]`";
+        let help = "it is written like `SZ[15]`, `KM[6.5]`, `AB[hh][aa:cc]` or `PL[W]`";
         record.unreadable(bytes, &format!("I cannot read this value of `{name}`"), help);
     }
 }

@@ -40,7 +40,7 @@ impl Tactics {
         Self { side, effort, deadline, killers: Default::default() }
     }
 
-    /// A move of the side's with which it wins within `plies`, whatever the others do.
+    /// A move of the side's with which it wins within `plies`, whatever chance and the others do.
     pub fn winning_move(
         &mut self,
         game: &mut Game,
@@ -66,7 +66,8 @@ impl Tactics {
                 moves.swap(first, first + at);
             }
         }
-        let (here, is_own_turn) = (game.snapshot(), self.side.has(game.mover()));
+        let (here, is_own_turn) =
+            (game.snapshot(), self.side.has(game.mover()) && !game.is_chance());
         for chosen in moves {
             game.play(chosen)?;
             let wins = self.wins(game, plies - 1)?;

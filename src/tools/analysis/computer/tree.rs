@@ -121,7 +121,7 @@ impl Tree {
     fn descend(&mut self, game: &mut Game, stream: &mut Stream) -> Result<(), Diagnostic> {
         self.path.clear();
         let mut node = 0;
-        while let Some(edge) = self.select(&self.nodes[node]) {
+        while let Some(edge) = self.next_edge(node, game, stream)? {
             self.path.push((node, edge));
             game.play(self.edges[edge].chosen)?;
             if let Some(ending) = game.ending() {
@@ -138,6 +138,21 @@ impl Tree {
             node = self.edges[edge].child as usize;
         }
         Ok(())
+    }
+
+    fn next_edge(
+        &mut self,
+        node: usize,
+        game: &mut Game,
+        stream: &mut Stream,
+    ) -> Result<Option<usize>, Diagnostic> {
+        let node = &self.nodes[node];
+        if !game.is_chance() {
+            return Ok(self.select(node));
+        }
+        self.moves.clear();
+        self.moves.extend(self.edges[node.edges.clone()].iter().map(|edge| edge.chosen));
+        Ok(Some(node.edges.start + game.random_among(&self.moves, |count| stream.below(count))?))
     }
 
     fn select(&self, node: &Node) -> Option<usize> {
@@ -164,7 +179,7 @@ impl Tree {
             if self.moves.is_empty() {
                 break;
             }
-            let chosen = self.moves[stream.below(self.moves.len() as u64) as usize];
+            let chosen = self.moves[game.random_among(&self.moves, |count| stream.below(count))?];
             self.played.push(slot(game.mover(), &chosen));
             game.play(chosen)?;
         }

@@ -31,6 +31,13 @@ struct Graph {
 }
 
 pub fn too_many_positions(start: &Start) -> Diagnostic {
+    if start.backend.program.code.pieces.players.len() == 1 {
+        return Diagnostic::error(
+            "limit",
+            "there are too many positions to find a shortest solution",
+        )
+        .help("start from a later position, or end hopeless games early with a `loses` rule");
+    }
     let message = "a game may never end, and there are too many positions to tell who can end it";
     never_ends(&start.backend, message.to_owned(), ADVICE)
 }

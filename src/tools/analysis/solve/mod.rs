@@ -2,6 +2,7 @@
 
 mod cycles;
 mod search;
+mod shortest;
 mod table;
 
 use std::collections::BTreeMap;
@@ -10,15 +11,17 @@ use std::time::Duration;
 
 use super::{Progress, Start};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Outcome, PieceId};
+use crate::ir::{NOBODY, Outcome, PieceId};
 use crate::runtime::game::{Ending, Game, Move};
 use crate::support::clock::Deadline;
 use crate::support::sort;
 use search::Search;
+use shortest::Way;
 use table::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// It is [`NOBODY`] if the only player cannot win.
     Wins(PieceId),
     Draw,
     /// The time ran out first.
@@ -32,6 +35,8 @@ pub struct Solution {
     /// Optimal moves, the quickest wins first; all of them if `is_complete`.
     pub best: Vec<Move>,
     pub is_complete: bool,
+    /// A shortest way for the only player to win.
+    pub line: Option<Vec<Move>>,
 }
 
 /// What has been proved about the starting position.
@@ -176,8 +181,13 @@ pub fn solve(
             "not-a-game",
             "I can solve games of one or two players only",
         )
-        .at(pieces.kinds[third].span, "this is a third player")
+        .at(pieces.all[third].span, "this is a third player")
         .help("with three, best play depends on alliances; try `gridrule simulate --agent mcts`"));
+    }
+    if let Some((_, rule)) = game.rules().moves_of(true).next() {
+        return Err(Diagnostic::error("not-a-game", "I cannot solve a game of chance")
+            .at(rule.span, "the result depends on this")
+            .help("`gridrule simulate --agent mcts` estimates the odds"));
     }
     let is_scored =
         game.rules().whens.iter().any(|when| matches!(when.outcome, Outcome::Most { .. }));
@@ -186,6 +196,42 @@ pub fn solve(
     let is_stopped = AtomicBool::new(false);
     let mut task = Task { start, first, win, deadline: early, is_stopped, progress };
     let (mut proof, has_cycle) = task.search()?;
+    let (is_alone, mut line) = (pieces.players.len() == 1, None);
+    if is_alone && !is_scored && proof.most > 0 {
+        // Where moves can be undone, every one of them keeps the win, so only the shortest are of use.
+        let goes_round = has_cycle || !proof.is_complete;
+        match shortest::search(&task) {
+            Ok(Way::Found { line, first_moves }) if goes_round => {
+                let is_complete = first_moves.is_some();
+                let mut best =
+                    first_moves.unwrap_or_else(|| line.iter().copied().take(1).collect());
+                sort::by_key(&mut best, |chosen| game.listing_order(chosen));
+                return Ok(Solution {
+                    verdict: Verdict::Wins(first),
+                    score: None,
+                    best,
+                    is_complete,
+                    line: Some(line),
+                });
+            }
+            Ok(Way::Found { line: found, .. }) => line = Some(found),
+            Ok(Way::None { can_draw: false }) => {
+                let verdict = Verdict::Wins(NOBODY);
+                return Ok(Solution {
+                    verdict,
+                    score: None,
+                    best: Vec::new(),
+                    is_complete: true,
+                    line,
+                });
+            }
+            Err(Halt::Problem(problem)) => return Err(problem),
+            Err(Halt::Cycle) if has_cycle && proof.least <= 0 => {
+                return Err(cycles::too_many_positions(start));
+            }
+            Ok(Way::None { .. }) | Err(_) => {}
+        }
+    }
     if has_cycle && !proof.is_complete {
         match cycles::prove(&task) {
             Ok(whole) => proof = whole,
@@ -197,11 +243,11 @@ pub fn solve(
         }
     }
 
-    let is_alone = pieces.players.len() == 1;
     let verdict = |&Proof { least, most, .. }: &Proof| match (least.signum(), most.signum()) {
         // The only player always has the most points.
         _ if is_alone && is_scored && least == most => Verdict::Wins(first),
         (1, _) => Verdict::Wins(first),
+        (_, -1) if is_alone => Verdict::Wins(NOBODY),
         (_, -1) => Verdict::Wins(pieces.next_player(first)),
         (0, 0) => Verdict::Draw,
         _ => Verdict::Unknown,
@@ -214,5 +260,5 @@ pub fn solve(
     let Proof { least, most, best, is_complete } = proof;
     let lead = if game.mover() == first { least } else { -least };
     let score = (is_scored && least == most && lead.abs() < win).then_some(lead);
-    Ok(Solution { verdict, score, best, is_complete })
+    Ok(Solution { verdict, score, best, is_complete, line })
 }

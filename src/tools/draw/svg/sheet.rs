@@ -2,7 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{CELL, INK, WHITE, centre, corner, escaped, outline, path, squares};
+use super::grid::{CELL, centre, corner, outline, rulings, squares};
+use super::{INK, WHITE, escaped, path};
 use crate::ir::{Pieces, Size, symbol};
 
 const PEN: &str = "#1864ab";
@@ -35,7 +36,7 @@ enum Face {
 }
 
 fn face(pieces: &Pieces, code: i64) -> Face {
-    let piece = pieces.with_code(code).map(|id| (id, &pieces.kinds[id]));
+    let piece = pieces.with_code(code).map(|id| (id, &pieces.all[id]));
     if let Some((_, wall)) = piece.filter(|(_, piece)| piece.name.ends_with("wall")) {
         return Face::Block(wall.code().is_none().then_some(code));
     } else if piece.is_some_and(|(_, piece)| piece.name == "star") {
@@ -70,7 +71,7 @@ impl Sheet {
         out += &paint(&cells(true, |face| matches!(face, Face::Text(_))), GIVEN);
         out += &paint(&cells(true, is_block), INK);
         out += &paint(&shaded, SHADE);
-        out += &path(&super::rulings(size), &format!("stroke=\"{RULING}\""));
+        out += &path(&rulings(size), &format!("stroke=\"{RULING}\""));
         out += &path(&format!("M0 0h{width}v{height}H0z"), &line_style(INK, 3));
         // The edge of the shading may be the answer, but it must not pass for that of a room.
         if self.rooms.is_empty() {
