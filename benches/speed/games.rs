@@ -19,6 +19,17 @@ const OTHERS: [(&str, &str, u64, f64); 4] = [
     ("hex", "hex", 100_000, 0.12),
 ];
 
+/// Our rules and OpenSpiel's, each with the games that take about a second.
+const RICH: [(&str, u64, &str, u64); 7] = [
+    ("chess", 1500, "chess", 400),
+    ("english-draughts", 10_000, "checkers", 2000),
+    ("go", 1500, "go", 400),
+    ("lines-of-action", 3000, "lines_of_action", 800),
+    ("ultimate-tic-tac-toe", 200_000, "ultimate_tic_tac_toe", 30_000),
+    ("quoridor", 15_000, "quoridor", 4000),
+    ("havannah", 40_000, "havannah", 8000),
+];
+
 pub fn all(bench: &Bench) {
     for target in &bench.targets {
         perft(bench, target);
@@ -82,7 +93,7 @@ fn in_units(bench: &Bench, target: &Target, title: &str, (job, games): (Job, u64
     let [own, unit] =
         bench.race(3, [job, target.yardstick("othello_playouts", &format!("{} 1", GAMES / 4))]);
     // A program that is slow to start times itself.
-    let spent = own.output.trim().strip_suffix(" ms").map_or(own.cpu, |ms| ms.parse().unwrap());
+    let spent = moves_and_ms(&own).map_or(own.cpu, |(_, ms)| ms);
     let rate = games as f64 / spent;
     report(
         title,
@@ -123,6 +134,51 @@ fn playouts(bench: &Bench, target: &Target) {
     }
 }
 
+fn has_open_spiel() -> bool {
+    let import = Job::new("python3", "-c __import__('pyspiel')").command().status();
+    let is_there = import.is_ok_and(|status| status.success());
+    if !is_there {
+        println!("OpenSpiel is left out: `pip install open_spiel` brings it in");
+    }
+    is_there
+}
+
+fn open_spiel(game: &str, games: u64) -> Job {
+    Job::new("python3", &format!("benches/open_spiel_playouts.py {game} {games}"))
+}
+
+/// What OpenSpiel says of its own games.
+fn moves_and_ms(timing: &Timing) -> Option<(f64, f64)> {
+    let (moves, ms) = timing.output.trim().strip_suffix(" ms")?.split_once(" moves in ")?;
+    Some((moves.parse().ok()?, ms.parse().ok()?))
+}
+
+/// The time for a random move, as the games differ a little in length.
+pub fn against_open_spiel(bench: &Bench) {
+    if !has_open_spiel() {
+        return;
+    }
+    let rate = |(rules, own_games, name, games): (&str, u64, &str, u64)| {
+        let round = |_| {
+            let [own, other] = bench
+                .race(1, [simulate(bench.native(), rules, own_games), open_spiel(name, games)]);
+            let (own_moves, (moves, ms)) = (
+                own_games as f64 * json(&own)["mean_plies"].as_f64().unwrap(),
+                moves_and_ms(&other).unwrap(),
+            );
+            [1e6 * own.cpu / own_moves, 1e6 * ms / moves]
+        };
+        let mut rounds: Vec<[f64; 2]> = (0..7).map(round).collect();
+        rounds.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
+        let [own, other] = rounds[rounds.len() / 2];
+        let times = format_args!("{own:.0} ns, {other:.0} ns");
+        report(&format!("{rules}: moves / OpenSpiel's"), times, other / own, Goal::AtLeast(1.0));
+        other / own
+    };
+    let mean = RICH.map(rate).iter().product::<f64>().powf(1.0 / RICH.len() as f64);
+    report("In geometric mean", "", mean, Goal::AtLeast(3.0));
+}
+
 fn peers(bench: &Bench) {
     let magpie = Job::new(std::env::current_exe().unwrap(), &format!("{MAGPIE} 100000"));
     in_units(
@@ -132,15 +188,11 @@ fn peers(bench: &Bench) {
         (magpie, 100_000),
         Goal::None,
     );
-    if !Job::new("python3", "-c __import__('pyspiel')")
-        .command()
-        .status()
-        .is_ok_and(|status| status.success())
-    {
-        return println!("OpenSpiel is left out: `pip install open_spiel` brings it in");
+    if !has_open_spiel() {
+        return;
     }
     for name in ["othello"].into_iter().chain(OTHERS.map(|(_, name, ..)| name)) {
-        let job = Job::new("python3", &format!("benches/open_spiel_playouts.py {name} 2000"));
+        let job = open_spiel(name, 2000);
         in_units(
             bench,
             bench.native(),

@@ -18,13 +18,14 @@ use measure::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 11] = [
+const SECTIONS: [Section; 12] = [
     ("judges", judges::yardsticks),
     ("variants", judges::variants),
     ("drafts", drafts::all),
     ("rewordings", rewordings::all),
     ("games", games::all),
     ("rich-games", games::outside_lanes),
+    ("open-spiel", games::against_open_spiel),
     ("paths", paths::all),
     ("scaling", scaling::all),
     ("start", scaling::start_up),

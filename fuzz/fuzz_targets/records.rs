@@ -9,9 +9,11 @@ use std::sync::LazyLock;
 use gridrule::fuzzing::replay;
 use gridrule::{EngineKind, Rules};
 
-static GAMES: LazyLock<[[Rules; 2]; 7]> = LazyLock::new(|| {
-    let names =
-        ["othello", "gomoku", "connect-four", "breakthrough", "amazons", "ataxx", "english-draughts"];
+static GAMES: LazyLock<[[Rules; 2]; 12]> = LazyLock::new(|| {
+    let names = [
+        "othello", "gomoku", "connect-four", "breakthrough", "amazons", "ataxx", "english-draughts", "chess", "go",
+        "quoridor", "2048", "sokoban",
+    ];
     names.map(|name| {
         let rules = Rules::built_in(name).unwrap();
         [rules.clone(), rules.with_engine(EngineKind::Reference)]

@@ -7,10 +7,9 @@ use crate::runtime::game::{Game, records};
 /// Replays each game in a file of records, and gives its result or its error.
 pub fn replay(rules: &Rules, file: &[u8]) -> Vec<String> {
     let text = crate::runtime::input::decode(file);
-    let mut game = Game::new(&rules.backend).expect("the rules are a game");
-    let (start, sources) = (game.snapshot(), &rules.backend.program.sources);
+    let sources = &rules.backend.program.sources;
     let replay = |record: &crate::runtime::game::Record| {
-        game.restore(&start);
+        let mut game = Game::new(&rules.backend).expect("the rules are a game");
         match record.play(&text, &mut game) {
             Ok(moves) => format!("{moves:?} {}", game.result()),
             Err(flaw) => render(&flaw.in_text("records", &text), sources, Style::Plain),

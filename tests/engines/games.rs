@@ -14,7 +14,8 @@ const SIZES: [(usize, usize); 7] = [(3, 4), (4, 4), (5, 3), (8, 8), (3, 21), (5,
 
 fn game(grammar: &Grammar, section: &str, rng: &mut Rng) -> (Trial, (usize, usize)) {
     let (height, width) = *SIZES.choose(rng).unwrap();
-    let rules = format!("board {height} by {width}\n{}", grammar.write(section, &[], rng));
+    let joint = if section == "game_with_kinds" { ' ' } else { '\n' };
+    let rules = format!("board {height} by {width}{joint}{}", grammar.write(section, &[], rng));
     (Trial::new(rules, String::new()), (height, width))
 }
 
@@ -39,19 +40,27 @@ fn playouts_and_perft() {
     assert!(4 * in_lanes >= 3 * seeds(16).count(), "only {in_lanes} games run in lanes");
 }
 
-#[test]
-fn moves_that_choose_values() {
+fn compare_games(section: &str, count: u64) {
     let (grammar, mut tally) = (Grammar::load(), Tally::default());
-    for seed in seeds(8) {
-        let (trial, (height, width)) =
-            game(&grammar, "game_of_values", &mut Rng::seed_from_u64(seed));
+    for seed in seeds(count) {
+        let (trial, (height, width)) = game(&grammar, section, &mut Rng::seed_from_u64(seed));
         let args: &[&str] = match height * width {
             ..=16 => &["perft", "2", "--divide", "--json"],
             _ => &["simulate", "--games=4", "--max-plies=30", "--json"],
         };
-        tally.compare(&format!("values, seed {seed}"), &Trial { args, ..trial });
+        tally.compare(&format!("{section}, seed {seed}"), &Trial { args, ..trial });
     }
-    tally.conclude("values");
+    tally.conclude(section);
+}
+
+#[test]
+fn moves_that_choose_values() {
+    compare_games("game_of_values", 8);
+}
+
+#[test]
+fn kinds_holes_chance_and_repetition() {
+    compare_games("game_with_kinds", 12);
 }
 
 /// 81 random games. Some of the later ones get a stray move, which is most likely illegal.

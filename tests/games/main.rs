@@ -3,9 +3,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod boards;
+mod chance;
+mod chess;
 mod choices;
 mod compare;
+mod kinds;
 mod notations;
+mod one_player;
+mod open_spiel;
+mod openings;
 mod perft;
 mod play;
 mod positions;

@@ -76,7 +76,15 @@ fn every_game_plays_alike_on_both_engines_at_a_small_size() {
     let folder = crate::common::project().join("rules/games");
     for file in crate::common::files_in(&folder, "rules") {
         let game = file.file_stem().unwrap().to_str().unwrap();
-        let line = format!("simulate {game} --set size=6 --games 3 --json");
+        let small = match game {
+            "chess" => "--set patience=8",
+            "havannah" | "2048" => "--set size=3",
+            "go" | "quoridor" => "--set size=4",
+            "lines-of-action" => "--set size=5 --set patience=20",
+            "sokoban" | "ultimate-tic-tac-toe" => "",
+            _ => "--set size=6",
+        };
+        let line = format!("simulate {game} {small} --games 3 --json");
         let on = |engine| run(&format!("{line} --engine {engine}"), "").clean();
         assert_eq!(on("kernel"), on("reference"), "{game}");
     }

@@ -332,6 +332,7 @@ impl<'c> GameCompiler<'c> {
             boards,
             state,
             doubt,
+            active: path,
             path,
             yields: Vec::new(),
         };

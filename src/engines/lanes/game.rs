@@ -37,7 +37,8 @@ pub struct LaneGame {
     pub(super) untried: Vec<Row>,
     /// The moves of each rule, from the last count.
     pub(super) counts: Vec<Row>,
-    /// From the same count, each rule's moves up to and including each cell of its first choice.
+    /// From the same count, each rule's moves up to and including each cell of its first choice;
+    /// or those cells, if that is its only choice.
     pub(super) branches: Vec<Vec<Row>>,
     /// A bit for each lane in which finding the moves has been doubted. The caller clears it.
     pub doubted: u64,

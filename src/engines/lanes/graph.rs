@@ -280,6 +280,28 @@ impl Graph {
         }
     }
 
+    /// A number whose absolute value has a bound, divided by a positive one. Division is not
+    /// vectorised, so small numbers are made positive and multiplied by the reciprocal instead.
+    pub fn quotient(&mut self, (number, bound): (Id, i64), divisor: u64) -> Id {
+        const SMALL: u64 = 1 << 16;
+        const POINT: u32 = 40;
+        let with = |graph: &mut Graph, op, a, word| {
+            let word = graph.constant(word);
+            graph.binary(op, a, word)
+        };
+        if bound as u64 >= SMALL || divisor >= SMALL {
+            return with(self, Binary::Divide, number, divisor);
+        }
+        let spare = (bound as u64).div_ceil(divisor);
+        let positive = with(self, Binary::Add, number, spare * divisor);
+        let (scaled, zero) = (
+            with(self, Binary::Multiply, positive, (1u64 << POINT).div_ceil(divisor)),
+            self.constant(0),
+        );
+        let whole = self.shift(zero, scaled, 64 - POINT, !0);
+        with(self, Binary::Subtract, whole, spare)
+    }
+
     pub fn count(&mut self, word: Id) -> Id {
         match self.as_constant(word) {
             Some(word) => self.constant(word.count_ones().into()),

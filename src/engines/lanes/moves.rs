@@ -26,6 +26,9 @@ impl LaneGame {
             let (mut count, mut totals) = (Row::ZERO, std::mem::take(&mut self.branches[rule]));
             totals.clear();
             self.count_from(&programs.choices, 0, &mut count, Some(&mut totals));
+            if programs.choices.len() == 1 {
+                totals.extend_from_slice(&self.rows[self.found..][..self.ports.words]);
+            }
             self.branches[rule] = totals;
             vectorised!(self.isa(), |_| {
                 self.counts[rule] = count;
@@ -160,7 +163,11 @@ impl LaneGame {
         let mut within = *index;
         let lanes = pass_over(isa, index, &self.counts[rule]);
         for choice in (0..choices.len()).filter(|_| lanes != 0) {
-            if choice + 1 == choices.len() {
+            if choices.len() == 1 {
+                self.found = self.ports.region;
+                self.rows[self.found..][..self.ports.words].copy_from_slice(&self.branches[rule]);
+                self.pick_cell(choice, &mut within);
+            } else if choice + 1 == choices.len() {
                 self.find_cells(&choices[choice]);
                 self.pick_cell(choice, &mut within);
             } else {

@@ -94,6 +94,8 @@ impl Symbolic<'_> {
             Term::Flood { seeds, through, directions } => {
                 let (seeds, through, steps) =
                     (self.cells(seeds)?, self.cells(through)?, self.directions(directions)?);
+                // A flood lasts as long as in the slowest lane, so those with no move stay dry.
+                let seeds = self.boards.only_if(self.active, &seeds);
                 self.boards.flood(&seeds, &through, &steps)?
             }
             Term::Flank { cell, run, stop, directions } => {
@@ -248,13 +250,13 @@ impl Symbolic<'_> {
             Arithmetic::Multiply => {
                 (graph.binary(Binary::Multiply, a, b), most_a.checked_mul(most_b)?)
             }
-            Arithmetic::Divide => (divisor.map(|_| graph.binary(Binary::Divide, a, b))?, most_a),
+            Arithmetic::Divide => (graph.quotient((a, most_a), divisor?), most_a),
             Arithmetic::Modulo if divisor?.is_power_of_two() => {
                 let low_bits = graph.constant(divisor? - 1);
                 (graph.and(a, low_bits), most_b)
             }
             Arithmetic::Modulo => {
-                let quotient = graph.binary(Binary::Divide, a, b);
+                let quotient = graph.quotient((a, most_a), divisor?);
                 let multiple = graph.binary(Binary::Multiply, quotient, b);
                 (graph.binary(Binary::Subtract, a, multiple), most_b)
             }

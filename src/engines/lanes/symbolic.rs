@@ -48,6 +48,8 @@ pub struct Symbolic<'s> {
     pub state: State,
     /// True in the lanes whose results cannot be trusted.
     pub doubt: Id,
+    /// True in the lanes that have made the choices so far.
+    pub active: Id,
     /// True in the lanes where the rules do come to the expression in hand.
     pub path: Id,
     /// The items yielded to each open fold, each with the condition under which it is.

@@ -137,10 +137,14 @@ fn flood(rows: &mut [Row], result: usize, operands: &[usize], steps: &[Step]) {
     for (word, &seeds) in seeds.iter().enumerate() {
         rows[result + 1 + word] = rows[seeds];
     }
-    let mut changes = 1;
-    while changes != 0 {
-        changes = 0;
+    // A bit for each word that has changed, or lies beside one that has, since it last spread.
+    let all = (1u32 << through.len()) - 1;
+    let mut stirred = all;
+    while stirred != 0 {
         for (word, &through) in through.iter().enumerate() {
+            if stirred >> word & 1 == 0 {
+                continue;
+            }
             let [below, before, above, open] =
                 Row::chosen(rows, &[result + word, result + word + 1, result + word + 2, through]);
             let mut own = *before;
@@ -156,7 +160,10 @@ fn flood(rows: &mut [Row], result: usize, operands: &[usize], steps: &[Step]) {
                     });
                 }
             }
-            changes |= Row::map([&own, before], |[own, before]| own ^ before).union();
+            match Row::map([&own, before], |[own, before]| own ^ before).union() {
+                0 => stirred ^= 1 << word,
+                _ => stirred |= 0b111 << word >> 1 & all,
+            }
             rows[result + word + 1] = own;
         }
     }

@@ -33,6 +33,17 @@ pub fn folded(expr: &Expr) -> Option<Value> {
         Term::Rotate { shape, turns } if is_shape && turns.as_int() == 2 => {
             Value::cells(shape.as_cells().iter().map(|step| Cell::new(-step.row, -step.col)))
         }
+        Term::Rotate { shape, turns } if !is_shape => {
+            let turn = |step: Cell, _| Cell::new(step.col, -step.row);
+            Value::Cell((0..turns.as_int().rem_euclid(4)).fold(shape.as_cell(), turn))
+        }
+        Term::RowOf(place) => Value::Int(place.as_cell().row.into()),
+        Term::ColOf(place) => Value::Int(place.as_cell().col.into()),
+        Term::Contains { collection: Value::Cells(steps), item }
+            if expr.operands()[0].ty == Type::Shape =>
+        {
+            Value::Bool(steps.contains(&item.as_cell()))
+        }
         _ => return None,
     })
 }

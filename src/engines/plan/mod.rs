@@ -20,6 +20,7 @@ mod simplify;
 mod streams;
 #[cfg(test)]
 mod tests;
+mod unroll;
 mod windows;
 
 pub use caches::{CacheSet, Caches};
@@ -69,6 +70,7 @@ impl Inlined {
         let Inlined { mut code, searches } = self;
         let stack = code.has_layers.then(|| layers::flatten(&mut code));
         for_each_tree(&mut code, simplify::simplify);
+        for_each_tree(&mut code, unroll::unroll);
         for_each_tree(&mut code, fuse::fuse);
         let caches = caches::place(&mut code);
         Plan { code, caches, stack, searches }

@@ -3,6 +3,7 @@
 use super::facts::{is_needed_first, is_nothing, is_steady, is_total};
 use super::inline::freshened;
 use super::{counts, patterns, replace, streams, take};
+use crate::ir::build::choice;
 use crate::ir::{Code, Expr, Op, Term, Type, Value, VarId};
 use crate::support::stack;
 
@@ -79,12 +80,29 @@ pub fn tidy(expr: Expr, code: &mut Code) -> Expr {
             let fold = streams::reduced(expr, code);
             patterns::united(&fold, code).unwrap_or_else(|| counts::counted(fold, code))
         }
+        Op::Single | Op::Rotate | Op::Contains | Op::RowOf | Op::ColOf => {
+            of_each_branch(&expr).unwrap_or(expr)
+        }
         Op::Compare(_) => counts::emptiness(&expr).unwrap_or(expr),
         Op::Pattern(_) => patterns::merged(&expr).unwrap_or(expr),
         Op::Covered => patterns::from_its_cell(&expr, code).unwrap_or(expr),
         Op::If | Op::And | Op::Or | Op::Seq | Op::Item(_) => without_idle_parts(expr),
         _ => expr,
     }
+}
+
+/// Where the first operand is a choice between constants, as a player's direction is, the result
+/// may be one too.
+fn of_each_branch(expr: &Expr) -> Option<Expr> {
+    let first = &expr.operands()[0];
+    let Term::If { condition, then, otherwise } = first.term() else { return None };
+    let [then, otherwise] = [then, otherwise].map(|branch| {
+        branch.as_const()?;
+        let mut own = expr.clone();
+        own.operands_mut()[0] = branch.clone();
+        Some(Expr::constant(super::fold::folded(&own)?, own.ty, own.span))
+    });
+    Some(choice(condition.clone(), then?, otherwise?).at(expr.span))
 }
 
 /// Drops the branches, steps and items that constants make idle.

@@ -194,10 +194,11 @@ const BITBOARD_ROWS: &str = "
 /// These give a value whose size does not depend on the board or the input. Nor does the work
 /// of `mine` and `theirs`, with two players.
 const FIXED: &str = "N NE E SE S SW W NW orthogonal diagonal compass knight shape edge height width
-    up down case players mover opponent mine theirs op_and op_or op_not";
+    up down case players mover opponent mine theirs forward adjacent op_and op_or op_not";
 
-/// This needs a board with layers, and is arithmetic on `row` there.
-const LAYERED: &str = "layer";
+/// `layer` needs a board with layers, and is arithmetic on `row` there. `seen` needs a game, and is a
+/// search of a list.
+const ELSEWHERE: [&str; 2] = ["layer", "seen"];
 
 /// Where a row's work grows only with a side of the board, or with the words of a bitboard, it takes
 /// a large board to show.
@@ -305,7 +306,7 @@ fn every_built_in_and_operator_has_a_row() {
     let known: BTreeSet<&str> = rows(ROWS)
         .map(|[name, ..]| name)
         .chain(FIXED.split_whitespace())
-        .chain([LAYERED])
+        .chain(ELSEWHERE)
         .collect();
     let all = crate::language::prelude::names().chain(operators);
     assert_eq!(all.filter(|name| !known.contains(name)).collect::<Vec<_>>(), Vec::<&str>::new());

@@ -50,6 +50,11 @@ fn built_in_games() {
         ("breakthrough\" with size = 9", 1, 10),
         ("ataxx\" with size = 3, patience = 3", 5, 150),
         ("amazons\" with size = 5", 1, 70),
+        ("hex\" with size = 3, swap = true", 4, 70),
+        ("gomoku\" with size = 3, length = 3, swap2 = true", 4, 70),
+        ("havannah\" with size = 3", 3, 70),
+        ("quoridor\" with size = 3, walls = 2", 3, 70),
+        ("ultimate-tic-tac-toe\"", 1, 6),
     ];
     for (rules, depth, games) in games {
         assert_lanes_agree(&format!("extends \"{rules}"), depth, games);
@@ -116,6 +121,21 @@ fn three_players_with_variables_and_every_outcome() {
         when stuck: draw
         when all stuck: most max(count(p), 2) - count(p & border) // 3 for p in players wins";
     assert_lanes_agree(rules, 4, 300);
+}
+
+#[test]
+fn cells_regions_neighbours_and_tried_moves() {
+    let start = "board 3 by 4\npieces empty = 0, a = 1, b = 2\nplayers a, b\nwhen stuck: draw\n";
+    let games = [
+        "move put(c in empty) { c -> mover }\nmove resign() if count(mine) == 2 { cells -> opponent }",
+        "var taken = border\nmove put(c in empty - taken | empty & (row == 1)) { c -> mover; taken = E at c }",
+        "var at_ = @b2\nmove put(c in empty & compass at at_) { c -> mover; at_ = c + N }",
+        "move put(c in empty - (neighbours(theirs, compass) == 2)) { c -> mover }",
+        "move put(c in empty, d in cells) if c != d { d -> mover, c -> board[d] }",
+        "move put(c in empty) { c -> mover; first(theirs | empty) -> opponent }",
+        "move put(c in empty) if after { c -> mover } not any(/mine{2}/ along E) { c -> mover }",
+    ];
+    games.iter().for_each(|game| assert_lanes_agree(&format!("{start}{game}"), 3, 70));
 }
 
 #[test]

@@ -88,7 +88,8 @@ fn lay_out(picture: Picture, faces: &[Face]) -> String {
         };
         let lead = (0..size.width).take_while(|&col| form.is_hex && face(col).is_none()).count();
         let label = if row == 0 { String::new() } else { naming.row_label(size, row) };
-        let mut text = format!("{DIM}{label:>margin$}{DIM:#} ");
+        let style = if label.is_empty() { Style::new() } else { DIM };
+        let mut text = format!("{style}{label:>margin$}{style:#} ");
         for face in (lead..size.width).map(face) {
             text +=
                 &face.map_or(" ".repeat(pitch), |Face { text, style, marks: [open, close] }| {

@@ -10,6 +10,7 @@ use crate::support::simd::vectorised;
 
 /// Rounds of whole-board shifts on a large board before a queue takes over.
 const ROUNDS: usize = 4;
+const FEW_STEPS: usize = 8;
 
 /// A breadth-first search through the cells that are still open.
 struct Search {
@@ -62,6 +63,10 @@ impl Search {
 
 impl<P: Plane> Geometry<P> {
     pub fn flood(&self, fuel: &mut Fuel, seeds: P, through: &P, steps: &Shape) -> Applied<P> {
+        if !P::IS_LARGE && steps.area() <= FEW_STEPS {
+            let reached = vectorised!(self.isa, |_| self.flood_by_few(seeds, through, steps));
+            return fuel.settle().map(|()| reached);
+        }
         let (mut reached, mut frontier, area) = (seeds.clone(), seeds, steps.area());
         if area <= 32 {
             vectorised!(self.isa, |_| {
@@ -88,6 +93,27 @@ impl<P: Plane> Geometry<P> {
         )?;
         search.run(frontier.ones(), |_, _| {});
         Ok(reached.or(&through.minus(&P::from_words(0, &search.open))))
+    }
+
+    /// On a small board. Each step starts from what the one before has reached, which saves rounds.
+    #[inline(always)]
+    fn flood_by_few(&self, mut reached: P, through: &P, shape: &Shape) -> P {
+        let (mut steps, mut count): ([(isize, P); FEW_STEPS], _) =
+            (std::array::from_fn(|_| (0, P::empty())), 0);
+        for step in shape.directions().filter(|&step| step_fits(self.size, step)) {
+            steps[count] = (stride(self.size, step), self.shift(&self.all, step).and(through));
+            count += 1;
+        }
+        loop {
+            let before = reached.clone();
+            for (by, arrivals) in &steps[..count] {
+                reached = reached.or(&reached.shifted(*by).and(arrivals));
+            }
+            meter::tick((2 + count) * (1 + P::PASS));
+            if reached.minus(&before).is_empty() {
+                return reached;
+            }
+        }
     }
 
     fn search(

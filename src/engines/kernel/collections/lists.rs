@@ -41,11 +41,17 @@ pub fn operation(expr: &Expr, size: Size) -> Option<Kernel> {
 }
 
 fn contains(item: Rc<Layout>) -> Kernel {
+    const BLOCK: usize = 32;
     metered(move |m, from, to| {
         let (words, wanted) = (m.heap.list(from[0]).0, &from[1..]);
         let mut items = words.chunks_exact(item.width);
         let place = match (wanted, item.handles.is_empty()) {
-            ([wanted], true) => words.iter().position(|word| word == wanted),
+            // A test with no early exit is vectorised.
+            ([wanted], true) => {
+                let has_it =
+                    |block: &[i64]| block.iter().fold(false, |has, word| has | (word == wanted));
+                words.chunks(BLOCK).position(has_it).map(|block| block * BLOCK)
+            }
             (_, true) => items.position(|own| same_words(wanted, own)),
             (_, false) => items.position(|own| equal(&m.heap, &item, own, wanted)),
         };

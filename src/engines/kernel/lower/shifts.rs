@@ -17,14 +17,29 @@ impl Lowerer<'_> {
         let (words, size) = (self.words()?, self.setting.size);
         match expr.term() {
             Term::At { shape, origins } => {
-                let offsets = unkept(shape).as_const()?.as_cells();
-                (offsets.len() * words <= MOST_SHIFTS).then_some(())?;
+                let (condition, shapes) = match unkept(shape).term() {
+                    Term::If { condition, then, otherwise } => {
+                        (Some(condition), vec![then, otherwise])
+                    }
+                    _ => (None, vec![shape]),
+                };
+                let shapes = shapes.into_iter().map(|own| Some(unkept(own).as_const()?.as_cells()));
+                let shapes: Vec<&[Cell]> = shapes.collect::<Option<_>>()?;
+                (shapes.concat().len() * words <= MOST_SHIFTS).then_some(())?;
                 self.note(|| Some(Note::new(expr, "bitboard shifts")));
-                let (origins, none) = (self.borrow(origins), self.none());
-                Some(offsets.iter().fold(none, |all, &offset| {
-                    let moved = self.shift(&origins, offset);
-                    self.or(&all, &moved)
-                }))
+                let holds =
+                    condition.map(|condition| self.word(condition)).map(|own| self.b.stable(own));
+                let origins = self.borrow(origins);
+                let moved: Vec<Regs> =
+                    shapes.into_iter().map(|offsets| self.spread(&origins, offsets)).collect();
+                let Some(holds) = holds else { return moved.into_iter().next() };
+                Some(
+                    moved[0]
+                        .iter()
+                        .zip(&moved[1])
+                        .map(|(&one, &other)| self.b.select(holds, one, other))
+                        .collect(),
+                )
             }
             Term::Covered(pattern) if words == 1 => {
                 let Term::Pattern { atoms, parts, directions } = opened(pattern).term() else {
@@ -68,6 +83,13 @@ impl Lowerer<'_> {
             }
             _ => None,
         }
+    }
+
+    fn spread(&mut self, origins: &Regs, offsets: &[Cell]) -> Regs {
+        offsets.iter().fold(self.none(), |all, &offset| {
+            let moved = self.shift(origins, offset);
+            self.or(&all, &moved)
+        })
     }
 
     /// Moves bit `i` to `i + by`.
