@@ -29,7 +29,8 @@ pub struct History {
 pub struct PositionRule {
     /// What may follow the player to move, each with its value if it is left out.
     pub fields: Vec<(VarId, Value)>,
-    pub guard: Entry,
+    /// The parts of its `if`, so that a refusal can show which fails.
+    pub demands: Vec<Entry>,
     pub body: Entry,
 }
 
@@ -118,7 +119,8 @@ impl GameRules {
             entries.extend(played.is_none_or(|played| played == index).then_some(rule.body));
         }
         entries.extend(self.history.iter().map(|history| history.record));
-        entries.extend(self.position.iter().flat_map(|rule| [rule.guard, rule.body]));
+        entries
+            .extend(self.position.iter().flat_map(|rule| rule.demands.iter().chain([&rule.body])));
         for when in &self.whens {
             entries.push(when.condition);
             if let Outcome::Wins(entry)

@@ -94,7 +94,7 @@ fn a_grid_may_leave_out_its_holes_but_not_fill_them() {
 fn an_offer_hides_nothing() {
     let digits = "board 1 by 2\npieces digit = 0..9\nplayers you\nmove add(c in cells) { c -> 7 }";
     assert_has(&run_in(&[("r.rules", digits)], "play r", "").clean(), &["1 (0)(0)"]);
-    assert_has(&run("play chess --after e4_d5", "").clean(), &["(p)"]);
+    assert_has(&run("play chess --after e4_d5_a3_a6", "").clean(), &["(p)"]);
 }
 
 #[test]
@@ -124,6 +124,12 @@ fn go_keeps_its_names_its_komi_and_its_ko() {
     let moves = "a1 b2 a2 b1 a1 a2";
     assert_eq!(words(&legal("", moves)), ["pass"]);
     assert_eq!(words(&legal("--set superko=false", moves)), ["a1", "pass"]);
+    let score =
+        |komi| run(&format!("replay go --set size=2 --set komi={komi}"), "a1 pass pass").clean();
+    assert_has(
+        &[score("3.5"), score("4.5"), score("-0.5")].concat(),
+        &["black wins 4 to 3", "white wins 5 to 4", "4 to -1"],
+    );
     assert!(words(&replayed("go", "j19")["legal"]).contains(&"t1"));
     assert_has(&run("perft go 1 --set komi=6.25", "").error(), &["komi"]);
 }

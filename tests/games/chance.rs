@@ -81,6 +81,8 @@ fn a_die_is_thrown_in_a_loaded_position_and_after_a_pass() {
 #[test]
 fn compare_sees_other_odds_and_solve_declines() {
     let compared = run_in(&[("r.rules", BET)], "compare r --set heavy=1 --games 100", "").clean();
-    assert_has(&compared, &["chance plays roll=1 25.000% of the time", "50.000%"]);
+    // The odds of both rolls differ, and either may be the one that is shown.
+    let odds = if compared.contains("chance plays roll=1") { "1 25" } else { "2 75" };
+    assert_has(&compared, &[&format!("chance plays roll={odds}.000% of the time"), "50.000%"]);
     assert_has(&run("solve 2048", "").error(), &["cannot solve a game of chance"]);
 }

@@ -148,3 +148,12 @@ fn castling_with_zeros_is_no_score() {
     );
     assert_eq!(game["moves"], 8);
 }
+
+#[test]
+fn moves_pasted_with_no_tags_are_one_game() {
+    for pasted in ["1. e4 e5\n2. Nf3 Nc6", "1.e4 {best} 1…e5 +- 2.Nf3 Nc6 1-0"] {
+        let games = objects(run("replay chess --json", pasted));
+        assert_eq!((games.len(), &games[0]["moves"]), (1, &4.into()));
+    }
+    assert_eq!(objects(run("replay chess --json", "1. e4 e5\n1. d4")).len(), 2);
+}

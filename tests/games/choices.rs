@@ -84,6 +84,12 @@ fn a_chain_of_jumps_is_told_from_another_by_its_route() {
     let json = |line| json_in(&[("ring", board)], &format!("{line} --position ring"));
     let routes = json("perft english-draughts 1 --divide")["divide"].clone();
     let routes: Vec<&String> = routes.as_object().unwrap().keys().collect();
-    assert_eq!(routes, ["e2-c4-e6-g4-e2", "e2-g4-e6-c4-e2"]);
+    assert_eq!(routes, ["7x14x23x16x7", "7x16x23x14x7"]);
     assert_eq!(json("solve english-draughts --after e2xg4xe6xc4xe2")["result"], "black");
+}
+
+#[test]
+fn a_spelling_may_look_like_the_number_of_a_move() {
+    let rules = with_moves("move put(c in empty) as \"{c.row}.{c.col}\" { c -> mover }");
+    assert_eq!(replayed(&rules, "1. 1.2")["moves"], 1);
 }

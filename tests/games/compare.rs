@@ -97,3 +97,15 @@ fn many_games_are_paired_in_blocks_and_none_is_lost() {
     let compared = json("compare tic-tac-toe --set size=2 --games 270000 --threads 2");
     assert_eq!(compared["rules"], json("simulate tic-tac-toe --games 270000 --threads 1"));
 }
+
+#[test]
+fn moves_that_choose_the_same_are_told_apart() {
+    for choice in ["", "c in cells"] {
+        let rules = format!(
+            "option goal = 9\nboard 1 by 1\npieces empty = 0\nplayers ann, bob\nvar n = 0
+            move add({choice}) {{ n += 1 }}\nmove wait({choice}) {{ }}\nwhen moved and n >= goal: mover wins"
+        );
+        let compared = crate::json_in(&[("r.rules", &rules)], "compare r --set goal=3 --games 10");
+        assert!(compared["disagreement"].is_object(), "{compared}");
+    }
+}

@@ -70,6 +70,19 @@ fn draughts_is_read_by_its_numbers() {
     let pdn = "[Event \"?\"]\n1. 11-15 22-18 2. 15x22 25x18 {even} 3. 12-16 1-1";
     let report = crate::replayed("english-draughts", pdn);
     assert_eq!([&report["moves"], &report["counts"]["black"]], [5, 11]);
+    let listed = crate::replayed("english-draughts", "[FEN \"W:W18,K24:B1-3,K14.\"]\n18:9 *");
+    assert_eq!(
+        [
+            &listed["counts"]["black.man"],
+            &listed["counts"]["black.king"],
+            &listed["counts"]["white"]
+        ],
+        [3, 0, 2]
+    );
+    assert_has(
+        &crate::run("replay english-draughts", "[FEN \"W:W18:B18\"]").error(),
+        &["cannot read `18`"],
+    );
     let chain = "1b6/2w5/8/4w3/8/8/8/6w1 black";
     let first = |line: &str| {
         json_in(&[("p", chain)], &format!("perft english-draughts 1 --position p {line}"))

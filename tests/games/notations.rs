@@ -81,7 +81,7 @@ fn a_position_on_one_line_is_never_half_read() {
         ("x5o/7/99999999999999999999/7/7/7/o5x x", "row 3 has"),
         ("x-----o-----------o-----x x", "25 cells, not 49"),
         ("x5o/7/7/7/7/7/o5x z", "no player `z`"),
-        ("x5o/7/7/7/7/7/o5x x 42 9", "no place for `42`"),
+        ("x5o/7/7/7/7/7/o5x x 0 42 9", "no place for `42`"),
         ("x5o/7/7/7/7/7/o5x x\nx6/7/7/7/7/7/o6 x", "more than one position"),
     ] {
         assert_has(&run_in(&[("fen", fen)], "perft ataxx 1 --position fen", "").error(), &[fault]);

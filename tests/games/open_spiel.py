@@ -74,6 +74,13 @@ GAMES = [
 ]
 
 
+def single_actions(name, state):
+    # OpenSpiel's list can lack a slide that only merges tiles, though it plays that slide rightly.
+    if name == "2048" and not state.is_chance_node():
+        return [[way] for way in range(4) if str(state.child(way)) != str(state)]
+    return [[action] for action in state.legal_actions()]
+
+
 def result(name, state, moves):
     score = state.returns()[0]
     if name == "2048":
@@ -93,7 +100,7 @@ def main():
         for seed in range(int(sys.argv[1])):
             state, dice, moves, counts = game.new_initial_state(), random.Random(seed), [], []
             while not state.is_terminal():
-                single = [[action] for action in state.legal_actions()]
+                single = single_actions(name, state)
                 legal = list(turns(state, other_player)) if has_parts else single
                 words = []
                 for action in dice.choice(legal):

@@ -83,6 +83,8 @@ impl PositionArgs {
         } else {
             Naming::of(&self.coordinates)
         };
+        // What lies between the cells is a fact about the board, and no habit of a site.
+        let naming = Naming { has_edges: naming.has_edges || backend.naming.has_edges, ..naming };
         Backend { naming, ..backend.clone() }
     }
 

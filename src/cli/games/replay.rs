@@ -247,12 +247,10 @@ impl Replay<'_> {
             });
         let stones: Vec<String> =
             shown.map(|(_, (name, count))| format!("{name} {count}")).collect();
-        let mut report = format!(
-            "game {}: {} after {plies} ({})\n",
-            index + 1,
-            game.state_in_words(),
-            stones.join(", ")
-        );
+        let stones =
+            if stones.is_empty() { String::new() } else { format!(" ({})", stones.join(", ")) };
+        let mut report =
+            format!("game {}: {} after {plies}{stones}\n", index + 1, game.state_in_words());
         if self.records.len() == 1 {
             report += &board(game, &cells(game, played.last()), &[]);
         }

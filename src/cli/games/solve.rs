@@ -66,10 +66,12 @@ impl Args {
         };
         let mut out = io::stdout().lock();
         if self.json {
-            let solution = json!({
+            let mut solution = json!({
                 "result": result, "score": score, "best": best, "turn": turn, "complete": is_complete,
-                "distance": line.as_ref().map(Vec::len), "line": line,
             });
+            if let Some(line) = line {
+                (solution["distance"], solution["line"]) = (line.len().into(), line.into());
+            }
             return Ok(writeln!(out, "{solution}")?);
         } else if verdict == Verdict::Unknown {
             writeln!(out, "The result is unknown: the time ran out.")?;

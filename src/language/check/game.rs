@@ -58,9 +58,8 @@ impl Checker<'_> {
         let chance = moves.iter().find(|rule| rule.weight.is_some());
         let chance_is_due =
             chance.map(|rule| self.code.add_var("", Type::Bool, Role::State, rule.span));
-        let position = position.map(|(item, rule)| {
-            self.top_level(item.span, |this| this.position(rule, item.keyword))
-        });
+        let position =
+            position.map(|(item, rule)| self.top_level(item.span, |this| this.position(rule)));
         Some(GameRules { moves, whens, chance_is_due, history: None, position, first_values })
     }
 
@@ -82,7 +81,7 @@ impl Checker<'_> {
         }
     }
 
-    fn position(&mut self, rule: &ast::Position, span: Span) -> PositionRule {
+    fn position(&mut self, rule: &ast::Position) -> PositionRule {
         self.check_distinct(rule.fields.iter().map(|(name, _)| name));
         let defaults: Vec<Expr> = rule.fields.iter().map(|(_, value)| self.expr(value)).collect();
         let mut fields = Vec::new();
@@ -97,10 +96,20 @@ impl Checker<'_> {
             let value = self.constant(&default).unwrap_or_default();
             fields.push((self.declare(name, default.ty, Role::Outer, false), value));
         }
-        let guard = rule.guard.as_ref().map(|guard| self.expr_as(guard, &Type::Bool));
-        let guard = self.entry(guard.unwrap_or_else(|| Expr::bool(true, span)), Context::Turn);
+        let (mut rest, mut demands) = (rule.guard.as_ref(), Vec::new());
+        while let Some(guard) = rest {
+            let (earlier, last) = match &guard.kind {
+                ast::ExprKind::Binary(ast::BinaryOp::And, earlier, last) => {
+                    (Some(&**earlier), &**last)
+                }
+                _ => (None, guard),
+            };
+            let demand = self.expr_as(last, &Type::Bool);
+            demands.insert(0, self.entry(demand, Context::Turn));
+            rest = earlier;
+        }
         let body = self.body(&rule.body);
-        PositionRule { fields, guard, body: self.entry(body, Context::Turn) }
+        PositionRule { fields, demands, body: self.entry(body, Context::Turn) }
     }
 
     /// The number of the move in `when moved by name`, whose choices it brings into scope.

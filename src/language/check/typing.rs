@@ -152,12 +152,17 @@ impl Checker<'_> {
         for value in &values {
             let Some(wider) = join(&common, &value.ty) else {
                 let first = values.iter().find(|other| other.ty != Type::Unknown)?;
+                let kind = [first, value].into_iter().find(|own| own.ty == Type::Kind);
+                let whose = kind.map(|own| {
+                    format!("for one player's piece, write `mover.{}`", self.quotable(own.span))
+                });
                 return self.fail(
                     Diagnostic::error("type", format!("{common} and {} do not mix", value.ty))
                         .at(value.span, format!("this is {}", value.ty))
                         .at(first.span, format!("this is {}", first.ty))
                         .help(
                             naming_advice(&value.ty, &common)
+                                .or(whose)
                                 .unwrap_or("these must be the same kind of value".into()),
                         ),
                 );

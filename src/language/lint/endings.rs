@@ -84,7 +84,10 @@ impl Game<'_> {
                 "no-ending",
                 "no rule says what happens to a player who cannot move",
             )
-            .at(self.rules.moves.first()?.span, "these moves may run out")
+            .at(
+                self.rules.moves.iter().find(|rule| rule.weight.is_none())?.span,
+                "these moves may run out",
+            )
             .help("add `when stuck: draw`, `when stuck: mover loses` or `when stuck: pass`"),
         })
     }

@@ -6,8 +6,8 @@ use super::{Game, Move};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Cell, Type, Value};
 
-/// Marks of check and of praise, which say nothing about the move.
-const COMMENTS: [char; 4] = ['+', '#', '!', '?'];
+/// Marks of check, of praise and of a forced move, which say nothing about the move.
+const COMMENTS: [char; 5] = ['+', '#', '!', '?', '*'];
 
 /// A move such as `Nbxd2` or `e8=Q`, taken apart.
 struct Short {
@@ -23,7 +23,10 @@ impl Game {
     /// The word with letters for its numbered cells, if it has any: `9x18` may be `b3xd5`.
     pub(super) fn with_letters(&self, word: &str) -> Option<String> {
         let (naming, size) = (self.backend().naming, self.size());
-        let start = word.find(':').map_or(0, |colon| colon + 1);
+        let start = word
+            .find(':')
+            .filter(|_| word.starts_with(char::is_alphabetic))
+            .map_or(0, |colon| colon + 1);
         let end = word[start..].find('=').map_or(word.len(), |sign| start + sign);
         if !naming.is_numbered || !word[start..].starts_with(|c: char| c.is_ascii_digit()) {
             return None;
@@ -32,7 +35,7 @@ impl Game {
             let before = number.parse::<usize>().ok()?.checked_sub(1)?;
             Some(naming.name(size, self.program().code.form.cells(size).nth(before)?))
         };
-        let numbers = word[start..end].trim_end_matches(COMMENTS).split(['-', 'x', 'X', '×']);
+        let numbers = word[start..end].trim_end_matches(COMMENTS).split(['-', 'x', 'X', '×', ':']);
         let names: Vec<String> = numbers.map(name).collect::<Option<_>>()?;
         Some(format!("{}{}{}", &word[..start], names.join("-"), &word[end..]))
     }

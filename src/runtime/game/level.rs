@@ -38,7 +38,10 @@ pub fn read(text: &str, rules: &Code) -> Result<(Size, Vec<i64>), Flaw> {
         start += whole.len() + 1;
         let unknown = line.char_indices().find(|&(_, face)| code_of(face).is_none());
         let is_words = |c: char| c.is_alphanumeric() || matches!(c, ';' | '\'' | '"' | ':');
-        if line.is_empty() || unknown.is_some() && line.trim_start().starts_with(is_words) {
+        let has_word = line.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 3);
+        if line.is_empty()
+            || unknown.is_some() && (has_word || line.trim_start().starts_with(is_words))
+        {
             has_ended = !rows.is_empty();
         } else if let Some((place, face)) = unknown {
             let problem = no_such_piece(&face.to_string(), pieces, &letters);

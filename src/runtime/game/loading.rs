@@ -90,13 +90,15 @@ impl Game {
         for (place, (var, default)) in rule.fields.iter().enumerate() {
             referee.engine.set(*var, given.get(place).unwrap_or(default));
         }
-        if !referee.engine.test(rule.guard)? {
-            return Err(Diagnostic::error(
-                "bad-position",
-                "these rules do not allow this position",
-            )
-            .at(referee.program.code.entry(rule.guard).span, "this is false")
-            .help("check its pieces, and what follows the player to move"));
+        for &demand in &rule.demands {
+            if !referee.engine.test(demand)? {
+                return Err(Diagnostic::error(
+                    "bad-position",
+                    "these rules do not allow this position",
+                )
+                .at(referee.program.code.entry(demand).span, "this is false")
+                .help("check its pieces, and what follows the player to move"));
+            }
         }
         Ok(referee.engine.run(rule.body)?)
     }

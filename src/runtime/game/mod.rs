@@ -7,6 +7,7 @@ mod drawing;
 mod flaw;
 mod labelled;
 mod level;
+mod listed;
 mod loading;
 mod notation;
 mod objections;

@@ -27,7 +27,11 @@ impl Game {
             Refusal::Guard(span) => (span, "this is false".to_owned()),
         };
         let problem = Diagnostic::error("illegal-move", message).at(span, label);
-        Objection { problem: problem.help(self.some_legal_moves()), length: reading.length }
+        let help = match self.rules().moves[reading.wanted.rule as usize].is_off {
+            true => "an option turns this move on; give it with `--set`".to_owned(),
+            false => self.some_legal_moves(),
+        };
+        Objection { problem: problem.help(help), length: reading.length }
     }
 
     pub(super) fn off_board(&self, name: &str, length: usize) -> Objection {
@@ -64,6 +68,10 @@ impl Game {
             let message = format!("{} may not pass", self.name_of_turn());
             Diagnostic::error("illegal-move", message)
                 .at(self.rules().moves[0].span, "only a player who has no move can pass")
+        } else if self.rules().moves.iter().any(|rule| rule.spelling.is_some()) {
+            let message =
+                format!("{} is not a move that {} has here", quoted(word), self.name_of_turn());
+            Diagnostic::error("bad-move", message)
         } else {
             Diagnostic::error("bad-move", format!("I cannot read {} as a move", quoted(word)))
         };

@@ -18,6 +18,10 @@ impl Game {
     pub(super) fn read_one_line(&self, text: &str) -> Option<Result<Given, Flaw>> {
         let mut lines = lines(text).filter(|line| !text[line.clone()].starts_with('%'));
         let line = lines.next()?;
+        let is_listed = self.backend().naming.is_numbered && text[line.clone()].contains(':');
+        if is_listed && lines.next().is_none() {
+            return Some(self.read_listed(text, line));
+        }
         // What follows a `;` is the analysis of the position.
         let end = text[line.clone()].find(';').map_or(line.end, |found| line.start + found);
         let fields: Vec<Range<usize>> = split(text, line.start..end, is_blank).collect();
@@ -130,7 +134,9 @@ impl Game {
             }
             all => all,
         };
-        match others.iter().find(|&field| !matches!(&text[field.clone()], "-" | "0")) {
+        // A number among them may be that of the move, so anything else is blamed first.
+        let unread = others.iter().filter(|&field| !matches!(&text[field.clone()], "-" | "0"));
+        match unread.min_by_key(|&field| text[field.clone()].parse::<u32>().is_ok()) {
             None => Ok(Given { codes: Vec::new(), turn: Some(player), fields }),
             Some(field) => {
                 let message =

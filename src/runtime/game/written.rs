@@ -47,7 +47,7 @@ fn spell(word: &str, size: Size, naming: Naming) -> Vec<Spelt> {
         let rest = &rest[naming.suffix(rest)..];
         let end = word.len() - rest.len();
         let Some(cell) = naming.cell(size, &word[start..end]) else { break };
-        let captured = rest.strip_prefix(['x', 'X', '×']).filter(|target| {
+        let captured = rest.strip_prefix(['x', 'X', '×', ':']).filter(|target| {
             target.starts_with(|c: char| c.is_ascii_alphabetic()) && size.width < COLUMNS_BEFORE_XA
         });
         let joined = rest.strip_prefix(JOINTS).or(captured);
@@ -60,8 +60,8 @@ fn spell(word: &str, size: Size, naming: Naming) -> Vec<Spelt> {
 /// The bytes of a move number such as `12.` at the start of `word`.
 fn move_number(word: &str) -> usize {
     let dots = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_number = dots.len() < word.len() && dots.starts_with('.');
-    if is_number { word.len() - dots.trim_start_matches('.').len() } else { 0 }
+    let is_number = dots.len() < word.len() && dots.starts_with(['.', '…']);
+    if is_number { word.len() - dots.trim_start_matches(['.', '…']).len() } else { 0 }
 }
 
 impl Game {
@@ -87,7 +87,12 @@ impl Game {
     ) -> Result<(), Flaw> {
         let mut words = words(text, part).peekable();
         while let Some(word) = words.next() {
-            let start = word.start + move_number(&text[word.clone()]);
+            let (whole, number) = (&text[word.clone()], move_number(&text[word.clone()]));
+            let is_spelt = number > 0
+                && self
+                    .spelt_readings(whole)
+                    .is_ok_and(|all| all.iter().any(|one| one.length == whole.len()));
+            let start = word.start + if is_spelt { 0 } else { number };
             let mut own = Cow::from(&text[start..word.end]);
             // A comma parts moves, unless what comes before it is only part of one.
             let after_comma =

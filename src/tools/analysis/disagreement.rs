@@ -34,14 +34,17 @@ pub struct Disagreement {
 }
 
 /// A move in terms that mean the same under other rules: whether it is a pass, its cells, and
-/// a hash of how it is written if it chooses more than those.
+/// a hash of how it is written if it chooses more than those, or nothing.
 type Gesture = (bool, [Option<Cell>; MOVE_CELLS], u64);
 
 fn gesture(game: &mut Game, chosen: Move) -> Gesture {
     let rule = game.rules().moves.get(chosen.rule as usize);
-    let values = match rule.is_none_or(|rule| rule.chooses_only_cells()) {
-        true => 0,
-        false => FxBuildHasher.hash_one(game.write_choices(chosen)),
+    let values = match rule {
+        Some(rule) if rule.choices.is_empty() => FxBuildHasher.hash_one(&rule.name),
+        Some(rule) if !rule.chooses_only_cells() => {
+            FxBuildHasher.hash_one(game.write_choices(chosen))
+        }
+        _ => 0,
     };
     let mut cells = cells_of(game.program(), &chosen).map(|cell| game.size().cell(cell));
     (chosen == Move::PASS, std::array::from_fn(|_| cells.next()), values)
@@ -157,6 +160,12 @@ impl<'p> Pair<'p> {
             legal.clear();
             legal.extend(moves.iter().map(|&chosen| (gesture(game, chosen), chosen)));
             legal.sort_unstable();
+            // Moves of several rules that choose the same are told apart by their order.
+            for alike in legal.chunk_by_mut(|one, other| one.0 == other.0) {
+                (0..)
+                    .zip(alike)
+                    .for_each(|(place, ((.., hash), _))| *hash = hash.wrapping_add(place));
+            }
         }
         self.spent += 1 + (moves.len().max(self.games[0].size().cells()) / WIDTH) as u64;
         let [results, turns] = [

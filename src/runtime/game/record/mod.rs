@@ -179,7 +179,9 @@ pub fn records(text: &str, backend: &Backend) -> Vec<Record> {
         let sign = first.start..first.start + start.chars().next().map_or(0, char::len_utf8);
         record.unreadable(sign, &format!("this looks like {format}, which I cannot read"), help);
         vec![record]
-    } else if start.starts_with(['[', '{', ';', '%']) && lines.iter().any(is_tag) {
+    } else if start.starts_with(['[', '{', ';', '%']) && lines.iter().any(is_tag)
+        || pgn::is_untagged(lines.iter().map(|line| &text[line.clone()]))
+    {
         let mut rules = backend.program.game.iter().flat_map(|game| &game.moves);
         pgn::records(text, backend.naming.is_numbered || rules.any(|rule| rule.spelling.is_some()))
     } else if start.starts_with('(') {

@@ -8,6 +8,21 @@ use crate::runtime::game::words::{end_of_value, is_blank};
 const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
 /// No move looks like these, even where cells are numbered.
 const PLAIN_SCORES: [&str; 4] = ["2-0", "0-2", "1-1", "½-½"];
+/// Words of annotators that stand between moves.
+const REMARKS: [&str; 11] = ["e.p.", "+-", "-+", "=", "+/-", "-/+", "+=", "=+", "±", "∓", "∞"];
+
+/// Whether lines with no tags are PGN all the same, and not a game each: they start with the first
+/// move's number, and have a comment, a result, or a line that goes on from the one before.
+pub fn is_untagged<'t>(mut lines: impl Iterator<Item = &'t str> + Clone) -> bool {
+    let number =
+        |line: &str| line.split_once('.').and_then(|(number, _)| number.parse::<u32>().ok());
+    let is_telling = |line: &str| {
+        number(line) > Some(1)
+            || line.contains('{')
+            || line.split(is_blank).any(|word| RESULTS.contains(&word))
+    };
+    lines.clone().next().and_then(number) == Some(1) && lines.any(is_telling)
+}
 
 struct Reader<'t> {
     text: &'t str,
@@ -109,7 +124,7 @@ impl Reader<'_> {
         let end = second + rest.find(|c| is_blank(c) || "{;()[$".contains(c)).unwrap_or(rest.len());
         let word = self.text[at..end].trim_end_matches(['!', '?', '+', '#']);
         let is_glyph = word.strip_prefix('$').is_some_and(|number| number.parse::<u8>().is_ok());
-        if !self.variations.is_empty() || is_glyph || word == "e.p." {
+        if !self.variations.is_empty() || is_glyph || REMARKS.contains(&&self.text[at..end]) {
             return end;
         }
         let bare = word.trim_start_matches(['.', '…']);

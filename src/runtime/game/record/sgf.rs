@@ -119,6 +119,10 @@ fn add_move(record: &mut Record, colour: Colour, value: &str, bytes: Range<usize
     let part = match point(value) {
         _ if value.eq_ignore_ascii_case("resign") => return,
         _ if value.is_empty() || value == "tt" && is_small => RecordPart::Pass(bytes.clone()),
+        // Of Hex's two ways to swap, this is the one in which the players keep their colours.
+        _ if value == "swap-pieces" && value.len() == bytes.len() => {
+            RecordPart::Words(bytes.start..bytes.start + "swap".len())
+        }
         Some(cell) => RecordPart::Cell(cell, bytes.clone()),
         None => RecordPart::Words(bytes.clone()),
     };
