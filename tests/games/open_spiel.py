@@ -26,7 +26,9 @@ def turns(state, is_over):
 
 def draughts(words, _):
     squares = [words[0][:2]] + [word[2:] for word in words]
-    numbers = [4 * (int(rank) - 1) + (ord("h") - ord(file)) // 2 + 1 for file, rank in squares]
+    numbers = [
+        4 * (int(rank) - 1) + (ord("h") - ord(file)) // 2 + 1 for file, rank in squares
+    ]
     return "-".join(map(str, numbers))
 
 
@@ -98,7 +100,8 @@ def main():
     for rules, name, write, has_parts in GAMES:
         game = pyspiel.load_game(name)
         for seed in range(int(sys.argv[1])):
-            state, dice, moves, counts = game.new_initial_state(), random.Random(seed), [], []
+            state, dice = game.new_initial_state(), random.Random(seed)
+            moves, counts = [], []
             while not state.is_terminal():
                 single = single_actions(name, state)
                 legal = list(turns(state, other_player)) if has_parts else single
@@ -108,7 +111,13 @@ def main():
                     state.apply_action(action)
                 moves.append(write(words, state))
                 counts.append(str(len(legal)))
-            print(rules, " ".join(moves), result(name, state, moves), " ".join(counts), sep="\t")
+            print(
+                rules,
+                " ".join(moves),
+                result(name, state, moves),
+                " ".join(counts),
+                sep="\t",
+            )
 
 
 if __name__ == "__main__":

@@ -93,11 +93,11 @@ impl<'a> Declarations<'a> {
             _ => None,
         });
         let defs: HashSet<&str> = defs.collect();
-        let pieces = items.clone().filter_map(|item| match &item.kind {
+        let mut pieces = items.clone().filter_map(|item| match &item.kind {
             ItemKind::Pieces(pieces) => Some(&pieces[..]),
             _ => None,
         });
-        let pieces = pieces.last().unwrap_or_default();
+        let pieces = pieces.next_back().unwrap_or_default();
         let declared_by = |item| declared_by(item, pieces, &|name| defs.contains(name));
         for item in items {
             if let ItemKind::Coordinates(naming) = item.kind {
