@@ -84,7 +84,8 @@ def single_actions(name, state):
 
 
 def result(name, state, moves):
-    score = state.returns()[0]
+    # In OpenSpiel's chess, White is the second of the players.
+    score = state.returns()[1 if name == "chess" else 0]
     if name == "2048":
         return "lost"
     if name.startswith("go"):
