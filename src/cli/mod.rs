@@ -4,6 +4,7 @@ mod authoring;
 mod check;
 mod counterexamples;
 mod explain;
+mod export;
 mod files;
 mod games;
 mod list;
@@ -42,6 +43,8 @@ enum Command {
     Check(check::Args),
     /// Show the options, and the kernel that each rule becomes
     Explain(explain::Args),
+    /// Print the rules as a C++ program that a judge can take
+    Export(export::Args),
     /// List the built-in rule files
     List(list::Args),
     #[command(flatten)]
@@ -58,6 +61,7 @@ impl Command {
             Command::Run(args) => args.execute(),
             Command::Check(args) => args.execute(),
             Command::Explain(args) => args.execute(),
+            Command::Export(args) => args.execute(),
             Command::List(args) => args.execute(),
             Command::Authoring(command) => command.execute(),
             Command::Games(command) => command.execute(),

@@ -52,6 +52,11 @@ impl Sources {
         self.files.iter().map(|(_, text)| text.as_str())
     }
 
+    /// The name and the text of each.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(name, text)| (name.as_str(), text.as_str()))
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         &self.text(span.file)[span.bytes()]
     }

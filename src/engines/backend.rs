@@ -7,7 +7,7 @@ use crate::engines::kernel::engine::Kernels;
 use crate::engines::layered::Layered;
 use crate::engines::plan::Plan;
 use crate::engines::reference::Reference;
-use crate::ir::{Engine, Entry, InputStep, Naming, Program, Size, Value, VarId};
+use crate::ir::{Engine, Entry, Naming, Program, Size, Value, VarId};
 use crate::support::limits;
 use crate::support::simd::Isa;
 use crate::support::threads::Threads;
@@ -47,15 +47,7 @@ impl Backend {
 
     /// For reading input and running `run`, and nothing else.
     pub fn for_input(program: Arc<Program>, kind: EngineKind) -> Self {
-        let mut unused = program.test_entries();
-        unused.extend(program.game.iter().flat_map(|game| game.hints()));
-        if let Some(game) = &program.game
-            && !program.input.iter().flat_map(|input| &input.steps).any(InputStep::plays_moves)
-        {
-            let choices = game.moves.iter().flat_map(|rule| &rule.choices);
-            unused.extend(game.entries(None).into_iter().chain(choices.map(|choice| choice.legal)));
-        }
-        Self::leaving_out(&unused, program, kind)
+        Self::leaving_out(&program.idle_with_input(), program, kind)
     }
 
     pub fn with_tests(program: Arc<Program>, kind: EngineKind) -> Self {

@@ -210,6 +210,19 @@ impl Program {
         entries.collect()
     }
 
+    /// The entries that neither reading the input nor `run` can come to.
+    pub fn idle_with_input(&self) -> Vec<Entry> {
+        let mut idle = self.test_entries();
+        idle.extend(self.game.iter().flat_map(|game| game.hints()));
+        if let Some(game) = &self.game
+            && !self.input.iter().flat_map(|input| &input.steps).any(InputStep::plays_moves)
+        {
+            let choices = game.moves.iter().flat_map(|rule| &rule.choices);
+            idle.extend(game.entries(None).into_iter().chain(choices.map(|choice| choice.legal)));
+        }
+        idle
+    }
+
     /// Refuses an option that was set although each case of the input supplies it.
     pub fn options_suit_input(&self) -> Result<(), Diagnostic> {
         let is_idle = |option: &&OptionInfo| option.was_set && option.from_input.is_some();

@@ -6,10 +6,12 @@
 //! - [`testing`]: runs `test` blocks and stored cases.
 //! - [`trace`]: records what a run did, for `--trace` and `--svg`.
 //! - [`explain`]: says what each rule was compiled to.
+//! - [`export`]: prints the rules as a C++ program.
 
 pub mod analysis;
 pub mod draw;
 pub mod explain;
+pub mod export;
 pub mod generate;
 pub mod testing;
 pub mod trace;

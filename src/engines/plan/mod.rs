@@ -29,6 +29,7 @@ pub use fold::arithmetic;
 pub use inline::freshened;
 pub use layers::{FAR_OFF, Stack};
 pub use searches::Search;
+pub use streams::splice;
 
 use crate::ir::{Code, Entry, Expr};
 

@@ -34,5 +34,6 @@ pub use batch::{Batch, Case, Datum, GridCodes, LoggedCell};
 pub use characters::plain;
 pub use encoding::decode;
 pub use reader::Reader;
+pub use rows::GridProgress;
 pub use source::Source;
 pub(crate) use walk::{Walker, walk_steps};

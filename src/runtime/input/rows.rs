@@ -21,7 +21,7 @@ pub struct GridProgress<'g> {
     is_sized: bool,
     pub is_packed: bool,
     /// Its cells are pieces, none of which is more than one character long.
-    are_characters: bool,
+    pub are_characters: bool,
     /// A comma is a piece, or may be a part of a word.
     comma_is_piece: bool,
     /// A cell may hold any character, a comma included.

@@ -73,7 +73,7 @@ pub fn run(
     })
 }
 
-fn no_run_block() -> Diagnostic {
+pub fn no_run_block() -> Diagnostic {
     Diagnostic::error("incomplete", "these rules have no `run` block")
         .at(Span::default(), "in this file")
         .help("add `run { print ... }`; a game is played with `gridrule play`")

@@ -1,0 +1,417 @@
+// The size of the board, and regions and shapes. A place is a cell's index in reading order.
+#pragma once
+
+#include "lists.hpp"
+#include "settings.hpp"
+
+int height = 0;
+int width = 0;
+int area = 0;
+
+// Multiplying by one and shifting by the other divides a place by the width.
+Word reciprocal = 0;
+int reciprocal_shift = 0;
+
+// It is -1 for a cell that is off the board.
+inline int place_of(Cell cell) {
+    bool is_on_board =
+        unsigned(cell.row - 1) < unsigned(height) && unsigned(cell.col - 1) < unsigned(width);
+    return is_on_board ? (cell.row - 1) * width + cell.col - 1 : -1;
+}
+
+inline Cell cell_at(int place) {
+    int above = int(Word(place) * reciprocal >> reciprocal_shift);
+    return {above + 1, place - above * width + 1};
+}
+
+inline int count_bits(Word bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return int(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+
+// By a de Bruijn sequence, in which each six bits in a row are different.
+inline int lowest_bit(Word bits) {
+    static const signed char places[64] = {
+        0,  1,  48, 2,  57, 49, 28, 3,  61, 58, 50, 42, 38, 29, 17, 4,  62, 55, 59, 36, 53, 51,
+        43, 22, 45, 39, 33, 30, 24, 18, 12, 5,  63, 47, 56, 27, 60, 41, 37, 16, 54, 35, 52, 21,
+        44, 32, 23, 11, 46, 26, 40, 15, 34, 20, 31, 10, 25, 14, 19, 9,  13, 8,  7,  6};
+    return places[(bits & (0 - bits)) * 0x03F79D71B4CB0A89 >> 58];
+}
+
+// A bit for each place. A small board fits in the head. On a larger one, the tail has only the
+// further words that the region spans, so a few cells cost little.
+struct Region {
+    Word head[HEAD_WORDS] = {};
+    List<Word> tail;
+    // Which word the tail starts with.
+    int start = HEAD_WORDS;
+    // The words of the tail before this one are known to be empty.
+    mutable int searched = 0;
+
+    int end() const { return start + tail.size(); }
+    int after(int i) const { return i + 1 == HEAD_WORDS ? start : i + 1; }
+    Word word(int i) const {
+        if (unsigned(i) < unsigned(HEAD_WORDS)) return head[i];
+        return unsigned(i - start) < unsigned(tail.size()) ? tail[i - start] : 0;
+    }
+    Word& edit_tail(int i) {
+        if (tail.size() == 0) start = i;
+        if (i < start) {
+            int earlier = std::max(i - tail.size(), int(HEAD_WORDS));
+            List<Word> wider(start - earlier, 0);
+            wider += tail;
+            tail = std::move(wider);
+            start = earlier;
+        }
+        while (end() <= i) tail.push_back(0);
+        searched = std::min(searched, i);
+        return tail.edit()[i - start];
+    }
+    Word& edit(int i) { return i < HEAD_WORDS ? head[i] : edit_tail(i); }
+    // These three take -1 for a cell that is off the board.
+    bool has(int place) const { return place >= 0 && (word(place >> 6) >> (place & 63) & 1); }
+    void add(int place) {
+        if (place >= 0) edit(place >> 6) |= Word(1) << (place & 63);
+    }
+    void remove(int place) {
+        if (has(place)) edit(place >> 6) ^= Word(1) << (place & 63);
+    }
+    int first() const {
+        for (int i = 0; i < HEAD_WORDS; ++i) {
+            if (head[i]) return 64 * i + lowest_bit(head[i]);
+        }
+        for (searched = std::max(searched, start); searched < end(); ++searched) {
+            if (word(searched)) return 64 * searched + lowest_bit(word(searched));
+        }
+        return -1;
+    }
+    Int size() const {
+        Int count = 0;
+        for (int i = 0; i < end(); i = after(i)) count += word(i) ? count_bits(word(i)) : 0;
+        return count;
+    }
+    // Makes the words from `low` up to `high` into the tail, less the empty ones at its ends.
+    template <class Make>
+    void fill_tail(int low, int high, Make make) {
+        low = std::max(low, int(HEAD_WORDS));
+        while (low < high && !make(low)) ++low;
+        while (low < high && !make(high - 1)) --high;
+        if (low >= high) return;
+        tail = List<Word>(high - low, 0);
+        start = low;
+        Word* words = tail.edit();
+        for (int i = low; i < high; ++i) words[i - low] = make(i);
+    }
+    void operator|=(const Region& other) {
+        for (int i = 0; i < HEAD_WORDS; ++i) head[i] |= other.head[i];
+        for (int i = other.start; i < other.end(); ++i) {
+            if (other.word(i)) edit_tail(i) |= other.word(i);
+        }
+    }
+    void operator-=(const Region& other) {
+        for (int i = 0; i < HEAD_WORDS; ++i) head[i] &= ~other.head[i];
+        for (int i = std::max(start, other.start); i < std::min(end(), other.end()); ++i) {
+            if (word(i) & other.word(i)) tail.edit()[i - start] &= ~other.word(i);
+        }
+    }
+    Region operator&(const Region& other) const {
+        Region both;
+        for (int i = 0; i < HEAD_WORDS; ++i) both.head[i] = head[i] & other.head[i];
+        if (tail.size() == 0) return both;
+        both.fill_tail(std::max(start, other.start), std::min(end(), other.end()),
+                       [&](int i) { return word(i) & other.word(i); });
+        return both;
+    }
+    // The first word in which they differ, or -1.
+    int difference(const Region& other) const {
+        for (int i = 0; i < std::max(end(), other.end()); ++i) {
+            if (i == HEAD_WORDS) i = std::min(start, other.start);
+            if (word(i) != other.word(i)) return i;
+        }
+        return -1;
+    }
+    bool operator==(const Region& other) const { return difference(other) < 0; }
+    // As lists of cells, of which one may be the beginning of the other.
+    bool operator<(const Region& other) const {
+        int i = difference(other);
+        if (i < 0) return false;
+        int bit = lowest_bit(word(i) ^ other.word(i));
+        const Region& lacking = word(i) >> bit & 1 ? other : *this;
+        bool goes_on = lacking.word(i) >> bit != 0;
+        while (!goes_on && ++i < lacking.end()) goes_on = lacking.word(i) != 0;
+        return goes_on == (&lacking == &other);
+    }
+};
+
+Region all_cells;
+
+// Goes through a region, which must not change meanwhile.
+struct Cursor {
+    int index = -1;
+    Word bits = 0;
+    int place = 0;
+    bool next(const Region& region) {
+        while (!bits) {
+            index = region.after(index);
+            if (index >= region.end()) return false;
+            bits = region.word(index);
+        }
+        place = 64 * index + lowest_bit(bits);
+        bits &= bits - 1;
+        return true;
+    }
+};
+
+template <class T>
+T either(T one, const T& other) {
+    one |= other;
+    return one;
+}
+
+template <class T>
+T without(T one, const T& other) {
+    one -= other;
+    return one;
+}
+
+inline Region single(Cell cell) {
+    Region region;
+    region.add(place_of(cell));
+    return region;
+}
+
+inline Region region_of(const List<Cell>& cells) {
+    Region region;
+    for (Cell cell : cells) region.add(place_of(cell));
+    return region;
+}
+
+inline List<Cell> cells_of(const Region& region) {
+    List<Cell> cells;
+    for (Cursor at; at.next(region);) cells.push_back(cell_at(at.place));
+    return cells;
+}
+
+// Adds the places from `low` up to `high`.
+inline void add_places(Region& region, int low, int high) {
+    for (; low < high; low = (low | 63) + 1) {
+        Word bits = high - low < 64 ? (Word(1) << (high - low)) - 1 : ~Word(0);
+        region.edit(low >> 6) |= bits << (low & 63);
+    }
+}
+
+inline Region block(Range rows, Range cols) {
+    Region region;
+    Int left = greatest(cols.low, 1), right = least(cols.high, width);
+    for (Int row = greatest(rows.low, 1); left <= right && row <= least(rows.high, height); ++row) {
+        add_places(region, int((row - 1) * width + left - 1), int((row - 1) * width + right));
+    }
+    return region;
+}
+
+inline Region border_cells() {
+    return without(all_cells, block({2, height - 1}, {2, width - 1}));
+}
+
+// The cells that stay in their rows when they move so many columns.
+inline Region staying(int cols) {
+    struct Kept {
+        int height, width, cols;
+        Region cells;
+    };
+    static Kept all[32];
+    Kept& kept = all[cols & 31];
+    if (kept.height != height || kept.width != width || kept.cols != cols) {
+        kept = {height, width, cols, block({1, height}, {1 - cols, width - cols})};
+    }
+    return kept.cells;
+}
+
+inline Region shifted_region(const Region& region, Cell step) {
+    Region moved;
+    if (std::abs(step.row) >= height || std::abs(step.col) >= width) return moved;
+    const Region from = region & staying(step.col);
+    int offset = step.row * width + step.col, bits = offset & 63, words = (offset - bits) / 64;
+    auto make = [&](int i) {
+        Word carried = from.word(i - words - 1) >> 1 >> (63 - bits);
+        return (from.word(i - words) << bits | carried) & all_cells.word(i);
+    };
+    for (int i = 0; i < HEAD_WORDS; ++i) moved.head[i] = make(i);
+    moved.fill_tail(from.first() / 64 + words, from.end() + words + 1, make);
+    return moved;
+}
+
+struct Shape {
+    // In reading order.
+    List<Cell> cells;
+    // The first and the last of each unbroken row.
+    List<std::array<Cell, 2>> runs;
+    Shape() = default;
+    explicit Shape(const List<Cell>& any) : cells(distinct_items(any)) {
+        for (int i = 0; i < cells.size(); ++i) {
+            Cell first = cells[i];
+            while (i + 1 < cells.size() && cells[i + 1] == cells[i] + Cell{0, 1}) ++i;
+            runs.push_back({{first, cells[i]}});
+        }
+    }
+    int size() const { return cells.size(); }
+    bool has(Cell step) const { return std::binary_search(cells.begin(), cells.end(), step); }
+    void operator|=(const Shape& other) {
+        cells += other.cells;
+        *this = Shape(cells);
+    }
+    Shape sifted(const Shape& other, bool is_in_other) const {
+        List<Cell> kept;
+        for (Cell step : cells) {
+            if (other.has(step) == is_in_other) kept.push_back(step);
+        }
+        return Shape(kept);
+    }
+    void operator-=(const Shape& other) { *this = sifted(other, false); }
+    Shape operator&(const Shape& other) const { return sifted(other, true); }
+    bool operator==(const Shape& other) const { return cells == other.cells; }
+    bool operator<(const Shape& other) const { return cells < other.cells; }
+};
+
+// The steps in a box that are no longer than `reach`. Small shapes are made only once.
+inline Shape boxed_shape(Int low, Int bottom, Int right, Int reach) {
+    Int rows = greatest(bottom - low + 1, 0), cols = greatest(right - low + 1, 0);
+    if (greatest(bottom, right) > 1 << 20 || rows * cols > 1 << 24) fail("a shape is too large");
+    static Tuple<std::array<Int, 4>, Shape> all[256];
+    auto& kept = all[Word(rows * 37 + cols + reach) & 255];
+    const std::array<Int, 4> key{{low, rows, cols, reach}};
+    if (std::get<0>(kept) == key) return std::get<1>(kept);
+    List<Cell> steps;
+    for (Int row = low; cols > 0 && row <= bottom; ++row) {
+        for (Int col = low; col <= right; ++col) {
+            if (std::abs(row) + std::abs(col) <= reach) steps.push_back({int(row), int(col)});
+        }
+    }
+    if (steps.size() > 1 << 14) return Shape(steps);
+    kept = std::make_tuple(key, Shape(steps));
+    return std::get<1>(kept);
+}
+
+inline Int side_of_shape(Int side) { return greatest(least(side, 1 << 21), -1); }
+
+inline Shape rect_shape(Int rows, Int cols) {
+    return boxed_shape(0, side_of_shape(rows) - 1, side_of_shape(cols) - 1, 1 << 22);
+}
+
+inline Shape square_shape(Int radius) {
+    radius = side_of_shape(radius);
+    return boxed_shape(-radius, radius, radius, 2 * radius);
+}
+
+inline Shape diamond_shape(Int radius) {
+    radius = side_of_shape(radius);
+    return boxed_shape(-radius, radius, radius, radius);
+}
+
+template <class Move>
+Shape moved_shape(const Shape& shape, Move move) {
+    List<Cell> steps;
+    for (Cell step : shape.cells) steps.push_back(move(step));
+    return Shape(steps);
+}
+
+inline Shape rotated_shape(const Shape& shape, Int turns) {
+    return moved_shape(shape, [&](Cell step) { return rotated(step, turns); });
+}
+
+inline Shape mirrored_shape(const Shape& shape) {
+    return moved_shape(shape, [](Cell step) { return Cell{step.row, -step.col}; });
+}
+
+inline Shape shifted_shape(const Shape& shape, Cell by) {
+    return moved_shape(shape, [&](Cell step) { return stepped(step, by); });
+}
+
+inline Shape normalised_shape(const Shape& shape) {
+    if (shape.size() == 0) return shape;
+    Cell corner = shape.cells[0];
+    for (Cell step : shape.cells) corner.col = std::min(corner.col, step.col);
+    return shifted_shape(shape, -corner);
+}
+
+inline void add_shape(Region& region, const Shape& shape, Cell origin) {
+    for (const std::array<Cell, 2>& run : shape.runs) {
+        Cell first = origin + run[0], last = origin + run[1];
+        if (first.row < 1 || first.row > height) continue;
+        int left = std::max(first.col, 1), right = std::min(last.col, width);
+        add_places(region, (first.row - 1) * width + left - 1, (first.row - 1) * width + right);
+    }
+}
+
+inline Region shape_at(const Shape& shape, Cell origin) {
+    Region region;
+    add_shape(region, shape, origin);
+    return region;
+}
+
+// Moves either the shape to each origin or all the origins by each step, whichever is less work.
+inline Region shape_at_each(const Shape& shape, const Region& origins) {
+    Region region;
+    Int words = HEAD_WORDS + origins.tail.size();
+    if (origins.size() * shape.runs.size() < 2 * words * shape.size()) {
+        for (Cursor at; at.next(origins);) add_shape(region, shape, cell_at(at.place));
+    } else {
+        for (Cell step : shape.cells) region |= shifted_region(origins, step);
+    }
+    return region;
+}
+
+inline Region fitting_cells(const Shape& shape) {
+    Range rows{1, height}, cols{1, width};
+    for (Cell step : shape.cells) {
+        rows = {greatest(rows.low, 1 - step.row), least(rows.high, height - step.row)};
+        cols = {greatest(cols.low, 1 - step.col), least(cols.high, width - step.col)};
+    }
+    return block(rows, cols);
+}
+
+// Spreads from the cells in `queue`, adds those that it reaches, and takes them out of `open`.
+template <class Visit>
+void spread(std::vector<Cell>& queue, Region& open, const Shape& steps, Visit visit) {
+    for (Word i = 0; i < queue.size(); ++i) {
+        for (Cell step : steps.cells) {
+            Cell from = queue[i];
+            int place = place_of(from + step);
+            if (!open.has(place)) continue;
+            open.remove(place);
+            visit(from, place);
+            queue.push_back(from + step);
+        }
+    }
+}
+
+template <class Visit>
+void spread_from(const Region& seeds, const Region& through, const Shape& steps, Visit visit) {
+    static std::vector<Cell> queue;
+    queue.clear();
+    for (Cursor at; at.next(seeds);) queue.push_back(cell_at(at.place));
+    Region open = without(through, seeds);
+    spread(queue, open, steps, visit);
+}
+
+inline Region flood_from(const Region& seeds, const Region& through, const Shape& steps) {
+    Region reached = seeds;
+    spread_from(seeds, through, steps, [&](Cell, int place) { reached.add(place); });
+    return reached;
+}
+
+inline List<Region> groups_in(Region open, const Shape& directions) {
+    const Shape steps = either(directions, rotated_shape(directions, 2));
+    List<Region> groups;
+    std::vector<Cell> queue;
+    for (int seed = open.first(); seed >= 0; seed = open.first()) {
+        Region group;
+        group.add(seed);
+        open.remove(seed);
+        queue.assign(1, cell_at(seed));
+        spread(queue, open, steps, [&](Cell, int place) { group.add(place); });
+        groups.push_back(std::move(group));
+    }
+    return groups;
+}
