@@ -37,7 +37,7 @@ pub fn all(bench: &Bench) {
     }
 }
 
-fn names(group: &str) -> Vec<String> {
+pub fn names(group: &str) -> Vec<String> {
     let entries = fs::read_dir(Path::new(PROJECT).join(group)).into_iter().flatten().flatten();
     let drafts = entries.filter(|entry| entry.path().join("draft.rules").exists());
     let mut names: Vec<_> = drafts.map(|entry| entry.file_name().display().to_string()).collect();
@@ -45,22 +45,28 @@ fn names(group: &str) -> Vec<String> {
     names
 }
 
-fn write_input(bench: &Bench, group: &str, name: &str) -> PathBuf {
+/// Writes a draft's input, and builds its C++.
+pub fn prepare(bench: &Bench, group: &str, name: &str) -> (PathBuf, PathBuf) {
     let own = format!("{group}/{name}/input.py");
     let has_own = Path::new(PROJECT).join(&own).exists();
     let script = if has_own { own } else { format!("{group}/inputs.py {name}") };
-    bench.printed("input", &Job::new("python3", &script))
+    let plain = bench.folder.join("plain");
+    succeed(Job::new("g++", &format!("-O2 -w {group}/{name}/plain.cpp -o")).command().arg(&plain));
+    (bench.printed("input", &Job::new("python3", &script)), plain)
+}
+
+pub fn assert_same(name: &str, one: &str, other: &str) {
+    let is_same = one.lines().map(str::trim_end).eq(other.lines().map(str::trim_end));
+    assert!(is_same, "{name}: the answers differ");
 }
 
 fn time(bench: &Bench, group: &str, name: &str, baseline: Option<&Baseline>) -> Figures {
-    let (input, plain) = (write_input(bench, group, name), bench.folder.join("plain"));
-    succeed(Job::new("g++", &format!("-O2 -w {group}/{name}/plain.cpp -o")).command().arg(&plain));
+    let (input, plain) = prepare(bench, group, name);
     let job = bench.native().gridrule(&format!("run {group}/{name}/draft.rules")).reading(&input);
     let [own, cpp] = bench.race(3, [job.clone(), Job::new(plain, "").reading(&input)]);
     let [interpreted] = bench.race(1, [job.clone().interpreted()]);
     for output in [&own.output, &interpreted.output] {
-        let is_same = output.lines().map(str::trim_end).eq(cpp.output.lines().map(str::trim_end));
-        assert!(is_same, "{name}: the answers differ");
+        assert_same(name, output, &cpp.output);
     }
     ratio(&format!("{name}: time / C++"), own.cpu, cpp.cpu, Goal::AtMost(10.0));
     ratio("  interpreted time / C++", interpreted.cpu, cpp.cpu, Goal::None);

@@ -5,6 +5,7 @@
 mod baseline;
 mod computer;
 mod drafts;
+mod exports;
 mod games;
 mod inputs;
 mod judges;
@@ -19,7 +20,7 @@ use measure::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 15] = [
+const SECTIONS: [Section; 17] = [
     ("judges", judges::yardsticks),
     ("variants", judges::variants),
     ("drafts", drafts::all),
@@ -35,6 +36,8 @@ const SECTIONS: [Section; 15] = [
     ("start", scaling::start_up),
     ("puzzles", puzzles::all),
     ("pencil", pencil::all),
+    ("export-drafts", exports::of_drafts),
+    ("export-puzzles", exports::of_judge_problems),
 ];
 
 fn main() {

@@ -13,13 +13,17 @@ use crate::measure::{Bench, GRIDRULE, Goal, Job, PROJECT, report, shared};
 
 const MOST_MEGABYTES: f64 = 256.0;
 
-pub fn all(bench: &Bench) {
+pub fn names() -> Vec<String> {
     let files = std::fs::read_dir(format!("{PROJECT}/rules/puzzles")).unwrap();
     let mut names: Vec<String> = files
         .map(|file| file.unwrap().path().file_stem().unwrap().to_string_lossy().into())
         .collect();
     names.sort();
-    for name in names {
+    names
+}
+
+pub fn all(bench: &Bench) {
+    for name in names() {
         let input = hard(bench, &name);
         let job = bench.native().gridrule(&format!("run {name} --strict")).reading(&input);
         let memory = bench.memory(&job);
@@ -38,7 +42,7 @@ pub fn all(bench: &Bench) {
     }
 }
 
-fn hard(bench: &Bench, name: &str) -> PathBuf {
+pub fn hard(bench: &Bench, name: &str) -> PathBuf {
     if let Some(text) = input(name, true, &mut seeded()) {
         return bench.file("puzzle", &text);
     }

@@ -6,7 +6,7 @@ use crate::common::Ran;
 use crate::trial::{Agreement, Trial, agree, is_limit};
 use crate::{compare_all, mostly_small_size, trial_with_cases};
 
-const KINDS: [&str; 12] = [
+pub const KINDS: [&str; 12] = [
     "program",
     "collection",
     "rewrite",

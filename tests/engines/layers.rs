@@ -31,16 +31,19 @@ fn input(rng: &mut Rng, codes: &[&str]) -> String {
     text
 }
 
+pub fn trial(grammar: &Grammar, seed: u64) -> Trial {
+    let rng = &mut Rng::seed_from_u64(seed);
+    let boards = [("plain", ["0", "1", "2", "3"]), ("lettered", [".", "B", "W", "3"])];
+    let (board, codes) = *boards.choose(rng).unwrap();
+    let risk = if rng.random_bool(0.35) { "risky" } else { "safe" };
+    Trial::new(grammar.write("layered_file", &[board, risk], rng), input(rng, &codes))
+}
+
 #[test]
 fn layers() {
     let grammar = Grammar::of(&["layers.txt"]);
     compare_all("layers", 24, |_, seed| {
-        let rng = &mut Rng::seed_from_u64(seed);
-        let boards = [("plain", ["0", "1", "2", "3"]), ("lettered", [".", "B", "W", "3"])];
-        let (board, codes) = *boards.choose(rng).unwrap();
-        let risk = if rng.random_bool(0.35) { "risky" } else { "safe" };
-        let trial =
-            Trial::new(grammar.write("layered_file", &[board, risk], rng), input(rng, &codes));
+        let trial = trial(&grammar, seed);
         let verdict = trial.agreed();
         (trial, verdict)
     });

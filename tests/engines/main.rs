@@ -8,6 +8,8 @@ mod brief;
 mod built_ins;
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(unix)]
+mod export;
 mod fillings;
 mod finds;
 mod games;
