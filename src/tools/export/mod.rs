@@ -15,7 +15,6 @@ mod statements;
 mod write;
 
 use crate::diagnostic::Diagnostic;
-use crate::engines::plan::Plan;
 use crate::ir::Program;
 use crate::runtime::run::no_run_block;
 use library::Library;
@@ -28,7 +27,7 @@ pub fn export(program: &Program) -> Result<String, Diagnostic> {
         return Err(no_run_block());
     };
     crate::support::stack::roomy(|| {
-        let plan = prepare::prepare(Plan::without(&program.code, &program.idle_with_input()));
+        let plan = prepare::plan(program);
         let library = Library::read();
         let own = write::program(program, (input, run), &plan, library.names())?;
         let needed = library.needed_by(&own, &prepare::settings(program, input));

@@ -3,26 +3,43 @@
 use crate::engines::plan::{Plan, splice};
 use crate::engines::reference::constant;
 use crate::ir::{
-    Effects, Entry, Expr, Input, InputKind, Many, Op, Program, Reducer, Size, Term, Type, Value,
-    VarId, all_steps,
+    Code, Effects, Entry, Expr, Input, InputKind, Many, Op, Program, Reducer, Role, Size, Term,
+    Type, Value, VarId, Variable, all_steps,
 };
 
 /// On a board of more words than this, most regions are small parts of it.
 const MOST_HEAD_WORDS: usize = 16;
 
-pub fn prepare(mut plan: Plan) -> Plan {
+pub fn plan(program: &Program) -> Plan {
+    let mut plan = Plan::without(&with_loop_names(&program.code), &program.idle_with_input());
     let bodies = plan.code.functions.iter_mut().map(|function| &mut function.body);
     for tree in plan.code.entries.iter_mut().chain(bodies) {
-        *tree = adapted(std::mem::replace(tree, Expr::steps([], tree.span)));
+        *tree = adapted(std::mem::replace(tree, Expr::steps([], tree.span)), &plan.code.vars);
     }
     plan
 }
 
-fn adapted(expr: Expr) -> Expr {
+/// The checker gives the item of a loop a nameless variable, and the planner keeps only that.
+fn with_loop_names(source: &Code) -> Code {
+    let mut code = source.clone();
+    for tree in source.entries.iter().chain(source.functions.iter().map(|own| &own.body)) {
+        tree.walk(&mut |expr| {
+            if let Term::Let { var, value, .. } = expr.term()
+                && let Op::Var(item) = *value.op()
+                && code.var(item).name.is_empty()
+            {
+                code.vars[item.0].name = source.var(var).name.clone();
+            }
+        });
+    }
+    code
+}
+
+fn adapted(expr: Expr, vars: &[Variable]) -> Expr {
     let (ty, span) = (expr.ty.clone(), expr.span);
-    match expr.map_operands(adapted).into_term() {
+    match expr.map_operands(|operand| adapted(operand, vars)).into_term() {
         Term::BestWindow { fallback, .. } => fallback,
-        Term::Cached { value, .. } if is_plain_arithmetic(&value) => value,
+        Term::Cached { value, .. } if !is_worth_keeping(&value, vars) => value,
         Term::Explore { var, starts, next } => {
             Expr::new(Term::Explore { var, starts, next: offered_at_once(next) }, ty, span)
         }
@@ -30,7 +47,19 @@ fn adapted(expr: Expr) -> Expr {
     }
 }
 
-/// A C++ compiler shares and moves this by itself.
+/// A C++ compiler shares plain arithmetic by itself, but leaves a division in its loop.
+fn is_worth_keeping(value: &Expr, vars: &[Variable]) -> bool {
+    use crate::ir::Arithmetic::{Divide, Modulo};
+    let divides = |part: &Expr| matches!(part.op(), Op::Arithmetic(Divide | Modulo));
+    let is_local =
+        |part: &Expr| matches!(part.op(), Op::Var(var) if vars[var.0].role == Role::Local);
+    match value.term() {
+        Term::Never => false,
+        Term::Fold { body, .. } if body.operands().is_empty() => false,
+        _ => !is_plain_arithmetic(value) || value.contains(&divides) && value.contains(&is_local),
+    }
+}
+
 fn is_plain_arithmetic(expr: &Expr) -> bool {
     use Op::*;
     let is_plain = match expr.op() {

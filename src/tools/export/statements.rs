@@ -29,17 +29,14 @@ pub enum Statement {
 pub struct Declaration {
     pub ty: String,
     pub name: String,
+    /// With none, it starts empty.
     pub value: Option<String>,
-    pub storage: Storage,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Storage {
-    Plain,
-    /// While it lives, whatever it was copied from cannot change in place.
-    Shared,
-    /// It refers to a value that lives elsewhere, and is of that kind if it has to be a copy.
-    Borrowed,
+    /// It is assigned before it is read, so a member need not be emptied.
+    pub is_assigned_later: bool,
+    /// Unless it becomes a member, it refers to a value that lives elsewhere.
+    pub is_reference: bool,
+    /// While a copy of such a value lives, the original cannot change in place.
+    pub shares: bool,
 }
 
 impl Statement {
@@ -131,13 +128,14 @@ impl<'p> Printer<'p> {
     }
 
     fn declared(&mut self, own: &'p Declaration, is_member: bool) -> String {
-        let Declaration { ty, name, value, storage } = own;
+        let Declaration { ty, name, value, is_reference, is_assigned_later, .. } = own;
         self.members.extend(is_member.then_some(own));
-        match (value, storage) {
+        match (value, is_reference) {
+            (None, _) if is_member && *is_assigned_later => String::new(),
             (None, _) if is_member => format!("{name} = {{}}"),
             (None, _) => format!("{ty} {name}{{}}"),
             (Some(value), _) if is_member => format!("{name} = {value}"),
-            (Some(value), Storage::Borrowed) => format!("const {ty}& {name} = {value}"),
+            (Some(value), true) => format!("const {ty}& {name} = {value}"),
             (Some(value), _) => format!("{ty} {name} = {value}"),
         }
     }
@@ -149,8 +147,10 @@ impl<'p> Printer<'p> {
                 Statement::Line(line) => self.line(depth, line),
                 Statement::Resume(label) => self.line(depth - 1, &format!("{label}:;")),
                 Statement::Declare(own) => {
-                    let line = self.declared(own, index < before_call) + ";";
-                    self.line(depth, &line);
+                    let line = self.declared(own, index < before_call);
+                    if !line.is_empty() {
+                        self.line(depth, &(line + ";"));
+                    }
                     if !self.read.contains(&*own.name) {
                         self.line(depth, &format!("(void){};", own.name));
                     }
@@ -166,7 +166,7 @@ impl<'p> Printer<'p> {
         }
         // A member lets go of what it shares where a variable would have ended.
         let members = body[..before_call].iter().filter_map(Statement::declaration);
-        for own in members.filter(|own| own.storage != Storage::Plain) {
+        for own in members.filter(|own| own.shares) {
             self.line(depth, &format!("{} = {{}};", own.name));
         }
     }

@@ -162,13 +162,10 @@ struct Range {
     }
 };
 
-// Counts on, and ends a loop whose last number is the greatest that there is.
-inline void count_on(Int& number, Int& last) {
-    if (number < MOST) {
-        ++number;
-    } else {
-        --last;
-    }
+// Counting past the greatest number would overflow, but no loop that starts far below gets there.
+inline Int end_of_count(Int low, Int high) {
+    if (high == MOST && low > MOST / 2) overflow();
+    return least(high, MOST - 1);
 }
 
 // A cell, counted from 1, or a direction.

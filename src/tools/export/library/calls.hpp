@@ -18,13 +18,15 @@ template <class Function>
 Frame* spare_frames = nullptr;
 
 template <class Function>
-Function* begin_call(Frame* caller) {
+Frame* new_frame() {
     static int made = 0;
-    Frame* frame = spare_frames<Function>;
-    if (!frame) {
-        if (++made > 2000000) fail("calls are nested too deeply");
-        frame = new Function();
-    }
+    if (++made > 2000000) fail("calls are nested too deeply");
+    return new Function();
+}
+
+template <class Function>
+inline Function* begin_call(Frame* caller) {
+    Frame* frame = spare_frames<Function> ? spare_frames<Function> : new_frame<Function>();
     spare_frames<Function> = std::exchange(frame->caller, caller);
     frame->waiting_for = 0;
     return static_cast<Function*>(frame);

@@ -73,7 +73,7 @@ Region cells_where(const Left& left, const Right& right, Test test) {
             bits = bits << 1 | Word(has_value(left, place) && has_value(right, place) &&
                                     test(value_at(left, place), value_at(right, place)));
         }
-        if (bits) region.edit(first >> 6) = bits;
+        if (bits) region.flip(first >> 6, bits);
     }
     return region;
 }

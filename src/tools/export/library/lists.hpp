@@ -8,7 +8,7 @@ template <class T>
 class List {
     // The items follow it in memory.
     struct Store {
-        Word holders;
+        unsigned holders;
         T* limit;
     };
     Store* store = nullptr;
@@ -50,10 +50,16 @@ public:
         other.store = nullptr;
         other.length = 0;
     }
-    List& operator=(List other) noexcept {
-        std::swap(store, other.store);
-        std::swap(items, other.items);
-        std::swap(length, other.length);
+    List& operator=(const List& other) {
+        if (store != other.store) *this = List(other);
+        return *this;
+    }
+    List& operator=(List&& other) noexcept {
+        // The other list may be one of the items that this one lets go of.
+        List old(std::move(*this));
+        store = std::exchange(other.store, nullptr);
+        items = other.items;
+        length = std::exchange(other.length, 0);
         return *this;
     }
     ~List() {
@@ -85,7 +91,8 @@ public:
     void operator+=(const List& more) { append(more.items, more.length); }
     bool set(Int index, T item) {
         if (Word(index) >= Word(length)) return false;
-        edit()[index] = std::move(item);
+        if (store->holders > 1) move_house(length);
+        items[index] = std::move(item);
         return true;
     }
     void vacate(Int index) { set(index, T()); }
@@ -106,6 +113,45 @@ public:
     }
     bool operator<(const List& other) const {
         return std::lexicographical_compare(begin(), end(), other.begin(), other.end());
+    }
+};
+
+// A value that copies share until one of them changes. There is none until the first change.
+template <class T>
+class Shared {
+    struct Store {
+        T value;
+        unsigned holders;
+    };
+    Store* store = nullptr;
+
+    void let_go() {
+        if (--store->holders == 0) delete store;
+    }
+    void separate() {
+        Store* own = store ? new Store{store->value, 1} : new Store{T(), 1};
+        if (store) --store->holders;
+        store = own;
+    }
+
+public:
+    Shared() = default;
+    Shared(const Shared& other) : store(other.store) {
+        if (store) ++store->holders;
+    }
+    Shared(Shared&& other) noexcept : store(std::exchange(other.store, nullptr)) {}
+    Shared& operator=(Shared other) noexcept {
+        std::swap(store, other.store);
+        return *this;
+    }
+    ~Shared() {
+        if (store) let_go();
+    }
+    explicit operator bool() const { return store != nullptr; }
+    const T* operator->() const { return &store->value; }
+    T& edit() {
+        if (!store || store->holders > 1) separate();
+        return store->value;
     }
 };
 

@@ -5,34 +5,34 @@
 
 // Each `feed` gives a sink the numbers that make up a value, and the length of what has one.
 template <class Sink>
-void feed(Sink& sink, Int number) {
+inline void feed(Sink& sink, Int number) {
     sink.number(number);
 }
 
 template <class Sink>
-void feed(Sink& sink, Cell cell) {
+inline void feed(Sink& sink, Cell cell) {
     sink.number(cell.row);
     sink.number(cell.col);
 }
 
 template <class Sink>
-void feed(Sink& sink, Range range) {
+inline void feed(Sink& sink, Range range) {
     sink.number(range.low);
     sink.number(range.high);
 }
 
 template <class Sink>
-void feed(Sink& sink, const Match& found) {
+inline void feed(Sink& sink, const Match& found) {
     feed(sink, found.parts());
 }
 
 template <class Sink>
-void feed(Sink& sink, const Shape& shape) {
+inline void feed(Sink& sink, const Shape& shape) {
     feed(sink, shape.cells);
 }
 
 template <class Sink>
-void feed(Sink& sink, const Region& region) {
+inline void feed(Sink& sink, const Region& region) {
     for (int i = 0; i < region.end(); i = region.after(i)) {
         if (!region.word(i)) continue;
         sink.number(i);
@@ -42,19 +42,19 @@ void feed(Sink& sink, const Region& region) {
 }
 
 template <class Sink, class T>
-void feed(Sink& sink, const List<T>& list) {
+inline void feed(Sink& sink, const List<T>& list) {
     sink.length(list.size());
     for (const T& item : list) feed(sink, item);
 }
 
 template <class Sink, class Parts, std::size_t... I>
-void feed_parts(Sink& sink, const Parts& parts, std::index_sequence<I...>) {
+inline void feed_parts(Sink& sink, const Parts& parts, std::index_sequence<I...>) {
     int in_order[] = {0, (feed(sink, std::get<I>(parts)), 0)...};
     (void)in_order;
 }
 
 template <class Sink, class... Parts>
-void feed(Sink& sink, const Tuple<Parts...>& parts) {
+inline void feed(Sink& sink, const Tuple<Parts...>& parts) {
     feed_parts(sink, parts, std::index_sequence_for<Parts...>());
 }
 
@@ -78,6 +78,7 @@ Int fingerprint(const T& value) {
 // The least and the greatest of each number in some keys.
 struct Box {
     Int low[8] = {}, high[8] = {};
+    Word extent[8] = {};
     int parts = 0;
     bool is_first = true;
     // The keys have too many numbers, or too large ones.
@@ -99,9 +100,9 @@ struct Locator {
     int part;
     bool is_inside;
     void number(Int value) {
-        Int low = box.low[part & 7], high = box.high[part & 7];
-        is_inside = is_inside && low <= value && value <= high;
-        slot = slot * Word(high - low + 1) + Word(value) - Word(low);
+        Word offset = Word(value) - Word(box.low[part & 7]), extent = box.extent[part & 7];
+        is_inside &= offset < extent;
+        slot = slot * extent + offset;
         ++part;
     }
     void length(Int) {}
@@ -122,22 +123,25 @@ struct Table {
 
     int size() const { return int(entries.size()); }
     // It is -1 for a key outside the box.
-    Int slot_of(const K& key) const {
-        if (!is_boxed) return fingerprint(key) & Int(slots.size() - 1);
+    Int slot_in_box(const K& key) const {
         Locator locator{box, 0, 0, true};
         feed(locator, key);
         return locator.is_inside ? Int(locator.slot) : -1;
     }
-    int find(const K& key) const {
-        if (slots.empty()) {
-            int index = size() - 1;
-            while (index >= 0 && !(entries[index].first == key)) --index;
-            return index;
+    Int slot_of(const K& key) const {
+        return is_boxed ? slot_in_box(key) : fingerprint(key) & Int(slots.size() - 1);
+    }
+    int search(const K& key) const {
+        int index = slots.empty() ? size() - 1 : slots[slot_of(key)];
+        while (index >= 0 && !(entries[index].first == key)) {
+            index = slots.empty() ? index - 1 : chains[index];
         }
-        Int slot = slot_of(key);
-        int index = slot < 0 ? -1 : slots[slot];
-        while (!is_boxed && index >= 0 && !(entries[index].first == key)) index = chains[index];
         return index;
+    }
+    int find(const K& key) const {
+        if (!is_boxed) return search(key);
+        Int slot = slot_in_box(key);
+        return slot < 0 ? -1 : slots[slot];
     }
     void link(int index, Int slot) {
         if (!is_boxed) chains[index] = slots[slot];
@@ -157,13 +161,14 @@ struct Table {
         double volume = 1;
         for (int i = 0; i < keys.parts; ++i) {
             // A box that is outgrown gets a margin on that side, and keeps those on the others.
-            Int margin = is_boxed ? (keys.high[i] - keys.low[i] + 1) / 2 : 0;
+            Int margin = is_boxed ? (keys.high[i] - keys.low[i] + 1) / (size() < 9999 ? 1 : 2) : 0;
             Int low = keys.low[i] - margin, high = keys.high[i] + margin;
             box.low[i] = box.low[i] > keys.low[i] ? low : greatest(low, box.low[i]);
             box.high[i] = box.high[i] < keys.high[i] ? high : least(high, box.high[i]);
-            volume *= double(box.high[i] - box.low[i] + 1);
+            box.extent[i] = Word(box.high[i] - box.low[i] + 1);
+            volume *= double(box.extent[i]);
         }
-        is_boxed = !keys.is_loose && volume <= 16.0 * size() + 256;
+        is_boxed = !keys.is_loose && volume <= 16.0 * size() + 4096;
         Word count = 32;
         while (count < 2 * entries.size()) count *= 2;
         slots.assign(is_boxed ? Word(volume) : count, -1);
@@ -224,26 +229,22 @@ struct Table {
 
 template <class K, class V>
 struct Map {
-    // At most one, which copies share until one of them changes.
-    List<Table<K, V>> tables;
+    Shared<Table<K, V>> table;
 
-    Table<K, V>& edit() {
-        if (tables.size() == 0) tables.push_back({});
-        return *tables.edit();
-    }
-    int size() const { return tables.size() ? tables[0].size() : 0; }
-    int index_of(const K& key) const { return tables.size() ? tables[0].find(key) : -1; }
+    Table<K, V>& edit() { return table.edit(); }
+    int size() const { return table ? table->size() : 0; }
+    int index_of(const K& key) const { return table ? table->find(key) : -1; }
     bool has(const K& key) const { return index_of(key) >= 0; }
     const V* find(const K& key) const {
         int index = index_of(key);
-        return index < 0 ? nullptr : &tables[0].entries[index].second;
+        return index < 0 ? nullptr : &table->entries[index].second;
     }
     // The entries are counted in the order of their keys.
     const std::pair<K, V>& entry(int rank) const {
-        if (tables[0].order.empty()) tables[0].sort();
-        return tables[0].entries[tables[0].order[rank]];
+        if (table->order.empty()) table->sort();
+        return table->entries[table->order[rank]];
     }
-    K first() const { return tables[0].least_key(); }
+    K first() const { return table->least_key(); }
     void set(K key, V value) {
         int index = index_of(key);
         if (index < 0) return edit().insert(std::move(key), std::move(value));
@@ -259,13 +260,13 @@ struct Map {
     }
     void operator|=(const Map& other) {
         for (int i = 0; i < other.size(); ++i) {
-            set(other.tables[0].entries[i].first, other.tables[0].entries[i].second);
+            set(other.table->entries[i].first, other.table->entries[i].second);
         }
     }
     Map sifted(const Map& other, bool is_in_other) const {
         Map kept;
         for (int i = 0; i < size(); ++i) {
-            const auto& own = tables[0].entries[i];
+            const auto& own = table->entries[i];
             if (other.has(own.first) == is_in_other) kept.edit().insert(own.first, own.second);
         }
         return kept;
@@ -275,7 +276,7 @@ struct Map {
             *this = sifted(other, false);
             return;
         }
-        for (int i = 0; i < other.size(); ++i) remove(other.tables[0].entries[i].first);
+        for (int i = 0; i < other.size(); ++i) remove(other.table->entries[i].first);
     }
     Map operator&(const Map& other) const {
         return size() < other.size() ? sifted(other, true) : other.sifted(*this, true);
@@ -295,7 +296,7 @@ template <class T>
 using Set = Map<T, bool>;
 
 template <class Sink, class K, class V>
-void feed(Sink& sink, const Map<K, V>& map) {
+inline void feed(Sink& sink, const Map<K, V>& map) {
     sink.length(map.size());
     for (int i = 0; i < map.size(); ++i) {
         feed(sink, map.entry(i).first);
@@ -330,8 +331,8 @@ struct BreadthFirst {
     }
     bool next() {
         if (taken == costs.size()) return false;
-        state = costs.tables[0].entries[taken].first;
-        cost = costs.tables[0].entries[taken++].second;
+        state = costs.table->entries[taken].first;
+        cost = costs.table->entries[taken++].second;
         return true;
     }
 };
@@ -364,7 +365,7 @@ struct CheapestFirst {
     bool next() {
         while (!waiting.empty()) {
             std::pop_heap(waiting.begin(), waiting.end(), is_dearer);
-            const auto& entry = costs.tables[0].entries[waiting.back().second];
+            const auto& entry = costs.table->entries[waiting.back().second];
             cost = -waiting.back().first;
             waiting.pop_back();
             state = entry.first;

@@ -39,94 +39,123 @@ inline int lowest_bit(Word bits) {
     return places[(bits & (0 - bits)) * 0x03F79D71B4CB0A89 >> 58];
 }
 
+// Some words of a region. Those before and after them are empty.
+struct Words {
+    int start = 0, end = 0;
+    std::vector<Word> words;
+    // The words before this one are known to be empty.
+    mutable int searched = 0;
+
+    Word word(int i) const { return i >= start && i < end ? words[i - start] : 0; }
+    void widen(int low, int high) {
+        if (start == end) start = end = low;
+        if (low < start) {
+            low = std::max(std::min(low, 2 * start - end), int(HEAD_WORDS));
+            words.insert(words.begin(), Word(start - low), 0);
+            start = low;
+        }
+        end = std::max(end, high);
+        words.resize(Word(end - start));
+    }
+    // The words from `low` up to `high`, to be changed.
+    Word* edit(int low, int high) {
+        if (low < start || high > end) widen(low, high);
+        searched = std::min(searched, low);
+        return &words[low - start];
+    }
+    int first() const {
+        for (searched = std::max(searched, start); searched < end; ++searched) {
+            if (word(searched)) return 64 * searched + lowest_bit(word(searched));
+        }
+        return -1;
+    }
+};
+
+inline void add_words(Shared<Words>& to, const Shared<Words>& from) {
+    if (!to) return void(to = from);
+    Word* words = to.edit().edit(from->start, from->end);
+    for (Word word : from->words) *words++ |= word;
+}
+
+inline void remove_words(Shared<Words>& from, const Shared<Words>& other) {
+    for (int i = std::max(from->start, other->start); i < std::min(from->end, other->end); ++i) {
+        if (from->word(i) & other->word(i)) *from.edit().edit(i, i + 1) &= ~other->word(i);
+    }
+}
+
+// The words from `low` up to `high` that lie beyond the head, less the empty ones at their ends.
+template <class Make>
+Shared<Words> made_words(int low, int high, Make make) {
+    Shared<Words> made;
+    low = std::max(low, int(HEAD_WORDS));
+    while (low < high && !make(low)) ++low;
+    while (low < high && !make(high - 1)) --high;
+    if (low >= high) return made;
+    Word* words = made.edit().edit(low, high);
+    for (int i = low; i < high; ++i) words[i - low] = make(i);
+    return made;
+}
+
+inline Shared<Words> common_words(const Shared<Words>& a, const Shared<Words>& b) {
+    auto both = [&](int i) { return a->words[i - a->start] & b->words[i - b->start]; };
+    return made_words(std::max(a->start, b->start), std::min(a->end, b->end), both);
+}
+
 // A bit for each place. A small board fits in the head. On a larger one, the tail has only the
 // further words that the region spans, so a few cells cost little.
 struct Region {
     Word head[HEAD_WORDS] = {};
-    List<Word> tail;
-    // Which word the tail starts with.
-    int start = HEAD_WORDS;
-    // The words of the tail before this one are known to be empty.
-    mutable int searched = 0;
+    Shared<Words> tail;
 
-    int end() const { return start + tail.size(); }
-    int after(int i) const { return i + 1 == HEAD_WORDS ? start : i + 1; }
+    int end() const { return tail ? tail->end : HEAD_WORDS; }
+    int after(int i) const { return i + 1 == HEAD_WORDS && tail ? tail->start : i + 1; }
     Word word(int i) const {
-        if (unsigned(i) < unsigned(HEAD_WORDS)) return head[i];
-        return unsigned(i - start) < unsigned(tail.size()) ? tail[i - start] : 0;
+        return unsigned(i) < unsigned(HEAD_WORDS) ? head[i] : tail ? tail->word(i) : 0;
     }
-    Word& edit_tail(int i) {
-        if (tail.size() == 0) start = i;
-        if (i < start) {
-            int earlier = std::max(i - tail.size(), int(HEAD_WORDS));
-            List<Word> wider(start - earlier, 0);
-            wider += tail;
-            tail = std::move(wider);
-            start = earlier;
-        }
-        while (end() <= i) tail.push_back(0);
-        searched = std::min(searched, i);
-        return tail.edit()[i - start];
+    void flip_in_tail(int i, Word bits) { *tail.edit().edit(i, i + 1) ^= bits; }
+    void flip(int i, Word bits) {
+        if (i >= HEAD_WORDS) return flip_in_tail(i, bits);
+        if (HEAD_WORDS > 4) return void(head[i] ^= bits);
+        // With no index that varies, a short head can stay in registers.
+        for (int own = 0; own < HEAD_WORDS; ++own) head[own] ^= own == i ? bits : 0;
     }
-    Word& edit(int i) { return i < HEAD_WORDS ? head[i] : edit_tail(i); }
     // These three take -1 for a cell that is off the board.
-    bool has(int place) const { return place >= 0 && (word(place >> 6) >> (place & 63) & 1); }
+    bool has(int place) const { return word(place >> 6) >> (place & 63) & 1; }
     void add(int place) {
-        if (place >= 0) edit(place >> 6) |= Word(1) << (place & 63);
+        if (place >= 0 && !has(place)) flip(place >> 6, Word(1) << (place & 63));
     }
     void remove(int place) {
-        if (has(place)) edit(place >> 6) ^= Word(1) << (place & 63);
+        if (has(place)) flip(place >> 6, Word(1) << (place & 63));
     }
     int first() const {
         for (int i = 0; i < HEAD_WORDS; ++i) {
             if (head[i]) return 64 * i + lowest_bit(head[i]);
         }
-        for (searched = std::max(searched, start); searched < end(); ++searched) {
-            if (word(searched)) return 64 * searched + lowest_bit(word(searched));
-        }
-        return -1;
+        return tail ? tail->first() : -1;
     }
     Int size() const {
         Int count = 0;
         for (int i = 0; i < end(); i = after(i)) count += word(i) ? count_bits(word(i)) : 0;
         return count;
     }
-    // Makes the words from `low` up to `high` into the tail, less the empty ones at its ends.
-    template <class Make>
-    void fill_tail(int low, int high, Make make) {
-        low = std::max(low, int(HEAD_WORDS));
-        while (low < high && !make(low)) ++low;
-        while (low < high && !make(high - 1)) --high;
-        if (low >= high) return;
-        tail = List<Word>(high - low, 0);
-        start = low;
-        Word* words = tail.edit();
-        for (int i = low; i < high; ++i) words[i - low] = make(i);
-    }
     void operator|=(const Region& other) {
         for (int i = 0; i < HEAD_WORDS; ++i) head[i] |= other.head[i];
-        for (int i = other.start; i < other.end(); ++i) {
-            if (other.word(i)) edit_tail(i) |= other.word(i);
-        }
+        if (other.tail) add_words(tail, other.tail);
     }
     void operator-=(const Region& other) {
         for (int i = 0; i < HEAD_WORDS; ++i) head[i] &= ~other.head[i];
-        for (int i = std::max(start, other.start); i < std::min(end(), other.end()); ++i) {
-            if (word(i) & other.word(i)) tail.edit()[i - start] &= ~other.word(i);
-        }
+        if (tail && other.tail) remove_words(tail, other.tail);
     }
     Region operator&(const Region& other) const {
         Region both;
         for (int i = 0; i < HEAD_WORDS; ++i) both.head[i] = head[i] & other.head[i];
-        if (tail.size() == 0) return both;
-        both.fill_tail(std::max(start, other.start), std::min(end(), other.end()),
-                       [&](int i) { return word(i) & other.word(i); });
+        if (tail && other.tail) both.tail = common_words(tail, other.tail);
         return both;
     }
     // The first word in which they differ, or -1.
     int difference(const Region& other) const {
-        for (int i = 0; i < std::max(end(), other.end()); ++i) {
-            if (i == HEAD_WORDS) i = std::min(start, other.start);
+        int last = std::max(end(), other.end());
+        for (int i = 0; i < last; i = std::min(after(i), other.after(i))) {
             if (word(i) != other.word(i)) return i;
         }
         return -1;
@@ -164,13 +193,13 @@ struct Cursor {
 };
 
 template <class T>
-T either(T one, const T& other) {
+inline T either(T one, const T& other) {
     one |= other;
     return one;
 }
 
 template <class T>
-T without(T one, const T& other) {
+inline T without(T one, const T& other) {
     one -= other;
     return one;
 }
@@ -195,9 +224,13 @@ inline List<Cell> cells_of(const Region& region) {
 
 // Adds the places from `low` up to `high`.
 inline void add_places(Region& region, int low, int high) {
-    for (; low < high; low = (low | 63) + 1) {
-        Word bits = high - low < 64 ? (Word(1) << (high - low)) - 1 : ~Word(0);
-        region.edit(low >> 6) |= bits << (low & 63);
+    if (low >= high) return;
+    int first = low >> 6, last = (high - 1) >> 6, start = std::max(first, int(HEAD_WORDS));
+    Word* tail = last < HEAD_WORDS ? nullptr : region.tail.edit().edit(start, last + 1);
+    for (int i = first; i <= last; ++i) {
+        Word bits = i == first ? ~Word(0) << (low & 63) : ~Word(0);
+        if (i == last) bits &= ~Word(0) >> (-high & 63);
+        (i < HEAD_WORDS ? region.head[i] : tail[i - start]) |= bits;
     }
 }
 
@@ -238,7 +271,8 @@ inline Region shifted_region(const Region& region, Cell step) {
         return (from.word(i - words) << bits | carried) & all_cells.word(i);
     };
     for (int i = 0; i < HEAD_WORDS; ++i) moved.head[i] = make(i);
-    moved.fill_tail(from.first() / 64 + words, from.end() + words + 1, make);
+    if (area <= 64 * HEAD_WORDS) return moved;
+    moved.tail = made_words(from.first() / 64 + words, from.end() + words + 1, make);
     return moved;
 }
 
@@ -353,7 +387,7 @@ inline Region shape_at(const Shape& shape, Cell origin) {
 // Moves either the shape to each origin or all the origins by each step, whichever is less work.
 inline Region shape_at_each(const Shape& shape, const Region& origins) {
     Region region;
-    Int words = HEAD_WORDS + origins.tail.size();
+    Int words = HEAD_WORDS + origins.end() - origins.after(HEAD_WORDS - 1);
     if (origins.size() * shape.runs.size() < 2 * words * shape.size()) {
         for (Cursor at; at.next(origins);) add_shape(region, shape, cell_at(at.place));
     } else {

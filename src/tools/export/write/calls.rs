@@ -1,11 +1,11 @@
 //! Calls of the functions that were not inlined. Each function is a frame, as in `library/calls.hpp`.
 
-use super::constants::{is_shared, type_name};
+use super::constants::type_name;
 use super::temporaries::Form;
 use super::{Cpp, Writer};
 use crate::diagnostic::Span;
 use crate::ir::{Effects, Expr, Term, Type};
-use crate::tools::export::statements::{Printer, Statement, Storage};
+use crate::tools::export::statements::{Printer, Statement};
 
 #[derive(Default)]
 pub struct Calls {
@@ -24,8 +24,8 @@ struct Callee {
 
 pub struct Frame {
     name: String,
-    /// Its parameters and its result, each with its type.
-    members: Vec<(String, Type)>,
+    /// The type and name of each parameter and of the result, and whether it must be emptied.
+    members: Vec<(String, String, bool)>,
     resumes: Vec<String>,
     /// Where a missing value jumps to, if one can.
     exit: Option<String>,
@@ -37,9 +37,9 @@ impl Frame {
     /// Adds to the three parts of the program in which a function appears.
     pub fn print(&self, [declarations, structs, bodies]: [&mut String; 3]) {
         let (name, printer) = (&self.name, Printer::print(&self.body));
-        let own = self.members.iter().map(|(name, ty)| (type_name(ty), name, is_shared(ty)));
+        let own = self.members.iter().map(|(ty, name, shares)| (ty.clone(), name, *shares));
         let locals = printer.members.iter();
-        let locals = locals.map(|own| (own.ty.clone(), &own.name, own.storage != Storage::Plain));
+        let locals = locals.map(|own| (own.ty.clone(), &own.name, own.shares));
         let members: Vec<(String, &String, bool)> = own.chain(locals).collect();
 
         *declarations += &format!("struct {name};\n");
@@ -56,7 +56,7 @@ impl Frame {
             *bodies += &format!("\tis_missing = false;\n{label}:;\n");
         }
         // A spare frame must not make the next change to a collection copy it.
-        let sharing = members.iter().filter(|(_, name, shares)| *shares && *name != "outcome");
+        let sharing = members.iter().filter(|(.., shares)| *shares);
         bodies.extend(sharing.map(|(_, name, _)| format!("\t{name} = {{}};\n")));
         *bodies += "\treturn caller;\n}\n";
     }
@@ -89,9 +89,11 @@ impl Writer<'_> {
         expr: &Expr,
         to: Option<&str>,
     ) {
-        let values = self.operands(arguments).into_iter().zip(arguments);
-        let values: Vec<Cpp> =
-            values.map(|(value, own)| self.named(value, &own.ty, "argument")).collect();
+        let mut values = self.operands(arguments);
+        if self.plan.caches.of_function[function].is_ok() {
+            let named = |(value, own): (Cpp, &Expr)| self.named(value, &own.ty, "argument");
+            values = values.into_iter().zip(arguments).map(named).collect();
+        }
         let Some((results, key)) = self.memory(function, &values) else {
             return self.enter(function, &values, expr, to);
         };
@@ -109,7 +111,7 @@ impl Writer<'_> {
         let start = format!("begin_call<{name}>({caller})");
         let frame = self.helper(&format!("{name}*"), "call", Some(start));
         for (param, value) in params.iter().zip(values) {
-            self.line(format!("{frame}->{param} = {};", value.bare));
+            self.line(format!("{frame}->{param} = {};", value.taken()));
         }
         if let Some(resumes) = &mut self.calls.resumes {
             let label = self.names.helper("back");
@@ -161,9 +163,10 @@ impl Writer<'_> {
         if exit.is_some() {
             body.insert(0, Statement::Line("is_missing = true;".into()));
         }
-        let types = own.params.iter().map(|&param| self.code.var(param).ty.clone());
-        let mut members: Vec<(String, Type)> = params.into_iter().zip(types).collect();
-        members.extend(has_value.then(|| ("outcome".into(), own.body.ty.clone())));
+        let types = own.params.iter().map(|&param| &self.code.var(param).ty);
+        let member = |(ty, name)| (type_name(ty), name, self.shares(ty));
+        let mut members: Vec<_> = types.zip(params).map(member).collect();
+        members.extend(has_value.then(|| (type_name(&own.body.ty), "outcome".into(), false)));
         let resumes = self.calls.resumes.take().unwrap_or_default();
         Frame { name, members, resumes, exit, body, span: own.span }
     }

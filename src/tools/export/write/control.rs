@@ -35,7 +35,7 @@ impl Writer<'_> {
             Term::IfLet { var, value, present, missing: fallback } => {
                 self.attempt(fallback, to, |own, missing| {
                     let value = own.catching(missing, |own| own.settled(value));
-                    own.bind(var, value, false, present, |own| own.deliver(present, to));
+                    own.bind(var, value, false, |own| own.deliver(present, to));
                 });
             }
             Term::Scope(body) => {
@@ -84,8 +84,8 @@ impl Writer<'_> {
 
     fn store(&mut self, value: &Cpp, to: Option<&str>) {
         match (to, value.form) {
-            (_, Form::Unreached) | (None, Form::Fixed | Form::Variable) => {}
-            (Some(to), _) => self.line(format!("{to} = {};", value.bare)),
+            (_, Form::Unreached) | (None, Form::Fixed | Form::Fresh | Form::Variable) => {}
+            (Some(to), _) => self.line(format!("{to} = {};", value.taken())),
             (None, _) => self.line(format!("(void){value};")),
         }
     }
@@ -98,9 +98,9 @@ impl Writer<'_> {
             self.step(expr);
             return Cpp::new(format!("{}()", type_name(&expr.ty)), Form::Unreached);
         }
-        let name = self.blank(&expr.ty, &self.title(expr, "t"));
+        let name = self.slot(expr);
         self.scoped(|own| own.deliver(expr, Some(&name)));
-        Cpp::fixed(name)
+        Cpp::fresh(name, &expr.ty)
     }
 
     fn fail(&mut self, kind: FaultKind, expr: &Expr) {
@@ -178,7 +178,7 @@ impl Writer<'_> {
                 false => Cpp::operation(text),
             };
         }
-        let name = self.blank(&expr.ty, &self.title(expr, "t"));
+        let name = self.slot(expr);
         let heads = [format!("if ({})", condition.bare), "else".into()];
         for (head, (mut statements, value)) in heads.into_iter().zip(branches) {
             self.braced(head, |own| {
@@ -186,7 +186,7 @@ impl Writer<'_> {
                 own.store(&value, Some(&name));
             });
         }
-        Cpp::fixed(name)
+        Cpp::fresh(name, &expr.ty)
     }
 
     /// `and` or `or`.

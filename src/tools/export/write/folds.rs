@@ -2,6 +2,7 @@
 
 use super::constants::type_name;
 use super::regions::unkept;
+use super::temporaries::{Form, listed};
 use super::{Cpp, Writer};
 use crate::ir::{Expr, Op, Reducer, Term, Type, VarId};
 
@@ -60,7 +61,7 @@ impl Writer<'_> {
         match reducer {
             Sum | Product => Cpp::computed(format!("{name}.value()")),
             Union if expr.ty == Type::Shape => Cpp::computed(format!("Shape({name})")),
-            _ => Cpp::fixed(name),
+            _ => Cpp::fresh(name, &expr.ty),
         }
     }
 
@@ -87,14 +88,14 @@ impl Writer<'_> {
             None => Cpp::call(&format!("{name}.offer"), &self.pair(item)).bare,
             Some(Map) => Cpp::call(&format!("{name}.set"), &self.pair(item)).bare,
             Some(Field) => {
-                format!("set_value({name}, {})", super::temporaries::listed(&self.pair(item)))
+                format!("set_value({name}, {})", listed(&self.pair(item)))
             }
             Some(Count) => {
                 self.step(item);
                 format!("++{name}")
             }
             Some(Sum | Product) => format!("{name}.take({})", self.value(item).bare),
-            Some(List) => format!("{name}.push_back({})", self.value(item).bare),
+            Some(List) => format!("{name}.push_back({})", self.value(item).taken()),
             Some(Set) => format!("{name}.set({}, true)", self.value(item).bare),
             Some(Union) => match unkept(item).term() {
                 Term::Single(step) if item.ty == Type::Shape => {
@@ -147,12 +148,10 @@ impl Writer<'_> {
         self.braced(format!("while ({name}.next())"), |own| {
             let state = Cpp::fixed(format_args!("{name}.state"));
             own.catching(None, |own| {
-                own.with_fold(fold, |own| {
-                    own.bind(var, state, true, next, |own| own.offer(next, &name))
-                });
+                own.with_fold(fold, |own| own.bind(var, state, true, |own| own.offer(next, &name)));
             });
         });
-        Cpp::fixed(format_args!("{name}.costs"))
+        Cpp::new(format!("{name}.costs"), Form::Fresh)
     }
 
     fn offer(&mut self, next: &Expr, search: &str) {

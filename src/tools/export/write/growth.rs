@@ -68,11 +68,11 @@ impl Writer<'_> {
     pub(super) fn grown(&mut self, expr: &Expr) -> Cpp {
         let (name, edits) = self.about_to_grow(expr);
         self.apply(&name, edits);
-        Cpp::fixed(name)
+        Cpp::fresh(name, &expr.ty)
     }
 
     fn about_to_grow(&mut self, expr: &Expr) -> (String, Vec<Edit>) {
-        let name = self.blank(&expr.ty, &self.title(expr, "t"));
+        let name = self.slot(expr);
         self.scoped(|own| own.deliver(base(expr), Some(&name)));
         (name, self.edits(expr))
     }

@@ -6,7 +6,7 @@ use super::temporaries::{Form, listed};
 use super::{Cpp, Writer};
 use crate::engines::plan::is_steady;
 use crate::ir::{Expr, Op, Term, Type, Value, VarId};
-use crate::tools::export::statements::Statement;
+use crate::tools::export::statements::{Declaration, Statement};
 
 /// What a turn of a loop is given. It stays as it is for that turn.
 pub struct Item {
@@ -25,13 +25,47 @@ impl From<Cpp> for Item {
 
 impl<'p> Writer<'p> {
     pub(super) fn for_loop(&mut self, var: VarId, collection: &Expr, body: &Expr) {
+        if collection.ty == Type::Range && self.is_fixed(var) {
+            let (low, last) = self.ends(collection);
+            let name = self.name_for(var);
+            let start = Declaration { name, ..self.helper_declaration("Int", "", Some(low.bare)) };
+            let [test, step] = [format!("{} <= {last}", start.name), format!("++{}", start.name)];
+            let (body, ()) = self.apart(|own| own.in_scope_of(&[var], |own| own.step(body)));
+            return self.block.push(Statement::For { start, test, step, body });
+        }
+        let map = match (collection.op(), &collection.ty) {
+            (Op::Var(map), Type::Map(..)) if is_steady(collection, body, self.code) => Some(*map),
+            _ => None,
+        };
         self.each(collection, body, &mut |own, Item { value, place }| {
             if !body.mentions(var) {
                 return own.step(body);
             }
+            let entry = value.bare.strip_suffix(".first").map(String::from);
+            own.entries.extend(map.zip(entry).map(|entry| (var, entry)));
             own.places.extend(place.map(|place| (var, place)));
-            own.bind(var, value, true, body, |own| own.step(body));
+            own.bind(var, value, true, |own| own.step(body));
         });
+    }
+
+    /// The first number of a range, and the last that a loop over it may count to.
+    fn ends(&mut self, range: &Expr) -> (Cpp, Cpp) {
+        let [low, high] = match unkept(range).term() {
+            Term::Range { low, high } => self.each_value([low, high]),
+            Term::Const(Value::Range(low, high)) => {
+                [low, high].map(|end| self.constant(&Value::Int(end), &Type::Int, ""))
+            }
+            _ => {
+                let range = self.named_value(range);
+                ["low", "high"].map(|end| range.part(format!("{range}.{end}")))
+            }
+        };
+        if high.bare.parse::<i64>().is_ok_and(|high| high < i64::MAX) {
+            return (low, high);
+        }
+        let low = self.named(low, &Type::Int, "from");
+        let last = self.snapshot(Cpp::call("end_of_count", [&low, &high]), &Type::Int, "last");
+        (low, last)
     }
 
     /// `for (ty name = start; test; step)`, where `head` makes the last two from the name.
@@ -65,14 +99,12 @@ impl<'p> Writer<'p> {
             _ if self.is_few(collection, true) && is_steady(collection, body, self.code) => {
                 self.each_of_few(collection, turn);
             }
-            Term::Range { low, high } => {
-                let is_bounded = high.as_int().is_some_and(|high| high < i64::MAX);
-                let [low, high] = self.each_value([low, high]);
-                self.each_number(low, high, is_bounded, turn);
-            }
-            Term::Const(Value::Range(low, high)) => {
-                let ends = [low, high].map(|end| self.constant(&Value::Int(end), &Type::Int, ""));
-                self.each_number(ends[0].clone(), ends[1].clone(), high < i64::MAX, turn);
+            _ if *ty == Type::Range => {
+                let (low, last) = self.ends(collection);
+                let head = |number: &str| [format!("{number} <= {last}"), format!("++{number}")];
+                self.looped(("Int", "i", Some(low.bare)), head, |own, i| {
+                    turn(own, Cpp::fixed(i).into())
+                });
             }
             Term::Const(Value::Cells(steps)) if *ty == Type::Shape && !steps.is_empty() => {
                 let array = self.steps_of(collection, &steps);
@@ -110,15 +142,11 @@ impl<'p> Writer<'p> {
         });
     }
 
-    /// A loop over a value that has a name, and stays as it is.
+    /// A loop over a value that is no range, has a name, and stays as it is.
     pub(super) fn each_in(&mut self, value: &Cpp, ty: &Type, turn: Turn<'_, 'p>) {
         let item = |text: String| Item::from(Cpp::new(text, Form::Part));
         let size = format!("{value}.size()");
         match ty {
-            Type::Range => {
-                let [low, high] = ["low", "high"].map(|end| value.part(format!("{value}.{end}")));
-                self.each_number(low, high, false, turn);
-            }
             Type::Region => {
                 let head = |at: &str| [format!("{at}.next({value})"), String::new()];
                 self.looped(("Cursor", "at", None), head, |own, at| {
@@ -139,18 +167,6 @@ impl<'p> Writer<'p> {
             }
             _ => self.counted(&size, |own, i| turn(own, item(format!("{value}[{i}]")))),
         }
-    }
-
-    fn each_number(&mut self, low: Cpp, high: Cpp, is_bounded: bool, turn: Turn<'_, 'p>) {
-        let last = if is_bounded { high.bare } else { self.copy(high, &Type::Int, "last") };
-        let head = |number: &str| {
-            let step = match is_bounded {
-                true => format!("++{number}"),
-                false => format!("count_on({number}, {last})"),
-            };
-            [format!("{number} <= {last}"), step]
-        };
-        self.looped(("Int", "i", Some(low.bare)), head, |own, i| turn(own, Cpp::fixed(i).into()));
     }
 
     fn each_on_ray(&mut self, cell: &Expr, direction: &Expr, turn: Turn<'_, 'p>) {
@@ -207,6 +223,6 @@ impl<'p> Writer<'p> {
                 own.line(format!("{name}.push_back({});", item.value.bare));
             });
         });
-        Cpp::fixed(name)
+        Cpp::fresh(name, &list.ty)
     }
 }

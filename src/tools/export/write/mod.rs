@@ -57,7 +57,13 @@ struct Writer<'p> {
     vars: FxHashMap<VarId, String>,
     /// For a cell that is known to be on the board, the name of its place.
     places: FxHashMap<VarId, String>,
+    /// For the key of a loop over a map, that map and the name of its entry.
+    entries: FxHashMap<VarId, (VarId, String)>,
+    /// The variables that some step assigns.
+    assigned: FxHashSet<VarId>,
     caches: FxHashMap<usize, variables::Cache>,
+    /// The caches that are sure to be filled, as nothing that they read can change.
+    filled: Vec<String>,
     /// Where a missing value jumps to. With none, it ends the program.
     catcher: Option<String>,
     /// For the innermost `Scope`, the variable for its value and the label at its end.
@@ -93,7 +99,10 @@ pub fn program<'p>(
         constants: FxHashMap::default(),
         vars: FxHashMap::default(),
         places: FxHashMap::default(),
+        entries: FxHashMap::default(),
+        assigned: assigned(&plan.code),
         caches: FxHashMap::default(),
+        filled: Vec::new(),
         catcher: None,
         scope: Default::default(),
         folds: Vec::new(),
@@ -104,6 +113,14 @@ pub fn program<'p>(
     let functions = writer.cases(run);
     let frames = writer.frames();
     writer.finish(functions, frames, plan.code.entry(run).span)
+}
+
+fn assigned(code: &Code) -> FxHashSet<VarId> {
+    let mut assigned = FxHashSet::default();
+    for tree in code.entries.iter().chain(code.functions.iter().map(|function| &function.body)) {
+        tree.walk(&mut |expr| assigned.extend(expr.properties().writes));
+    }
+    assigned
 }
 
 impl Writer<'_> {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Writer;
 use super::constants::{is_shared, type_name};
 use crate::ir::{Effects, Expr, Type};
-use crate::tools::export::statements::{Declaration, Statement, Storage};
+use crate::tools::export::statements::{Declaration, Statement};
 
 /// A longer expression is given a name, so that lines stay readable and brackets shallow.
 const LONGEST: usize = 120;
@@ -21,6 +21,8 @@ pub struct Cpp {
 pub enum Form {
     /// A literal, or a name whose value stays as it is.
     Fixed,
+    /// The name of a value that has just been made, and that nothing else will use.
+    Fresh,
     Variable,
     /// A part of a variable's value, to which a reference may be kept.
     Part,
@@ -49,6 +51,10 @@ impl Cpp {
         Cpp::new(bare.to_string(), Form::Fixed)
     }
 
+    pub fn fresh(name: String, ty: &Type) -> Cpp {
+        Cpp::new(name, if is_shared(ty) { Form::Fresh } else { Form::Fixed })
+    }
+
     pub fn computed(bare: impl Into<String>) -> Cpp {
         Cpp::new(bare, Form::Computed)
     }
@@ -66,7 +72,16 @@ impl Cpp {
     }
 
     fn is_name(&self) -> bool {
-        matches!(self.form, Form::Fixed | Form::Variable)
+        matches!(self.form, Form::Fixed | Form::Fresh | Form::Variable)
+    }
+
+    /// For the last use of a value.
+    pub fn taken(&self) -> String {
+        if self.form == Form::Fresh {
+            format!("std::move({})", self.bare)
+        } else {
+            self.bare.clone()
+        }
     }
 
     pub fn is_stored(&self) -> bool {
@@ -90,6 +105,14 @@ impl Writer<'_> {
 
     /// Sets aside the statements that `write` makes.
     pub(super) fn apart<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> (Vec<Statement>, T) {
+        let filled = self.filled.len();
+        let made = self.ahead(write);
+        self.filled.truncate(filled);
+        made
+    }
+
+    /// The same for statements that are sure to run before those that follow.
+    fn ahead<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> (Vec<Statement>, T) {
         let outer = std::mem::take(&mut self.block);
         let result = crate::support::stack::deeper(|| write(self));
         (std::mem::replace(&mut self.block, outer), result)
@@ -174,11 +197,24 @@ impl Writer<'_> {
         name: &str,
         value: Option<String>,
     ) -> Declaration {
-        let storage = if ty.ends_with('>') { Storage::Shared } else { Storage::Plain };
-        Declaration { ty: ty.into(), name: self.names.helper(name), value, storage }
+        let (name, shares) = (self.names.helper(name), ty.ends_with('>'));
+        Declaration {
+            ty: ty.into(),
+            name,
+            value,
+            shares,
+            is_reference: false,
+            is_assigned_later: false,
+        }
+    }
+
+    /// Whether a copy of such a value would make a change to the original slow.
+    pub(super) fn shares(&self, ty: &Type) -> bool {
+        is_shared(ty) && !(*ty == Type::Region && self.is_board_small)
     }
 
     /// If `may_borrow`, whatever the value is a part of must not change while the name is in use.
+    /// With no value, the variable must be assigned before it is read.
     pub(super) fn declare(
         &mut self,
         name: String,
@@ -186,26 +222,39 @@ impl Writer<'_> {
         value: Option<Cpp>,
         may_borrow: bool,
     ) {
-        let is_borrowed = may_borrow && value.as_ref().is_some_and(Cpp::is_stored);
-        let storage = match is_shared(ty) {
-            true if is_borrowed => Storage::Borrowed,
-            true => Storage::Shared,
-            false => Storage::Plain,
-        };
-        let (ty, value) = (type_name(ty), value.map(|value| value.bare));
-        self.block.push(Statement::Declare(Declaration { ty, name, value, storage }));
+        let is_kept_elsewhere = |value: &Cpp| value.is_stored() && value.form != Form::Fresh;
+        self.block.push(Statement::Declare(Declaration {
+            ty: type_name(ty),
+            name,
+            is_assigned_later: value.is_none(),
+            is_reference: may_borrow
+                && is_shared(ty)
+                && value.as_ref().is_some_and(is_kept_elsewhere),
+            shares: self.shares(ty),
+            value: value.as_ref().map(Cpp::taken),
+        }));
     }
 
-    /// A new variable that holds nothing yet.
+    /// A new variable that holds an empty value.
     pub(super) fn blank(&mut self, ty: &Type, name: &str) -> String {
-        let name = self.names.helper(name);
-        self.declare(name.clone(), ty, None, false);
+        let declaration = self.helper_declaration(&type_name(ty), name, None);
+        let name = declaration.name.clone();
+        self.block.push(Statement::Declare(Declaration { shares: self.shares(ty), ..declaration }));
+        name
+    }
+
+    /// A new variable for the value of an expression, which is about to be assigned.
+    pub(super) fn slot(&mut self, expr: &Expr) -> String {
+        let name = self.names.helper(&self.title(expr, "t"));
+        self.declare(name.clone(), &expr.ty, None, false);
         name
     }
 
     /// The value under a name, until the next change to a variable.
     pub(super) fn named(&mut self, value: Cpp, ty: &Type, name: &str) -> Cpp {
-        if value.is_name() {
+        if value.form == Form::Fresh {
+            return Cpp::fixed(value.bare);
+        } else if value.is_name() {
             return value;
         }
         let (name, is_borrowed) = (self.names.helper(name), value.is_stored() && is_shared(ty));
@@ -215,7 +264,10 @@ impl Writer<'_> {
 
     /// The value under a name, whatever changes.
     pub(super) fn snapshot(&mut self, value: Cpp, ty: &Type, name: &str) -> Cpp {
-        if value.form == Form::Fixed { value } else { Cpp::fixed(self.copy(value, ty, name)) }
+        match value.form {
+            Form::Fixed | Form::Fresh => Cpp::fixed(value.bare),
+            _ => Cpp::fixed(self.copy(value, ty, name)),
+        }
     }
 
     /// A new variable that starts with the value.
@@ -255,7 +307,7 @@ impl Writer<'_> {
     /// The values of some expressions, as if each were worked out before the next.
     pub(super) fn operands<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Cpp> {
         let exprs: Vec<&Expr> = exprs.into_iter().collect();
-        let parts: Vec<_> = exprs.iter().map(|expr| self.apart(|own| own.value(expr))).collect();
+        let parts: Vec<_> = exprs.iter().map(|expr| self.ahead(|own| own.value(expr))).collect();
         let has_steps = |index: &usize| !parts[*index].0.is_empty();
         let mut later = (0..exprs.len()).skip(1).rev().filter(has_steps);
         let last_steps = later.clone().next().unwrap_or(0);
@@ -281,15 +333,15 @@ impl Writer<'_> {
 
     /// The value, once no temporary shares anything with a variable that may be about to change.
     pub(super) fn settled(&mut self, expr: &Expr) -> Cpp {
-        let (mut statements, value) = self.apart(|own| own.value(expr));
+        let (mut statements, value) = self.ahead(|own| own.value(expr));
         let mut declared = statements.iter().filter_map(Statement::declaration);
-        if declared.all(|own| own.storage != Storage::Shared) {
+        if declared.all(|own| own.is_reference || !own.shares) {
             self.block.append(&mut statements);
             return value;
         }
-        let name = self.blank(&expr.ty, &self.title(expr, "t"));
-        statements.push(Statement::Line(format!("{name} = {};", value.bare)));
+        let name = self.slot(expr);
+        statements.push(Statement::Line(format!("{name} = {};", value.taken())));
         self.block.push(Statement::Block(String::new(), statements));
-        Cpp::fixed(name)
+        Cpp::fresh(name, &expr.ty)
     }
 }

@@ -1,8 +1,9 @@
 //! The value of each operation. The match has no catch-all, so a new one does not compile until it
 //! can be exported or is refused.
 
-use super::constants::{self, type_name};
+use super::constants::{self, is_shared, type_name};
 use super::growth::is_growth;
+use super::loops::Item;
 use super::regions::unkept;
 use super::temporaries::{Form, listed};
 use super::{Cpp, Writer};
@@ -69,6 +70,9 @@ impl Writer<'_> {
         let first = expr.operands().first().map_or(&Type::Unit, |first| &first.ty);
         let function = match expr.term() {
             Term::Const(value) => return self.constant_of(expr, &value),
+            Term::Var(var) if self.is_fixed(var) && !is_shared(&expr.ty) => {
+                return Cpp::fixed(self.var(var));
+            }
             Term::Var(var) => return Cpp::new(self.var(var), Form::Variable),
             Term::Cached { cache, value } => return self.cached(cache, |own| own.value(value)),
             Term::Tabulated { cell, region } => return self.tabulated(cell, region),
@@ -254,6 +258,18 @@ impl Writer<'_> {
             Term::Contains { collection, item } if *first == Type::Region => {
                 return self.region_has(collection, item);
             }
+            Term::Contains { collection, item }
+                if matches!(collection.term(), Term::Over { field, .. } if *field.op() == Op::Board)
+                    && is_total(item)
+                    && self.is_calm(expr) =>
+            {
+                let (item, is_there) =
+                    (self.named_value(item), self.blank(&Type::Bool, "is_there"));
+                self.each_calmly(collection, &mut |own, Item { value, .. }| {
+                    own.line(format!("{is_there} |= {value} == {item};"));
+                });
+                return Cpp::fixed(is_there);
+            }
             Term::Contains { .. } if *first == Type::Text => "has_part",
             Term::Contains { collection, item } => {
                 let [collection, item] = self.each_value([collection, item]);
@@ -346,6 +362,11 @@ impl Writer<'_> {
         if let Some(place) = self.known_place(key).filter(|_| collection.ty.is_field()) {
             let value = Cpp::computed(format!("{}[{place}]", self.value(collection)));
             return if *collection.op() == Op::Board { value } else { self.unless_gap(value) };
+        }
+        if let (Op::Var(map), Op::Var(key)) = (collection.op(), key.op())
+            && let Some((_, entry)) = self.entries.get(key).filter(|(own, _)| own == map)
+        {
+            return Cpp::new(format!("{entry}.second"), Form::Part);
         }
         let [items, key] = self.each_value([collection, key]);
         if collection.ty.is_field() {

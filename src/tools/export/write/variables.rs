@@ -5,7 +5,7 @@ use super::constants::{is_shared, type_name};
 use super::temporaries::Form;
 use super::{Cpp, Writer};
 use crate::engines::plan::is_steady;
-use crate::ir::{Expr, Op, Role, Type, VarId};
+use crate::ir::{Expr, InputKind, Op, Role, Type, VarId, all_steps};
 use crate::tools::export::statements::Statement;
 
 #[derive(Clone)]
@@ -28,20 +28,34 @@ impl Writer<'_> {
         name
     }
 
+    /// Whether a variable keeps its value for as long as it is bound.
+    pub(super) fn is_fixed(&self, var: VarId) -> bool {
+        self.code.var(var).role == Role::Local && !self.assigned.contains(&var)
+    }
+
     pub(super) fn name_for(&mut self, var: VarId) -> String {
         let name = match self.code.var(var).name.as_str() {
             "" => self.names.helper("v"),
             _ if var == VarId::CASE => self.names.helper("case_number"),
+            name if self.is_turn_of_list(var) => self.names.helper(&format!("one_of_{name}")),
             name => self.names.own(name),
         };
         self.vars.insert(var, name.clone());
         name
     }
 
+    /// A `repeat` reads into a variable that has the same name as its list.
+    fn is_turn_of_list(&self, var: VarId) -> bool {
+        all_steps(&self.input.steps).iter().any(|step| {
+            matches!(&step.kind, InputKind::Repeat(repeat)
+                if repeat.lists.iter().any(|list| !list.has_records && list.parts == [var]))
+        })
+    }
+
     pub(super) fn set(&mut self, var: VarId, value: &Cpp) {
         let name = self.var(var);
         if name != value.bare {
-            self.line(format!("{name} = {};", value.bare));
+            self.line(format!("{name} = {};", value.taken()));
         }
         self.changed(var);
     }
@@ -54,7 +68,7 @@ impl Writer<'_> {
     ) -> T {
         let may_borrow = is_shared(&value.ty) && is_steady(value, body, self.code);
         let value = self.value(value);
-        self.bind(var, value, may_borrow, body, write)
+        self.bind(var, value, may_borrow, write)
     }
 
     pub(super) fn bind<T>(
@@ -62,10 +76,9 @@ impl Writer<'_> {
         var: VarId,
         value: Cpp,
         may_borrow: bool,
-        body: &Expr,
         write: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let may_borrow = may_borrow && !body.contains(&|part| *part.op() == Op::Assign(var));
+        let may_borrow = may_borrow && self.is_fixed(var);
         let name = self.name_for(var);
         self.declare(name, &self.code.var(var).ty, Some(value), may_borrow);
         self.in_scope_of(&[var], write)
@@ -88,7 +101,7 @@ impl Writer<'_> {
             let cache = self.name_cache(id);
             let (declarations, ()) = self.apart(|own| {
                 own.declare(cache.value.clone(), &own.plan.caches.all[id].ty, None, false);
-                own.declare(cache.is_filled.clone(), &Type::Bool, None, false);
+                own.declare(cache.is_filled.clone(), &Type::Bool, Some(Cpp::fixed(false)), false);
             });
             let if_used = |own| Statement::IfUsed(cache.value.clone(), Box::new(own));
             self.block.extend(declarations.into_iter().map(if_used));
@@ -98,6 +111,7 @@ impl Writer<'_> {
         for var in vars {
             self.vars.remove(var);
             self.places.remove(var);
+            self.entries.remove(var);
         }
         result
     }
@@ -164,13 +178,16 @@ impl Writer<'_> {
     /// Also makes those caches let go of what they share, so that the variable can change in place.
     pub(super) fn about_to_change(&mut self, var: VarId) {
         self.changed(var);
-        for id in self.readers(var).filter(|&id| is_shared(&self.plan.caches.all[id].ty)) {
-            self.for_cache(id, |cache| format!("{} = {{}};", cache.value));
+        for id in self.readers(var) {
+            if self.shares(&self.plan.caches.all[id].ty) {
+                self.for_cache(id, |cache| format!("{} = {{}};", cache.value));
+            }
         }
     }
 
     /// For a new board, on whose size any of them may depend.
     pub(super) fn empty_all_caches(&mut self) {
+        self.filled.clear();
         (0..self.plan.caches.all.len()).for_each(|id| self.empty_cache(id));
     }
 
@@ -179,12 +196,18 @@ impl Writer<'_> {
         let Some(Cache { value, is_filled }) = self.caches.get(&id).cloned() else {
             return compute(self);
         };
+        if self.filled.contains(&value) {
+            return Cpp::fixed(value);
+        }
         self.used.insert(value.clone());
         self.braced(format!("if (!{is_filled})"), |own| {
             let computed = compute(own);
-            own.line(format!("{value} = {};", computed.bare));
+            own.line(format!("{value} = {};", computed.taken()));
             own.line(format!("{is_filled} = true;"));
         });
+        if self.plan.caches.all[id].reads.iter().all(|&var| self.is_fixed(var)) {
+            self.filled.push(value.clone());
+        }
         Cpp::new(value, Form::Variable)
     }
 
