@@ -13,6 +13,7 @@ mod report;
 mod rules;
 mod run;
 mod save;
+mod setters;
 mod signals;
 
 use std::process::ExitCode;
@@ -53,6 +54,8 @@ enum Command {
     Games(games::Command),
     #[command(flatten)]
     Counterexamples(counterexamples::Command),
+    #[command(flatten)]
+    Setters(setters::Command),
 }
 
 impl Command {
@@ -64,6 +67,7 @@ impl Command {
             Command::Export(args) => args.execute(),
             Command::List(args) => args.execute(),
             Command::Authoring(command) => command.execute(),
+            Command::Setters(command) => command.execute(),
             Command::Games(command) => command.execute(),
             Command::Counterexamples(command) => command.execute(),
         }
@@ -86,6 +90,10 @@ fn explain_usage(error: clap::Error) -> ExitCode {
     let error = Cli::try_parse_from(std::env::args_os().map(printable)).err().unwrap_or(error);
     let printed = error.print();
     match error.use_stderr() {
+        // For a checker, 2 would blame the program's output.
+        true if std::env::args_os().nth(1).is_some_and(|own| own == "judge") => {
+            setters::FAILED.into()
+        }
         true => ExitCode::from(2),
         false => report::finish(printed.map_err(Exit::Output)),
     }

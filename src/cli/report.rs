@@ -11,6 +11,8 @@ use crate::language::check::Rejected;
 pub enum Exit {
     /// Bad rules, bad input or a failed check, which has been reported.
     Failed,
+    /// The same, where another tool gives the status its meaning.
+    Status(u8),
     Output(io::Error),
 }
 
@@ -68,5 +70,6 @@ pub fn finish(outcome: Outcome) -> ExitCode {
             ExitCode::FAILURE
         }
         Err(Exit::Failed) => ExitCode::FAILURE,
+        Err(Exit::Status(status)) => status.into(),
     }
 }

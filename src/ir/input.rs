@@ -36,6 +36,14 @@ impl Input {
     }
 }
 
+/// The `accept` block: the form of the answer to one case, whose promises make it a right one.
+#[derive(Clone, Debug)]
+pub struct Accept {
+    pub form: Input,
+    /// All that it evaluates.
+    pub entries: Vec<Entry>,
+}
+
 /// How a cell is written as numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Coordinates {

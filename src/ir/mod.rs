@@ -57,6 +57,7 @@ pub struct Program {
     pub game: Option<GameRules>,
     pub input: Option<Input>,
     pub run: Option<Entry>,
+    pub accept: Option<Accept>,
     pub tests: Vec<Test>,
     pub recipes: Vec<Recipe>,
     /// The expression given to `gridrule eval`.
@@ -213,6 +214,7 @@ impl Program {
     /// The entries that neither reading the input nor `run` can come to.
     pub fn idle_with_input(&self) -> Vec<Entry> {
         let mut idle = self.test_entries();
+        idle.extend(self.accept.iter().flat_map(|accept| &accept.entries));
         idle.extend(self.game.iter().flat_map(|game| game.hints()));
         if let Some(game) = &self.game
             && !self.input.iter().flat_map(|input| &input.steps).any(InputStep::plays_moves)

@@ -57,3 +57,5 @@ pub const WORD_BYTES: usize = 4 * CELLS;
 pub const WORK: u64 = 500_000_000;
 /// Units of work for one value that the checker needs, such as an option's default.
 pub const CONSTANT_WORK: u64 = 50_000_000;
+/// An input or an output that is validated or judged, and so is held whole.
+pub const WHOLE_FILE_BYTES: u64 = 256 << 20;

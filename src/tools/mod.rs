@@ -4,6 +4,7 @@
 //! - [`analysis`]: `simulate`, `compare`, `solve`, `perft` and the computer player.
 //! - [`generate`]: makes inputs for `gen` and `stress`, and shrinks them.
 //! - [`testing`]: runs `test` blocks and stored cases.
+//! - [`validate`]: holds an input to its promises and its exact layout.
 //! - [`trace`]: records what a run did, for `--trace` and `--svg`.
 //! - [`explain`]: says what each rule was compiled to.
 //! - [`export`]: prints the rules as a C++ program.
@@ -15,3 +16,4 @@ pub mod export;
 pub mod generate;
 pub mod testing;
 pub mod trace;
+pub mod validate;

@@ -1,6 +1,6 @@
 //! `gridrule test`
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -17,14 +17,14 @@ use crate::ir::{Program, Test};
 use crate::language::check::SingleTests;
 use crate::runtime::input::decode;
 use crate::support::sort;
-use crate::tools::testing::{Failure, Operands, check_case, run_test};
+use crate::tools::testing::{Failure, Named, Operands, check_case, run_test};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Rule files, or names of built-in ones
     #[arg(required = true)]
     rules: Vec<PathBuf>,
-    /// Also check each NAME.in in this folder against NAME.out
+    /// Also check each NAME.in in this folder against NAME.out or NAME.ans
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
     #[command(flatten)]
@@ -41,7 +41,7 @@ struct Tally {
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        let cases = self.cases.as_deref().map_or(Ok(BTreeSet::new()), inputs_in)?;
+        let cases = self.cases.as_deref().map_or(Ok(Cases::new()), cases_in)?;
         let (mut tally, mut untested) = (Tally::default(), 0);
         for rules in &self.rules {
             untested += usize::from(self.test_file(rules, &cases, &mut tally).is_err());
@@ -54,7 +54,7 @@ impl Args {
         if tally.failed + untested > 0 { Err(Exit::Failed) } else { Ok(written?) }
     }
 
-    fn test_file(&self, rules: &Path, cases: &BTreeSet<PathBuf>, tally: &mut Tally) -> Outcome {
+    fn test_file(&self, rules: &Path, cases: &Cases, tally: &mut Tally) -> Outcome {
         let (program, mut singles) =
             SingleTests::compile(find_rules(rules)?, &DiskLoader, &self.settings.values)?;
         let (backend, operands) = self.prepared(program)?;
@@ -81,8 +81,8 @@ impl Args {
         if !cases.is_empty() {
             program.options_suit_input().map_err(|error| fail(&error, sources))?;
         }
-        for input in cases {
-            let result = self.test_case(&backend, input, warn);
+        for (input, answer) in cases {
+            let result = self.test_case(&backend, [input, answer], warn);
             tally.record(&format!("{title}: {}", printable(input)), result, sources);
         }
         Ok(())
@@ -113,32 +113,42 @@ impl Args {
     fn test_case(
         &self,
         backend: &Backend,
-        input: &Path,
+        [input, answer]: [&Path; 2],
         warn: &mut dyn FnMut(Diagnostic),
     ) -> Result<(), Failure> {
         let read = |path: &Path| {
             let help = "a case is a pair of files, such as `sample-1.in` and `sample-1.out`";
             fs::read(path).map_err(|error| cannot_read(path, &error).help(help))
         };
-        let (given, expected) = (read(input)?, decode(&read(&input.with_extension("out"))?));
+        let (given, expected) = (read(input)?, decode(&read(answer)?));
+        let expected = Named { name: printable(answer), text: expected };
         check_case(backend, (&printable(input), &given), &expected, warn)
     }
 }
 
-/// The `.in` file of each case, even if only its `.out` file is there.
-fn inputs_in(folder: &Path) -> Outcome<BTreeSet<PathBuf>> {
+/// The file of each input, and that of its answer.
+type Cases = BTreeMap<PathBuf, PathBuf>;
+
+/// The case that a file belongs to. An `.in` or `.out` file makes one even if the other is missing.
+fn case_of(path: &Path) -> Option<(PathBuf, PathBuf)> {
+    let name = path.file_name().filter(|name| !name.as_encoded_bytes().starts_with(b"."))?;
+    if let Some(start) = name.to_str().and_then(|name| name.strip_suffix("sample_input.txt")) {
+        let answer = path.with_file_name(format!("{start}sample_output.txt"));
+        return answer.exists().then(|| (path.to_owned(), answer));
+    }
+    let [input, out, ans] = ["in", "out", "ans"].map(|extension| path.with_extension(extension));
+    let answer = if !out.exists() && ans.exists() { ans } else { out };
+    path.extension().is_some_and(|own| own == "in" || own == "out").then_some((input, answer))
+}
+
+fn cases_in(folder: &Path) -> Outcome<Cases> {
     let paths: Vec<PathBuf> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .map_err(|error| refuse(cannot_read(folder, &error)))?;
-    let is_part = |path: &&PathBuf| {
-        path.extension().is_some_and(|own| own == "in" || own == "out")
-            && path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
-    };
-    let inputs: BTreeSet<_> =
-        sort::gathered(paths.iter().filter(is_part).map(|p| p.with_extension("in")));
+    let inputs: Cases = sort::gathered(paths.iter().filter_map(|path| case_of(path)));
     if inputs.is_empty() {
         let error = Diagnostic::error("no-tests", format!("{} has no cases", printable(folder)));
-        return Err(refuse(error.help("a case is a pair of files, NAME.in and NAME.out")));
+        return Err(refuse(error.help("a case is NAME.in with NAME.out or NAME.ans, or sample_input.txt with sample_output.txt")));
     }
     Ok(inputs)
 }

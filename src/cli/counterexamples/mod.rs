@@ -1,5 +1,6 @@
 //! The commands that look for an input on which a program fails.
 
+mod folder;
 mod generate;
 mod mishap;
 mod probe;
@@ -15,15 +16,16 @@ mod wiring;
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::report::Outcome;
+use super::report::{Outcome, fail};
 use super::rules::{RulesArgs, as_environment_asks};
 use crate::engines::backend::{Backend, EngineKind};
 use crate::support::limits;
+use crate::tools::generate::Generator;
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Print a random input in the judge's format
+    /// Print a random input in the judge's format, or write a folder of tests
     Gen(generate::Args),
     /// Find a small input on which your program fails
     Stress(stress::Args),
@@ -45,12 +47,27 @@ struct GeneratorArgs {
     /// The same seed gives the same inputs [default: a new one each time]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// Give a number of the input this value in every case
+    #[arg(long = "pin", value_name = "NAME=NUMBER", value_parser = pin)]
+    pins: Vec<(String, i64)>,
     /// The work allowed for answering one case
     #[arg(long, value_name = "UNITS", default_value_t = limits::WORK)]
     budget: u64,
 }
 
+fn pin(text: &str) -> Result<(String, i64), &'static str> {
+    let pin = text.split_once('=').and_then(|(name, number)| {
+        Some((name.trim().to_owned(), number.trim().replace('_', "").parse().ok()?))
+    });
+    pin.ok_or("write it as NAME=NUMBER, for example `--pin n=7`")
+}
+
 impl GeneratorArgs {
+    fn generator<'g>(&self, backend: &'g Backend, seed: u64) -> Outcome<Generator<'g>> {
+        let generator = Generator::new(backend, seed).and_then(|own| own.pinned(&self.pins));
+        generator.map_err(|error| fail(&error, &backend.program.sources))
+    }
+
     fn backend(&self) -> Outcome<Backend> {
         let backend = Backend::new(self.rules.program_for_input()?, EngineKind::Kernel);
         as_environment_asks(Backend { budget: self.budget, ..backend })

@@ -14,7 +14,9 @@ use super::wiring::Wiring;
 use crate::cli::report::say;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::engines::backend::Backend;
+use crate::runtime::run::Objection;
 use crate::tools::generate::{Sample, Trial, Verdict, lines, shrink};
+use crate::tools::testing::{Named, judge};
 
 /// Shrinking ends after this many runs, or this many time-outs.
 const SHRINK_RUNS: u64 = 1000;
@@ -30,6 +32,8 @@ pub struct Findings {
     pub cases: u64,
     /// The smallest input that failed.
     pub failure: Option<(Sample, Ran)>,
+    /// What `accept` has against the output for that input.
+    pub objection: Option<Diagnostic>,
     /// Why that input is not to blame, if it is not.
     pub mishap: Option<Mishap>,
     pub shrink_runs: u64,
@@ -37,6 +41,7 @@ pub struct Findings {
 }
 
 pub struct Session<'s> {
+    backend: &'s Backend,
     program: &'s Program,
     runner: &'s Runner,
     wiring: Wiring,
@@ -44,6 +49,9 @@ pub struct Session<'s> {
     bar: ProgressBar,
     logged: Instant,
     last: Option<Ran>,
+    /// What `accept` had against the last run, and what has kept it from judging one.
+    objection: Option<Diagnostic>,
+    fault: Option<Diagnostic>,
     has_ever_answered: bool,
     timeouts: u64,
     findings: Findings,
@@ -54,12 +62,13 @@ fn style(template: &str) -> ProgressStyle {
 }
 
 impl<'s> Session<'s> {
-    pub fn new(program: &'s Program, runner: &'s Runner, runs: u64) -> Self {
+    pub fn new(backend: &'s Backend, program: &'s Program, runner: &'s Runner, runs: u64) -> Self {
         let bar = ProgressBar::new(runs)
             .with_style(style("{spinner} {bar:30} {msg}"))
             .with_finish(indicatif::ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(200));
         Self {
+            backend,
             program,
             runner,
             wiring: Wiring::Streams,
@@ -67,6 +76,8 @@ impl<'s> Session<'s> {
             bar,
             logged: Instant::now(),
             last: None,
+            objection: None,
+            fault: None,
             has_ever_answered: false,
             timeouts: 0,
             findings: Findings::default(),
@@ -74,12 +85,8 @@ impl<'s> Session<'s> {
     }
 
     /// This takes the session, so that the bar and any temporary files are gone when it returns.
-    pub fn search(
-        mut self,
-        backend: &Backend,
-        series: &mut Series,
-    ) -> Result<Findings, Diagnostic> {
-        let result = self.try_inputs(backend, series);
+    pub fn search(mut self, series: &mut Series) -> Result<Findings, Diagnostic> {
+        let result = self.try_inputs(series);
         self.bar.finish_and_clear();
         // Work that a signal has halted ends in an error, which is no fault of the rules.
         match self.runner.interruption.has_come() {
@@ -89,14 +96,14 @@ impl<'s> Session<'s> {
         Ok(self.findings)
     }
 
-    fn try_inputs(&mut self, backend: &Backend, series: &mut Series) -> Result<(), Diagnostic> {
-        let mut first = self.connect(backend, series)?;
+    fn try_inputs(&mut self, series: &mut Series) -> Result<(), Diagnostic> {
+        let mut first = self.connect(series)?;
         for index in 0..self.runs {
             let sample = series.get(index)?;
             let ran = first.take().map_or_else(|| self.run_on(&sample), Ok)?;
             match self.judge(&sample, ran) {
                 Verdict::Passes => self.findings.cases += sample.cases.len() as u64,
-                Verdict::Stop => break,
+                Verdict::Stop => return self.fault.take().map_or(Ok(()), Err),
                 Verdict::Fails(wrong) => {
                     self.keep(&sample);
                     self.findings.mishap = self.mishap(series);
@@ -115,11 +122,7 @@ impl<'s> Session<'s> {
     }
 
     /// Chooses the wiring, and gives the run on the first input if that need not be done again.
-    fn connect(
-        &mut self,
-        backend: &Backend,
-        series: &mut Series,
-    ) -> Result<Option<Ran>, Diagnostic> {
+    fn connect(&mut self, series: &mut Series) -> Result<Option<Ran>, Diagnostic> {
         let sample = series.get(0)?;
         // A program that names files is first run in a copy, where it can overwrite nothing.
         let ran = (!self.program.may_use_files()).then(|| self.run_on(&sample)).transpose()?;
@@ -128,7 +131,7 @@ impl<'s> Session<'s> {
             return Ok(ran);
         }
         self.progress("looking for the files that your program uses".to_owned());
-        let Some(wiring) = find_files(self.program, self.runner, backend, series) else {
+        let Some(wiring) = find_files(self.program, self.runner, self.backend, series) else {
             return Ok(ran);
         };
         self.bar.suspend(|| wiring.note(self.program).iter().for_each(|note| say(note)));
@@ -161,8 +164,34 @@ impl<'s> Session<'s> {
         let ran = self.last.insert(ran);
         self.has_ever_answered |= !lines(&ran.stdout).is_empty();
         self.timeouts += u64::from(ran.end == End::TimedOut);
+        self.objection = None;
         match ran.end {
             End::Interrupted => Verdict::Stop,
+            End::Exited(status) if status.success() && self.backend.program.accept.is_some() => {
+                let [output, answer] =
+                    [("your answer", &ran.stdout), ("what `run` prints", &sample.answer)].map(
+                        |(name, text)| Named {
+                            name: name.into(),
+                            text: String::from_utf8_lossy(text).into(),
+                        },
+                    );
+                match judge(
+                    self.backend,
+                    ("the input", sample.text.as_bytes()),
+                    &output,
+                    Some(&answer),
+                ) {
+                    Ok(None) => Verdict::Passes,
+                    Ok(Some(Objection { case, reason, .. })) => {
+                        self.objection = Some(reason);
+                        Verdict::Fails(Some(case as usize - 1))
+                    }
+                    Err(fault) => {
+                        self.fault = Some(fault);
+                        Verdict::Stop
+                    }
+                }
+            }
             End::Exited(status) if status.success() => {
                 let difference = sample.difference(&ran.stdout);
                 difference.map_or(Verdict::Passes, |wrong| Verdict::Fails(Some(wrong.case)))
@@ -199,6 +228,7 @@ impl Trial for Session<'_> {
     }
 
     fn keep(&mut self, sample: &Sample) {
+        self.findings.objection = self.objection.take();
         self.findings.failure = self.last.take().map(|ran| (sample.clone(), ran));
     }
 }

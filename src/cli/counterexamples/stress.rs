@@ -15,8 +15,7 @@ use super::verdict::Failure;
 use super::{GeneratorArgs, save};
 use crate::cli::report::{Exit, Outcome, fail, refuse, show};
 use crate::cli::signals::Interruption;
-use crate::diagnostic::{Diagnostic, FileId, Span, counted};
-use crate::tools::generate::Generator;
+use crate::diagnostic::{Diagnostic, FileId, Span, Style, counted, render};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,7 +44,7 @@ impl Args {
     pub fn execute(self) -> Outcome {
         let (backend, seed) = (self.generator.backend()?, self.generator.seed());
         let sources = &backend.program.sources;
-        let generator = Generator::new(&backend, seed).map_err(|error| fail(&error, sources))?;
+        let generator = self.generator.generator(&backend, seed)?;
         if backend.program.run.is_none() {
             let error = Diagnostic::error("incomplete", "these rules have no `run` block")
                 .at(Span::default(), "in this file")
@@ -64,9 +63,9 @@ impl Args {
         let (runner, mut series) =
             (Runner { timeout: self.timeout, interruption }, Series::new(generator));
         let searched =
-            Session::new(&program, &runner, self.runs.get()).search(&backend, &mut series);
+            Session::new(&backend, &program, &runner, self.runs.get()).search(&mut series);
         series.generator.warnings().iter().for_each(|warning| show(warning, sources));
-        let Findings { inputs, cases, failure, mishap, shrink_runs, is_cut_short } =
+        let Findings { inputs, cases, failure, objection, mishap, shrink_runs, is_cut_short } =
             searched.map_err(|error| fail(&error, sources))?;
         let mut out = anstream::stdout().lock();
         let Some((sample, ran)) = &failure else {
@@ -87,6 +86,7 @@ impl Args {
             None => Failure {
                 sample,
                 ran,
+                objection: objection.map(|reason| render(&reason, sources, Style::Plain)),
                 seed,
                 input: inputs + 1,
                 timeout: self.timeout,

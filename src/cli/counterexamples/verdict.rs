@@ -25,6 +25,8 @@ pub const ALARM: Style = AnsiColor::Red.on_default().bold();
 pub struct Failure<'f> {
     pub sample: &'f Sample,
     pub ran: &'f Ran,
+    /// What `accept` has against the output, as it is shown.
+    pub objection: Option<String>,
     pub seed: u64,
     /// Which of the inputs failed first, from 1.
     pub input: u64,
@@ -51,7 +53,7 @@ impl Failure<'_> {
 
         let input = lines(sample.text.as_bytes());
         section("Input", excerpt(&input, 0..INPUT_LINES));
-        let difference = sample.difference(&ran.stdout);
+        let difference = sample.difference(&ran.stdout).filter(|_| self.objection.is_none());
         let last = difference
             .map_or(0, |wrong| wrong.case)
             .max(sample.cases.len().min(BOARDS).saturating_sub(1));
@@ -71,7 +73,8 @@ impl Failure<'_> {
         let (right, given) = (lines(&sample.answer), lines(&ran.stdout));
         let wrong = difference.map_or(0, |wrong| wrong.line);
         let first = if wrong < OUTPUT_LINES { 0 } else { wrong - OUTPUT_LINES / 2 };
-        section("Right answer", excerpt(&right, first..first + OUTPUT_LINES));
+        let title = if self.objection.is_some() { "One right answer" } else { "Right answer" };
+        section(title, excerpt(&right, first..first + OUTPUT_LINES));
         let place = match difference {
             Some(_) if right.len() > 2 && !given.is_empty() => {
                 format!(", wrong from line {}", wrong + 1)
@@ -79,6 +82,7 @@ impl Failure<'_> {
             _ => String::new(),
         };
         section(&format!("Your answer{place}"), excerpt(&given, first..first + OUTPUT_LINES));
+        self.objection.iter().for_each(|reason| section("What is wrong", reason.clone()));
         out += &stream_section("Standard error", &ran.stderr);
 
         if self.is_cut_short {

@@ -60,6 +60,7 @@ fn slot(item: &Item) -> Option<Slot<'_>> {
         ItemKind::Input(_) => Slot::Single("input"),
         ItemKind::Run(..) => Slot::Single("run"),
         ItemKind::Finally(_) => Slot::Single("finally"),
+        ItemKind::Accept(_) => Slot::Single("accept"),
         ItemKind::When(when) => Slot::When(when.moment),
         ItemKind::Extends(..) | ItemKind::Require(_) | ItemKind::Test(_) => return None,
     })

@@ -79,7 +79,7 @@ impl Checker<'_> {
         })
     }
 
-    fn input_steps(&mut self, steps: &[ast::InputStep], turn: Turn) -> Vec<InputStep> {
+    pub(super) fn input_steps(&mut self, steps: &[ast::InputStep], turn: Turn) -> Vec<InputStep> {
         let check = |step: &ast::InputStep| {
             Some(InputStep { kind: self.input_step(step, turn)?, span: step.span })
         };

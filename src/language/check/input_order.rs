@@ -43,6 +43,9 @@ impl Checker<'_> {
         for entry in afterwards.chain(game_entries(program, None)) {
             self.check_ready(entry, &progress);
         }
+        if let Some(accept) = &program.accept {
+            self.check_order(program, &accept.form.steps, &mut progress);
+        }
         if !matches!(input.cases, Cases::One | Cases::Exactly(_)) && !reads_something(&input.steps)
         {
             let help = "after `cases`, declare what each case holds";

@@ -80,8 +80,9 @@ impl Checker<'_> {
     /// Refuses `(col, row)`, which does not say where the layer goes.
     pub(super) fn check_axes(&mut self) {
         for item in &self.declarations.items {
-            if let ItemKind::Input(ast::Input { coordinates, .. }) | ItemKind::Run(coordinates, _) =
-                &item.kind
+            if let ItemKind::Input(ast::Input { coordinates, .. })
+            | ItemKind::Accept(ast::Input { coordinates, .. })
+            | ItemKind::Run(coordinates, _) = &item.kind
                 && coordinates.column_first
                 && self.code.has_layers
             {

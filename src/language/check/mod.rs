@@ -2,6 +2,7 @@
 //! and follows `extends`. Each file here adds the methods for one part of the language to
 //! `Checker`.
 
+mod accept;
 mod assignments;
 mod blame;
 mod blocks;

@@ -74,11 +74,13 @@ impl<'a> Checker<'a> {
             game,
             input,
             run,
+            accept: None,
             tests: self.tests(),
             recipes: self.recipes(),
             query,
             warnings: Vec::new(),
         };
+        program.accept = self.accept(&program);
         self.finish_game(&mut program);
         self.check_unused_defs();
         self.check_settings_matter();

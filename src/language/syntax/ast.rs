@@ -54,6 +54,7 @@ pub enum ItemKind {
     Input(Input),
     Run(Coordinates, Block),
     Finally(Block),
+    Accept(Input),
     Test(Test),
     Generate(Passage, Vec<Step>),
 }

@@ -79,6 +79,7 @@ fn item(outer: Node) -> Parsed<Item> {
         Rule::estimate => ItemKind::Estimate(expr(parts.take())?),
         Rule::prefer => ItemKind::Prefer(parts.take().name(), expr(parts.take())?),
         Rule::input => ItemKind::Input(input(&node)?),
+        Rule::accept => ItemKind::Accept(input(&node)?),
         Rule::test => ItemKind::Test(Test {
             name: passage(parts.take())?,
             settings: parts.optional(Rule::settings, settings)?.unwrap_or_default(),

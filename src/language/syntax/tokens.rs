@@ -35,6 +35,7 @@ pub fn spelling(rule: Rule) -> Option<&'static str> {
         Rule::kw_chance => "chance",
         Rule::kw_coordinates => "coordinates",
         Rule::kw_drawn => "drawn",
+        Rule::kw_accept => "accept",
         Rule::kw_estimate => "estimate",
         Rule::kw_prefer => "prefer",
         Rule::kw_hex => "hex",

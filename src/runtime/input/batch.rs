@@ -45,6 +45,8 @@ pub struct GridCodes {
     pub window: Window,
     /// What the cells of a named grid of words stand for.
     pub values: Vec<Value>,
+    /// Where each cell of any grid of words is in the text.
+    pub words: Vec<Range<usize>>,
 }
 
 impl Datum {

@@ -73,6 +73,17 @@ impl<'c> Calculator<'c> {
         }
     }
 
+    /// Takes from `engine` each value that reading depends on, and that `input` does not read.
+    pub fn take_values(&mut self, engine: &dyn Engine, input: &Input) {
+        let steps = all_steps(&input.steps);
+        let own: Vec<VarId> = steps.iter().flat_map(|step| step.targets()).collect();
+        for var in (0..self.is_kept.len()).map(VarId) {
+            if self.keeps(var) && !own.contains(&var) {
+                self.set(var, engine.get(var));
+            }
+        }
+    }
+
     /// The engine, ready to work out `entry` for the case with this number.
     fn prepared(&mut self, entry: Entry, case: u64) -> &mut dyn Engine {
         if std::mem::replace(&mut self.fuelled_case, case) != case {

@@ -122,8 +122,8 @@ impl Reader<'_> {
                 size
             }
         };
-        let GridProgress { codes, row_starts, values, .. } = progress;
-        Ok(Box::new(GridCodes { codes, row_starts, values, window: Window::whole(size) }))
+        let GridProgress { codes, row_starts, values, words, .. } = progress;
+        Ok(Box::new(GridCodes { codes, row_starts, values, words, window: Window::whole(size) }))
     }
 
     /// Whether a case begins with a grid in which a comma can be a cell.

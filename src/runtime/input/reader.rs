@@ -16,7 +16,7 @@ use super::tokens::Token;
 use super::vocabulary::Vocabulary;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engines::backend::Backend;
-use crate::ir::{Cases, Entry, Input, InputKind, Op, Program, Sides, Size, Value, VarId};
+use crate::ir::{Cases, Engine, Entry, Input, InputKind, Op, Program, Sides, Size, Value, VarId};
 use crate::support::limits;
 use crate::support::simd::Isa;
 
@@ -87,6 +87,32 @@ impl<'r> Reader<'r> {
             trusted_cells: Vec::new(),
             unclosed: None,
         }
+    }
+
+    /// With the fast paths off, each case keeps all that it takes to write it again.
+    pub fn plain(self) -> Self {
+        Self { isa: None, ..self }
+    }
+
+    /// The number of cases that the input has announced, once it has.
+    pub fn expected_cases(&self) -> Option<u64> {
+        self.expected
+    }
+
+    /// Reads what a program has printed for one case of its input, which `engine` has loaded.
+    pub fn read_answer(
+        &mut self,
+        case: &Case,
+        engine: &dyn Engine,
+        batch: &mut Batch,
+    ) -> Reading<()> {
+        batch.clear();
+        (self.size, self.finished) = (case.size, case.number - 1);
+        self.calculator.take_values(engine, self.input);
+        let start = self.source.at;
+        CaseReader::read(self, batch).map_err(|error| self.in_case(error, case.number))?;
+        batch.cases.push(Case { data: 0..batch.data.len(), start, ..case.clone() });
+        Ok(())
     }
 
     pub fn has_ended(&self) -> bool {

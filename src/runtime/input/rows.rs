@@ -31,6 +31,7 @@ pub struct GridProgress<'g> {
     pub codes: Vec<i64>,
     /// What the cells of a named grid of words stand for.
     pub values: Vec<Value>,
+    pub words: Vec<Range<usize>>,
     pub row_starts: Vec<usize>,
     /// The cells of the line in hand.
     pub line: Vec<Range<usize>>,
@@ -58,6 +59,7 @@ impl<'g> GridProgress<'g> {
             commas_separate: None,
             codes: Vec::new(),
             values: Vec::new(),
+            words: Vec::new(),
             row_starts: Vec::new(),
             line: Vec::new(),
         }
@@ -277,6 +279,7 @@ impl Reader<'_> {
         let value =
             self.meaning(words.as_ref().unwrap_or(&Item::Word), name, cell, progress.rule)?.value();
         progress.codes.push(if target.is_some() { 0 } else { value.as_int() });
+        progress.words.push(cell.clone());
         progress.values.extend(target.map(|_| value));
         Ok(())
     }

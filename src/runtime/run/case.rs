@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
-    Branching, Coordinates, Domain, Engine, Entry, Fault, Grid, Item, LoggedMove, PieceId,
+    Branching, Coordinates, Domain, Engine, Entry, Fault, Grid, Input, Item, LoggedMove, PieceId,
     Position, Program, Read, Repeat, Sides, Size, Type, Value, VarId, symbol,
 };
 use crate::runtime::input::{Batch, Case, Datum, GridCodes, Reader, Walker, walk_steps};
@@ -59,6 +59,8 @@ impl Problem {
 
 pub(super) struct CaseRun<'c> {
     pub program: &'c Program,
+    /// The program's input, or the form of its answer.
+    pub form: Option<&'c Input>,
     pub engine: &'c mut dyn Engine,
     pub batch: &'c Batch,
     pub case: &'c Case,
@@ -81,6 +83,7 @@ impl<'c> CaseRun<'c> {
         let mover = program.code.pieces.players.first().copied().unwrap_or(0);
         Self {
             program,
+            form: program.input.as_ref(),
             engine,
             batch,
             case,
@@ -96,12 +99,12 @@ impl<'c> CaseRun<'c> {
     pub fn load(mut self, log_end: Option<&'c Position>) -> Result<(), Problem> {
         self.log_end = log_end;
         self.engine.set_int(VarId::CASE, self.case.number as i64);
-        let steps = self.program.input.as_ref().map_or(&[][..], |input| &input.steps);
+        let steps = self.form.map_or(&[][..], |input| &input.steps);
         walk_steps(&mut self, steps).map_err(|fault| Problem::fault(fault, self.case))
     }
 
     pub fn coordinates(&self) -> Coordinates {
-        self.program.input.as_ref().map(|input| input.coordinates).unwrap_or_default()
+        self.form.map(|input| input.coordinates).unwrap_or_default()
     }
 
     /// Once one promise is broken, the others need no checking.
@@ -199,7 +202,7 @@ impl<'c> CaseRun<'c> {
 
     #[inline(never)]
     fn codes(&mut self, grid: &Grid, read: &GridCodes) -> Result<(), Fault> {
-        let GridCodes { codes, row_starts, window, values } = read;
+        let GridCodes { codes, row_starts, window, values, .. } = read;
         if let Some(domain) = &grid.domain {
             let plainly_allowed = self.numbers_of(domain);
             for (index, &code) in codes.iter().enumerate() {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::Warnings;
 use super::case::{CaseRun, Problem};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
 use crate::ir::{Engine, Fault};
 use crate::runtime::input::{Batch, Case, Reader, Source};
@@ -19,11 +19,7 @@ pub fn each_case(
     mut visit: impl FnMut(&Case, Box<dyn Engine>) -> Result<ControlFlow<()>, Fault>,
 ) -> Result<(), Diagnostic> {
     let program = &*backend.program;
-    let input = program.input.as_ref().ok_or_else(|| {
-        Diagnostic::error("incomplete", "these rules have no `input` block")
-            .at(Span::default(), "in this file")
-            .help("declare what to read, as in `input { grid }`")
-    })?;
+    let input = program.input.as_ref().ok_or_else(super::no_input_block)?;
     let mut warnings = Warnings { strict: false, warn: Some(warn) };
     let (mut reader, mut batch) = (Reader::new(backend, input, source), Batch::default());
     while !reader.has_ended() {

@@ -1,5 +1,6 @@
 //! Answers a judge's input: reads batches of cases, runs them, and writes the answers in order.
 
+mod accept;
 mod case;
 mod each;
 mod moves;
@@ -13,7 +14,9 @@ use std::io::{self, Write};
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engines::backend::Backend;
+use crate::ir::{Input, Program};
 use crate::runtime::input::{Batch, Reader, Source};
+pub use accept::{Objection, judge_output};
 pub use each::each_case;
 pub use totals::{Ledger, totals};
 pub use worker::{Answers, Worker};
@@ -71,6 +74,17 @@ pub fn run(
         warnings.broken(reader.leftovers()?)?;
         out.write_all(&ledger.close(backend)?).map_err(Failure::Output)
     })
+}
+
+fn no_input_block() -> Diagnostic {
+    Diagnostic::error("incomplete", "these rules have no `input` block")
+        .at(Span::default(), "in this file")
+        .help("declare what to read, as in `input { grid }`")
+}
+
+/// The `input` block, unless the checker has only supplied an empty one.
+pub fn declared_input(program: &Program) -> Result<&Input, Diagnostic> {
+    program.input.as_ref().filter(|input| input.span != Span::default()).ok_or_else(no_input_block)
 }
 
 pub fn no_run_block() -> Diagnostic {

@@ -14,13 +14,15 @@ fn sizes(draft: &Draft) -> impl Iterator<Item = &Single> {
     })
 }
 
-fn values(case: &Fitted) -> Vec<i64> {
+pub fn values(case: &Fitted) -> Vec<i64> {
     sizes(&case.draft).map(|size| size.value).collect()
 }
 
 impl Search<'_> {
     pub(super) fn largest(&mut self) -> Result<Fitted, Flaw> {
         let case = match self.largest.clone() {
+            // Every second case stays about as hard as the first, and the others add variety.
+            Some(known) if self.maker.case % 2 == 1 => return Ok(self.about_as_hard(known)),
             Some(known) => self.within(self.largest_effort, |this| {
                 let is_as_large = |case: &Fitted| values(case) >= values(&known);
                 let fresh = this.fresh(&known.draft.only(Single::is_size), 4, is_as_large)?;
@@ -28,6 +30,7 @@ impl Search<'_> {
             })?,
             None => self.first_largest()?,
         };
+        let case = self.hardest(case)?;
         self.largest.get_or_insert_with(|| case.clone());
         Ok(case)
     }

@@ -1,5 +1,6 @@
 //! The state that every stage of making a case shares: engines, random numbers and work done.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::dice::Dice;
@@ -7,7 +8,7 @@ use super::fit::{Fitted, Given};
 use super::script::Engines;
 use super::style::Style;
 use super::survey::Survey;
-use crate::ir::{Engine, Fault};
+use crate::ir::{Engine, Fault, VarId};
 
 /// What any trial costs, however small the case.
 const OVERHEAD: u64 = 100;
@@ -33,6 +34,8 @@ pub struct CaseMaker<'s> {
     pub thrift: Option<u64>,
     /// What the recipe that is being followed has put in the input.
     pub given: Given,
+    /// The numbers that the user has given a value.
+    pub pins: BTreeMap<VarId, i64>,
 }
 
 impl<'s> CaseMaker<'s> {
@@ -51,6 +54,7 @@ impl<'s> CaseMaker<'s> {
             deadline,
             thrift,
             given,
+            pins: BTreeMap::new(),
         }
     }
 

@@ -2,7 +2,8 @@
 //!
 //! A case is a [`draft`], which `fit` completes by walking the `input` block. `repair` edits it
 //! until it keeps the promises, `plant` draws the file's patterns on it, and `search` steers it to
-//! a tie or a rare answer. `judge` then reads its text back, so nothing else need be trusted.
+//! a tie or a rare answer, `thresholds` to a bound in the rules, and `hardest` to the most work.
+//! `judge` then reads its text back, so nothing else need be trusted.
 
 mod allowed;
 mod bounds;
@@ -10,6 +11,7 @@ mod dice;
 mod distance;
 mod draft;
 mod fit;
+mod hardest;
 mod influence;
 mod judge;
 mod keys;
@@ -19,6 +21,7 @@ mod maker;
 mod motifs;
 mod mutants;
 mod paint;
+mod pins;
 mod plant;
 mod rarity;
 mod recipes;
@@ -27,17 +30,22 @@ mod sample;
 mod script;
 mod search;
 mod shrink;
+mod structures;
 mod style;
+mod suite;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
+mod thresholds;
 
 use std::rc::Rc;
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
 use crate::ir::{Size, is_halted};
+use crate::runtime::run::declared_input;
+use dice::Dice;
 use fit::{Fitted, Flaw};
 use judge::{Frame, Judge};
 use maker::CaseMaker;
@@ -45,14 +53,14 @@ use mutants::Mutants;
 use search::Search;
 use style::{FULL, Style};
 use survey::Survey;
+use thresholds::Thresholds;
 
 pub use judge::is_input;
 pub use sample::{Case, Sample, lines};
 pub use shrink::{Trial, Verdict, shrink};
 
-/// The work, as [`CaseMaker`] counts it, that may go into improving one input, and one case.
+/// The work, as [`CaseMaker`] counts it, that may go into improving one input.
 const INPUT_EFFORT: u64 = 1_000_000;
-const CASE_EFFORT: u64 = 200_000;
 /// The work that may go into finding the first of the largest cases, and into all the others.
 const LARGEST_EFFORT: u64 = 40_000_000;
 /// An input stops taking cases once it holds this many numbers, so that a slow program is quick.
@@ -85,18 +93,13 @@ pub struct Order {
 
 impl<'g> Generator<'g> {
     pub fn new(backend: &'g Backend, seed: u64) -> Result<Self, Diagnostic> {
-        let input = backend.program.input.as_ref().filter(|input| input.span != Span::default());
-        let input = input.ok_or_else(|| {
-            Diagnostic::error("incomplete", "these rules have no `input` block")
-                .at(Span::default(), "in this file")
-                .help("declare the judge's format with `input { ... }`")
-        })?;
+        let input = declared_input(&backend.program)?;
         let mut maker = CaseMaker::new(Rc::new(Survey::new(backend, input)), seed);
         maker.style.turn = maker.dice.below(720);
         let mutants = Mutants::new(backend, &mut maker.dice);
         Ok(Self {
             backend,
-            search: Search::new(maker, mutants),
+            search: Search::new(maker, mutants, Thresholds::new(backend)),
             judge: Judge::new(backend, input),
             frame: Frame::new(backend, input)?,
             ceiling: FULL,
@@ -111,31 +114,51 @@ impl<'g> Generator<'g> {
         order: Order,
         mut write: impl FnMut(&str) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (dice, most) = (&mut self.search.maker.dice, self.frame.counts.greatest() as u64);
+        let dice = &mut self.search.maker.dice;
         let scale = if dice.chance(8) { FULL } else { dice.below(80) };
-        let Some(count) = order.cases.or(order.is_largest.then_some(most)) else {
-            return write(&self.sample(scale)?.text);
-        };
-        if self.frame.is_fixed && count != most {
+        let Some(count) = self.count(order)? else { return write(&self.sample(scale)?.text) };
+        let scale = |dice: &mut Dice| dice.below(FULL + 1);
+        self.each_case(count, order.is_largest, scale, |frame, number, case| {
+            if number == 1 {
+                write(&frame.opening(count))?;
+            }
+            write(&case.text)
+        })?;
+        write(&self.frame.closing())
+    }
+
+    /// The number of cases, if the order settles it.
+    fn count(&self, order: Order) -> Result<Option<u64>, Diagnostic> {
+        let most = self.frame.counts.greatest() as u64;
+        if self.frame.is_fixed && order.cases.is_some_and(|count| count != most) {
             let cases = if most == 1 { "one case".to_owned() } else { format!("{most} cases") };
-            let error = Diagnostic::error("bad-option", format!("this input always has {cases}"))
+            return Err(Diagnostic::error("bad-option", format!("this input always has {cases}"))
                 .at(self.search.maker.survey.input.span, "as declared here")
-                .help("leave out `--cases`, or start the block with a line such as `cases 1..50`");
-            return Err(error.into());
+                .help(
+                    "leave out `--cases`, or start the block with a line such as `cases 1..50`",
+                ));
         }
-        self.search.maker.style.is_largest = order.is_largest;
-        self.search.maker.style.turn *= usize::from(!order.is_largest);
+        Ok(order.cases.or(order.is_largest.then_some(most)))
+    }
+
+    /// Makes so many cases, each of the scale that is drawn for it unless they are the largest.
+    fn each_case<E: From<Diagnostic>>(
+        &mut self,
+        count: u64,
+        is_largest: bool,
+        scale: impl Fn(&mut Dice) -> usize,
+        mut take: impl FnMut(&Frame, u64, Case) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.search.maker.style.is_largest = is_largest;
+        self.search.maker.style.turn *= usize::from(!is_largest);
+        self.search.largest_share = count;
         for number in 1..=count {
-            let scale =
-                if order.is_largest { FULL } else { self.search.maker.dice.below(FULL + 1) };
+            let scale = if is_largest { FULL } else { scale(&mut self.search.maker.dice) };
             self.search.largest_effort = LARGEST_EFFORT / if number == 1 { 1 } else { count };
             let case = self.case(number, scale, INPUT_EFFORT / count)?;
-            if number == 1 {
-                write(&self.frame.opening(count))?;
-            }
-            write(&case.text)?;
+            take(&self.frame, number, case)?;
         }
-        write(&self.frame.closing())
+        Ok(())
     }
 
     /// Input `index` of a series that starts small. Each depends on those before it.
@@ -181,7 +204,7 @@ impl<'g> Generator<'g> {
                 maker.overruns = 0;
             }
             maker.style.scale = scale.min(self.ceiling);
-            let found = self.search.case(effort.min(CASE_EFFORT));
+            let found = self.search.case(effort);
             self.search.maker.style.turn += 1;
             let (error, is_final) = match found {
                 Ok(fitted) => match self.judged(fitted, number) {
@@ -266,7 +289,8 @@ impl<'g> Generator<'g> {
         });
         let recipes =
             self.search.maker.survey.program.recipes.iter().zip(&self.search.recipe_results);
-        let idle = recipes.filter_map(|(recipe, result)| {
+        // A recipe may well set a number that is pinned.
+        let idle = recipes.filter(|_| self.search.maker.pins.is_empty()).filter_map(|(recipe, result)| {
             let error = Diagnostic::error("cannot-generate", "this recipe gave no valid case")
                 .at(recipe.name.span, "it was left out")
                 .help("a recipe must set the `grid` or another part of the input, and keep the promises");

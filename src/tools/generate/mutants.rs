@@ -15,17 +15,26 @@ use crate::engines::backend::Backend;
 use crate::engines::plan::Plan;
 use crate::ir::all_steps;
 use crate::ir::{
-    Arithmetic, Code, Comparison, Entry, Expr, InputKind, Op, Place, Program, Reducer, Term, Type,
-    Value,
+    Arithmetic, Code, Comparison, Entry, Expr, InputKind, Op, Place, Program, Reducer, Role, Term,
+    Type, Value, VarId,
 };
 
 /// The most mutants that are kept, since each costs a plan and some engines.
 const MOST: usize = 96;
 
 #[derive(Clone, Copy)]
-enum Tree {
+pub enum Tree {
     Function(usize),
     Entry(Entry),
+}
+
+impl Tree {
+    pub fn root(self, code: &Code) -> &Expr {
+        match self {
+            Tree::Function(function) => &code.functions[function].body,
+            Tree::Entry(entry) => code.entry(entry),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -61,12 +70,8 @@ impl<'m> Mutants<'m> {
     pub fn new(backend: &'m Backend, dice: &mut Dice) -> Self {
         let (code, mut mutations) = (&backend.program.code, Vec::new());
         for tree in trees(&backend.program) {
-            let root = match tree {
-                Tree::Function(function) => &code.functions[function].body,
-                Tree::Entry(entry) => code.entry(entry),
-            };
             let mut node = 0;
-            root.walk(&mut |expr| {
+            tree.root(code).walk(&mut |expr| {
                 mutations
                     .extend(mutations_of(expr).into_iter().map(|mutation| (tree, node, mutation)));
                 node += 1;
@@ -85,15 +90,14 @@ impl<'m> Mutants<'m> {
 
     pub fn engines(&mut self, mutant: usize) -> &mut Engines {
         self.built.entry(mutant).or_insert_with(|| {
-            let plan =
-                Plan::new(&with_mutation(&self.backend.program.code, self.mutations[mutant]));
-            Engines::new(Backend { plan: Some(Arc::new(plan)), ..self.backend.clone() })
+            let (tree, node, mutation) = self.mutations[mutant];
+            changed(self.backend, (tree, node), |expr, _| mutated(expr, mutation))
         })
     }
 }
 
 /// The entries and functions that an answer depends on.
-fn trees(program: &Program) -> Vec<Tree> {
+pub fn trees(program: &Program) -> Vec<Tree> {
     let mut entries = Vec::from_iter(program.run);
     for step in program.input.iter().flat_map(|input| all_steps(&input.steps)) {
         match (&step.kind, &program.game) {
@@ -157,8 +161,15 @@ fn mutations_of(expr: &Expr) -> Vec<Mutation> {
     }
 }
 
-fn with_mutation(code: &Code, (tree, mut node, mutation): (Tree, usize, Mutation)) -> Code {
-    let mut code = code.clone();
+/// The engines for rules in which one node is what `change` makes of it. That is also given a new
+/// variable, which is the last one.
+pub fn changed(
+    backend: &Backend,
+    (tree, mut node): (Tree, usize),
+    change: impl FnOnce(Expr, VarId) -> Expr,
+) -> Engines {
+    let mut code = backend.program.code.clone();
+    let var = code.add_var("", Type::Int, Role::Outer, Default::default());
     let mut expr = match tree {
         Tree::Function(function) => &mut code.functions[function].body,
         Tree::Entry(entry) => &mut code.entries[entry.0],
@@ -174,8 +185,8 @@ fn with_mutation(code: &Code, (tree, mut node, mutation): (Tree, usize, Mutation
         };
         expr = expr.operands_mut().iter_mut().find(holds_node).expect("the node is in this tree");
     }
-    *expr = mutated(expr.clone(), mutation);
-    code
+    *expr = change(expr.clone(), var);
+    Engines::new(Backend { plan: Some(Arc::new(Plan::new(&code))), ..backend.clone() })
 }
 
 fn mutated(expr: Expr, mutation: Mutation) -> Expr {

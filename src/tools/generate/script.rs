@@ -88,15 +88,29 @@ impl Engines {
     /// Answers it as if it were case 1, so that the answers of different cases can be compared.
     /// What it leaves for `finally` counts as part of its answer.
     pub fn answer(&mut self, script: &[Action], size: Size, work: u64) -> Result<Vec<u8>, Fault> {
+        self.answer_as(1, script, size, work).0
+    }
+
+    /// The answer to it as the case with this number, and the work that it took.
+    pub fn answer_as(
+        &mut self,
+        case: i64,
+        script: &[Action],
+        size: Size,
+        work: u64,
+    ) -> (Result<Vec<u8>, Fault>, u64) {
         let program = self.backend.program.clone();
-        let engine = self.load(script, size, work)?;
-        engine.set_int(VarId::CASE, 1);
-        engine.output().clear();
-        program.run.map_or(Ok(()), |run| engine.run(run))?;
-        let mut answer = std::mem::take(engine.output());
-        for &(var, _) in totals(&program).map_or(&[][..], |totals| &totals.lists) {
-            answer.extend(format!("{:?}", engine.get(var)).bytes());
-        }
-        Ok(answer)
+        let answer = self.load(script, size, work).and_then(|engine| {
+            engine.set_int(VarId::CASE, case);
+            engine.output().clear();
+            program.run.map_or(Ok(()), |run| engine.run(run))?;
+            let mut answer = std::mem::take(engine.output());
+            for &(var, _) in totals(&program).map_or(&[][..], |totals| &totals.lists) {
+                answer.extend(format!("{:?}", engine.get(var)).bytes());
+            }
+            Ok(answer)
+        });
+        let is_spent = answer.as_ref().is_err_and(|fault| fault.kind.is_spent());
+        (answer, if is_spent { work } else { work - self.of_size(size).fuel_left() })
     }
 }

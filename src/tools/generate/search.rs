@@ -8,6 +8,7 @@ use super::rarity::Rarity;
 use super::recipes::Failure;
 use super::repair::RepairLimits;
 use super::style::FULL;
+use super::thresholds::Thresholds;
 use crate::ir::{Fault, is_halted};
 
 /// The edits that each attempt at a valid case may make.
@@ -17,6 +18,8 @@ const QUICK_ATTEMPTS: usize = 6;
 const RECIPE_TRIES: usize = 20;
 /// Once a recipe has given a case, a promise gets this much work, or a few times what it took there.
 const LEAST_THRIFT: u64 = 300_000;
+/// The work that may go into a tie or a rare answer.
+const CASE_EFFORT: u64 = 200_000;
 /// The work that may go into varying a case.
 const VARYING_EFFORT: u64 = 3_000_000;
 /// Beyond this many misses, new candidates are not worth making.
@@ -25,11 +28,14 @@ const MISSES: i32 = 10;
 pub struct Search<'s> {
     pub maker: CaseMaker<'s>,
     mutants: Mutants<'s>,
+    pub(super) thresholds: Thresholds<'s>,
     rarity: Rarity,
     last_valid: Option<Draft>,
     /// The first of the largest cases, and the work that may go into the next.
     pub(super) largest: Option<Fitted>,
     pub largest_effort: u64,
+    /// The number of those cases, which share the work.
+    pub largest_share: u64,
     /// How many more new candidates have proved invalid than valid.
     misses: i32,
     /// For each recipe, whether it has been tried, and if so whether it has ever given a case.
@@ -37,16 +43,18 @@ pub struct Search<'s> {
 }
 
 impl<'s> Search<'s> {
-    pub fn new(maker: CaseMaker<'s>, mutants: Mutants<'s>) -> Self {
+    pub fn new(maker: CaseMaker<'s>, mutants: Mutants<'s>, thresholds: Thresholds<'s>) -> Self {
         let recipe_results = vec![None; maker.survey.program.recipes.len()];
         Self {
             maker,
             mutants,
+            thresholds,
             rarity: Rarity::default(),
             misses: 0,
             last_valid: None,
             largest: None,
             largest_effort: 0,
+            largest_share: 1,
             recipe_results,
         }
     }
@@ -66,6 +74,9 @@ impl<'s> Search<'s> {
             return Ok(made);
         }
         let case = self.valid()?;
+        if let Some(on_threshold) = self.toward_threshold(&case, effort) {
+            return Ok(on_threshold);
+        }
         let case = self.decorated(case);
         if self.maker.dice.chance(50)
             && let Some(untried) = self.rarity.untried(case.draft.size)
@@ -77,7 +88,7 @@ impl<'s> Search<'s> {
         let Some(work) = (goal < 6).then(|| self.maker.light_work(&case)).flatten() else {
             return Ok(case);
         };
-        let limit = self.maker.spent + effort;
+        let limit = self.maker.spent + effort.min(CASE_EFFORT);
         Ok(if goal < 4 {
             self.distinguishing(case, work, limit)
         } else {
@@ -167,7 +178,7 @@ impl<'s> Search<'s> {
             .filter(|case| case.flaw.is_none())
     }
 
-    fn neighbour(&mut self, case: &Fitted) -> Option<Fitted> {
+    pub(super) fn neighbour(&mut self, case: &Fitted) -> Option<Fitted> {
         let draft = self.maker.edited(&case.draft, false, None, &[]);
         self.quickly_mended(&draft, 8)
     }

@@ -1,9 +1,11 @@
 //! Runs `test` blocks, and checks answers against those expected.
 
+mod judge;
 mod output;
 mod script;
 mod stage;
 
+pub use judge::{Named, judge};
 pub use output::check_case;
 pub use script::{Operands, run_test};
 pub use stage::Stage;

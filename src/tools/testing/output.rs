@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use anstyle::AnsiColor;
 use similar::{Algorithm, ChangeTag, DiffOp};
 
-use super::{Failure, drawing};
+use super::{Failure, Named, drawing, judge};
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
 use crate::runtime::input::Source;
@@ -47,23 +47,39 @@ pub fn difference(expected: &[&str], printed: &[&str]) -> Option<(usize, String)
     Some((first, lines.join("\n") + "\n"))
 }
 
-/// Checks the answer to an input file. Blanks at the end of a line or of the text do not count.
+/// Blanks at the end of a line or of the text do not count.
+pub fn lines(text: &str) -> Vec<&str> {
+    text.trim_end().lines().map(str::trim_end).collect()
+}
+
+/// What the rules print for an input.
+pub fn printed(
+    backend: &Backend,
+    (name, input): (&str, &[u8]),
+    warn: &mut dyn FnMut(Diagnostic),
+) -> Result<String, Diagnostic> {
+    let mut printed = Vec::new();
+    match run::run(backend, Source::new(name, input), Options::default(), &mut printed, warn) {
+        Ok(()) => Ok(String::from_utf8_lossy(&printed).into_owned()),
+        Err(run::Failure::Problem(problem)) => Err(problem),
+        Err(run::Failure::Output(_)) => unreachable!("a vector takes any output"),
+    }
+}
+
+/// Checks the answer to an input file. With `accept`, both it and the expected one must be right.
 pub fn check_case(
     backend: &Backend,
     (name, input): (&str, &[u8]),
-    expected: &str,
+    expected: &Named,
     warn: &mut dyn FnMut(Diagnostic),
 ) -> Result<(), Failure> {
-    let mut printed = Vec::new();
-    match run::run(backend, Source::new(name, input), Options::default(), &mut printed, warn) {
-        Ok(()) => {}
-        Err(run::Failure::Problem(problem)) => return Err(problem.into()),
-        Err(run::Failure::Output(_)) => unreachable!("a vector takes any output"),
+    let own =
+        Named { name: "what `run` prints".into(), text: printed(backend, (name, input), warn)? };
+    if backend.program.accept.is_some() {
+        let objection = judge(backend, (name, input), &own, Some(expected))?;
+        return objection.map_or(Ok(()), |objection| Err(objection.reason.into()));
     }
-    let printed = String::from_utf8_lossy(&printed);
-    let [expected, printed] =
-        [expected, &printed].map(|text| text.trim_end().lines().map(str::trim_end).collect());
-    let (expected, printed): (Vec<&str>, Vec<&str>) = (expected, printed);
+    let (expected, printed) = (lines(&expected.text), lines(&own.text));
     let Some((line, diff)) = difference(&expected, &printed) else { return Ok(()) };
     let message = format!("the answer to {name} differs at line {}", line + 1);
     Err(Failure {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::brackets::{are_balanced, open_after};
 use super::lexer::{Kind, Token};
 
-pub const DECLARATIONS: [&str; 22] = [
+pub const DECLARATIONS: [&str; 23] = [
+    "accept",
     "board",
     "chance",
     "coordinates",

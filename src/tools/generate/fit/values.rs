@@ -169,7 +169,17 @@ impl Fitter<'_, '_> {
             Item::Line => (Some(Allowed::range(0..=survey.lines.len() as i64 - 1)), Meaning::Word),
             Item::Number(domain) => {
                 let (meaning, digits) = (survey.meaning(var), 0..=9);
+                let pin = self.maker.pins.get(&var).map(|&pin| Allowed::range(pin..=pin));
                 let allowed = match domain {
+                    _ if pin.is_some() => {
+                        let promised = domain.as_ref().map(|own| self.promised(own)).transpose()?;
+                        let limits = [promised, read.packed.then(|| Allowed::range(digits).into())];
+                        let pin = limits.iter().flatten().fold(pin, |pin, own| pin?.within(own));
+                        Some(pin.ok_or(Flaw::Impossible(
+                            read.span,
+                            "this does not allow the pinned value",
+                        ))?)
+                    }
                     Some(domain) if !read.packed => return Ok((self.promised(domain)?, meaning)),
                     Some(domain) => self.promised(domain)?.within(&Allowed::range(digits)),
                     None if read.packed => Allowed::new([digits]),

@@ -1,0 +1,61 @@
+//! A set of tests, from small to largest.
+
+use super::style::FULL;
+use super::{Generator, Order, Sample};
+use crate::diagnostic::Diagnostic;
+use crate::support::sort;
+
+/// How often a test is made again for being the same as another.
+const TRIES: usize = 12;
+
+impl Generator<'_> {
+    /// Each input with its answer. There are fewer if the rules allow only a few inputs.
+    pub fn suite(
+        &mut self,
+        count: usize,
+        order: Order,
+    ) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
+        let smaller = if order.is_largest { 0 } else { count - count.div_ceil(20) };
+        let mut tests: Vec<(String, Vec<u8>)> = Vec::new();
+        let mut made_smaller = 0;
+        for index in 0..count {
+            let order = Order { is_largest: index >= smaller, ..order };
+            for attempt in 0..if order.is_largest { 2 } else { TRIES } {
+                let scale = (index * FULL / smaller.max(1) + attempt * attempt).min(FULL);
+                let Sample { text, answer, .. } = self.test(order, scale)?;
+                let same = tests.iter().position(|(own, _)| *own == text);
+                match same {
+                    // The largest input stays last, even if it was met by chance before.
+                    Some(same) if order.is_largest && same < made_smaller => {
+                        tests.remove(same);
+                        made_smaller -= 1;
+                    }
+                    Some(_) => continue,
+                    None => {}
+                }
+                tests.push((text, answer));
+                made_smaller += usize::from(!order.is_largest);
+                break;
+            }
+        }
+        sort::by_key(&mut tests[..made_smaller], |(input, _)| input.len());
+        Ok(tests)
+    }
+
+    fn test(&mut self, order: Order, scale: usize) -> Result<Sample, Diagnostic> {
+        let Some(count) = self.count(order)? else { return self.sample(scale) };
+        let mut cases = Vec::new();
+        // Each of the largest tests is searched for afresh, so that they differ.
+        self.search.largest = None;
+        self.each_case(
+            count,
+            order.is_largest,
+            |_| scale,
+            |_, _, case| {
+                cases.push(case);
+                Ok::<_, Diagnostic>(())
+            },
+        )?;
+        Sample::new(cases, &self.frame, self.backend)
+    }
+}
