@@ -32,6 +32,8 @@ pages! {
     games: "docs/games.md",
     counterexamples: "docs/counterexamples.md",
     errors: "docs/errors.md",
+    export: "docs/export.md",
+    setters: "docs/setters.md",
     input: "docs/input.md",
     language: "docs/language.md",
     library: "docs/library.md",

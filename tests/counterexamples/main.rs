@@ -1,8 +1,11 @@
-//! `gridrule gen` and `gridrule stress`.
+//! `gridrule gen` and `gridrule stress`, and the other tools of a problem setter.
 
+mod accept;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;
+mod folders;
+mod hard;
 mod inputs;
 mod library;
 mod mistakes;
@@ -10,6 +13,7 @@ mod mistakes;
 mod programs;
 mod promises;
 mod shrinking;
+mod validate;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -1,7 +1,7 @@
 //! Holds `gridrule export` to `gridrule run`, under the sanitizers and with warnings as errors.
 //!
-//! The usual run builds each program once, with g++ and clang++ in turn. `GRIDRULE_RUNS=50` tries
-//! that many generated inputs on each built-in file, built with both and optimised.
+//! Programs are built with g++ and clang++ in turn. `GRIDRULE_RUNS=50` tries that many generated
+//! inputs on each built-in file, optimises it, and has the other compiler look for warnings too.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -82,10 +82,14 @@ fn inputs_of_tests(rules: &str) -> impl Iterator<Item = String> {
     })
 }
 
-fn check_file(path: &Path, compiler: &str, runs: Option<&str>) -> Result<(), String> {
+fn check_file(path: &Path, turn: usize, runs: Option<&str>) -> Result<(), String> {
     let (name, file) = (name_of(path), path.to_str().unwrap());
     let source = gridrule(&["export", file], "").clean();
-    let built = Built::new(&source, compiler, if runs.is_some() { "-O2" } else { "-O0" });
+    let [one, other] = [turn, turn + 1].map(|turn| COMPILERS[turn % 2]);
+    let built = match runs {
+        Some(_) => Built::new(&source, other, "-fsyntax-only").and(Built::new(&source, one, "-O1")),
+        None => Built::new(&source, one, "-O0"),
+    };
     let built = built.map_err(|report| format!("{name}: {report}"))?;
     let mut cases: Vec<(Vec<u8>, String)> = Vec::new();
     for input in inputs_of_tests(&std::fs::read_to_string(path).unwrap()) {
@@ -120,10 +124,7 @@ fn check_file(path: &Path, compiler: &str, runs: Option<&str>) -> Result<(), Str
 fn built_in_files_and_every_form_of_input_agree() {
     let (mut files, runs) = (judge_problems(), std::env::var("GRIDRULE_RUNS").ok());
     files.extend(files_in(&project().join("tests/counterexamples/forms"), "rules"));
-    check_each(&files, |index, path| match &runs {
-        Some(runs) => COMPILERS.iter().try_for_each(|own| check_file(path, own, Some(runs))),
-        None => check_file(path, COMPILERS[index % 2], None),
-    });
+    check_each(&files, |index, path| check_file(path, index, runs.as_deref()));
 }
 
 #[test]

@@ -80,7 +80,13 @@ impl Judge<'_> {
         let run = CaseRun::new(program, engine, &self.batch, &self.batch.cases[0], &mut broken);
         let loaded = CaseRun { form: Some(&self.accept.form), mover, ..run }.load(None);
         let Some(problem) = broken.or(loaded.err()) else { return Ok(()) };
-        let reason = about_output(problem.explain(&self.reader));
+        let mut reason = about_output(problem.explain(&self.reader));
+        // A checker's verdict is one line, so that names the `require`.
+        if let Some((start, _)) = reason.message.split_once("the output breaks a promise") {
+            let rule = program.sources.slice(reason.labels[0].0).split_whitespace();
+            reason.message =
+                format!("{start}`{:.80}` is false", rule.collect::<Vec<_>>().join(" "));
+        }
         Err(Objection { case: case.number, is_misprinted: false, reason })
     }
 

@@ -8,14 +8,15 @@ use super::structures;
 use crate::ir::{Fault, is_halted};
 
 /// A climb may use this share of the budget of one case, so a small budget makes a short climb.
-const BUDGET_SHARE: u64 = 4;
-const MOST_EFFORT: u64 = 150_000_000;
+const BUDGET_SHARE: u64 = 2;
+const MOST_EFFORT: u64 = 250_000_000;
 /// A case counts this many times its work if its answer is not trivial.
 const WORTH_OF_AN_ANSWER: u64 = 8;
 /// A climb ends after this many trials with no gain, and twice those that it has taken before.
 const PATIENCE: u64 = 1500;
 /// Drafting a cell takes about as long as this much of an engine's work.
 const FUEL_PER_CELL: u64 = 2;
+const HUGE: usize = 10_000;
 const EDITS: usize = 12;
 
 struct Trial {
@@ -54,10 +55,16 @@ impl Search<'_> {
         let (sizes, volume) = (values(&case), case.draft.volume());
         let (mut trials, mut last_gain, whole) = (0, (0, best.score), effort);
         while effort > best.work && trials < PATIENCE + 3 * last_gain.0 && !is_halted() {
-            // Bold moves come mostly at first, and small edits refine the best of them.
+            // Small edits refine what the first bold moves have found, but hardly change a huge case.
             let is_early = effort > whole / 2 && trials < PATIENCE;
-            let (spent, is_bold) =
-                (self.maker.spent, self.maker.dice.chance(if is_early { 60 } else { 10 }));
+            let boldness = if volume > HUGE {
+                90
+            } else if is_early {
+                60
+            } else {
+                10
+            };
+            let (spent, is_bold) = (self.maker.spent, self.maker.dice.chance(boldness));
             let next = self.changed(&best.case, is_bold, effort / FUEL_PER_CELL / 8)?;
             effort = effort.saturating_sub((self.maker.spent - spent) * FUEL_PER_CELL);
             let next = next.filter(|next| values(next) >= sizes && next.draft.volume() >= volume);

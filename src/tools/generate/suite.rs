@@ -7,6 +7,8 @@ use crate::support::sort;
 
 /// How often a test is made again for being the same as another.
 const TRIES: usize = 12;
+/// The most cases in a test that is not among the largest.
+const USUAL_CASES: i64 = 50;
 
 impl Generator<'_> {
     /// Each input with its answer. There are fewer if the rules allow only a few inputs.
@@ -43,7 +45,10 @@ impl Generator<'_> {
     }
 
     fn test(&mut self, order: Order, scale: usize) -> Result<Sample, Diagnostic> {
-        let Some(count) = self.count(order)? else { return self.sample(scale) };
+        let counts = &self.frame.counts;
+        let usual =
+            counts.greatest().min(USUAL_CASES) * (scale * scale) as i64 / (FULL * FULL) as i64;
+        let count = self.count(order)?.unwrap_or(counts.at_most(usual + 1) as u64);
         let mut cases = Vec::new();
         // Each of the largest tests is searched for afresh, so that they differ.
         self.search.largest = None;

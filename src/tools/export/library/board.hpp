@@ -48,6 +48,23 @@ inline void put(int place, Int code) {
     replace_code(place, code);
 }
 
+// A large region is written a word at a time, unless that may have to be undone.
+inline void put_all(const Region& region, Int code) {
+    if (open_trials > 0 || region.size() < 64) {
+        for (Cursor at; at.next(region);) put(at.place, code);
+        return;
+    }
+    for (Region& cells : holding) cells -= region;
+    holding[piece_of(code)] |= region;
+    for (Watched& kept : watched) kept.code = GAP;
+    Int* codes = board.edit();
+    for (int i = 0; i < region.end(); i = region.after(i)) {
+        Word bits = region.word(i);
+        if (bits == ~Word(0)) std::fill_n(codes + 64 * Int(i), 64, code), bits = 0;
+        for (; bits; bits &= bits - 1) codes[64 * i + lowest_bit(bits)] = code;
+    }
+}
+
 inline Word begin_trial() {
     ++open_trials;
     return undo_log.size();
@@ -81,7 +98,7 @@ inline void new_board(Int layers, Int rows, Int cols) {
     reciprocal_shift = 24;
     while (1 << (reciprocal_shift - 24) < width) ++reciprocal_shift;
     reciprocal = (Word(1) << reciprocal_shift) / Word(width) + 1;
-    all_cells = block({1, height}, {1, width});
+    all_cells = rows_between(1, height);
     board = Field(area, BLANK);
     for (Region& region : holding) region = Region();
     for (Watched& kept : watched) kept.code = GAP;

@@ -78,26 +78,6 @@ Region cells_where(const Left& left, const Right& right, Test test) {
     return region;
 }
 
-template <class Test>
-Region rows_where(Int bound, Test test) {
-    Region region;
-    for (int row = 1; row <= height; ++row) {
-        if (test(row, bound)) add_places(region, (row - 1) * width, row * width);
-    }
-    return region;
-}
-
-template <class Test>
-Region cols_where(Int bound, Test test) {
-    Region region;
-    for (int last = 1, first = 1; last <= width + 1; ++last) {
-        if (last <= width && test(last, bound)) continue;
-        if (first < last) region |= block({1, height}, {first, last - 1});
-        first = last + 1;
-    }
-    return region;
-}
-
 inline Field neighbour_counts(const Region& region, const Shape& shape) {
     Field field(area, 0);
     Int* counts = field.edit();

@@ -51,7 +51,7 @@ public:
         other.length = 0;
     }
     List& operator=(const List& other) {
-        if (store != other.store) *this = List(other);
+        if (this != &other) *this = List(other);
         return *this;
     }
     List& operator=(List&& other) noexcept {

@@ -78,9 +78,12 @@ inline void add_words(Shared<Words>& to, const Shared<Words>& from) {
 }
 
 inline void remove_words(Shared<Words>& from, const Shared<Words>& other) {
-    for (int i = std::max(from->start, other->start); i < std::min(from->end, other->end); ++i) {
-        if (from->word(i) & other->word(i)) *from.edit().edit(i, i + 1) &= ~other->word(i);
-    }
+    int low = std::max(from->start, other->start), high = std::min(from->end, other->end);
+    // What has nothing to lose stays shared.
+    while (low < high && !(from->word(low) & other->word(low))) ++low;
+    if (low >= high) return;
+    Word* words = from.edit().edit(low, high);
+    for (int i = low; i < high; ++i) *words++ &= ~other->words[i - other->start];
 }
 
 // The words from `low` up to `high` that lie beyond the head, less the empty ones at their ends.
@@ -222,16 +225,34 @@ inline List<Cell> cells_of(const Region& region) {
     return cells;
 }
 
+// The bits of word `i` whose places come before this one.
+inline Word bits_before(int place, int i) {
+    int count = std::min(std::max(place - 64 * i, 0), 64);
+    return ((Word(1) << (count & 63)) - 1) | (0 - Word(count >> 6));
+}
+
+inline void add_to_tail(Region& region, int low, int high) {
+    int first = std::max(low >> 6, int(HEAD_WORDS)), end = (high + 63) >> 6;
+    Word* words = region.tail.edit().edit(first, end);
+    for (int i = first; i < end; ++i) *words++ |= bits_before(high, i) & ~bits_before(low, i);
+}
+
 // Adds the places from `low` up to `high`.
 inline void add_places(Region& region, int low, int high) {
     if (low >= high) return;
-    int first = low >> 6, last = (high - 1) >> 6, start = std::max(first, int(HEAD_WORDS));
-    Word* tail = last < HEAD_WORDS ? nullptr : region.tail.edit().edit(start, last + 1);
-    for (int i = first; i <= last; ++i) {
-        Word bits = i == first ? ~Word(0) << (low & 63) : ~Word(0);
-        if (i == last) bits &= ~Word(0) >> (-high & 63);
-        (i < HEAD_WORDS ? region.head[i] : tail[i - start]) |= bits;
+    int end = HEAD_WORDS > 4 ? std::min((high + 63) >> 6, int(HEAD_WORDS)) : HEAD_WORDS;
+    for (int i = HEAD_WORDS > 4 ? low >> 6 : 0; i < end; ++i) {
+        region.head[i] |= bits_before(high, i) & ~bits_before(low, i);
     }
+    if (high > 64 * HEAD_WORDS) add_to_tail(region, low, high);
+}
+
+inline Region rows_between(Int low, Int high) {
+    Region region;
+    low = greatest(low, 1);
+    high = least(high, height);
+    if (low <= high) add_places(region, int(low - 1) * width, int(high) * width);
+    return region;
 }
 
 inline Region block(Range rows, Range cols) {
@@ -243,9 +264,9 @@ inline Region block(Range rows, Range cols) {
     return region;
 }
 
-inline Region border_cells() {
-    return without(all_cells, block({2, height - 1}, {2, width - 1}));
-}
+inline Region cols_between(Int low, Int high) { return block({1, height}, {low, high}); }
+
+inline Region border_cells() { return without(all_cells, block({2, height - 1}, {2, width - 1})); }
 
 // The cells that stay in their rows when they move so many columns.
 inline Region staying(int cols) {
@@ -256,7 +277,7 @@ inline Region staying(int cols) {
     static Kept all[32];
     Kept& kept = all[cols & 31];
     if (kept.height != height || kept.width != width || kept.cols != cols) {
-        kept = {height, width, cols, block({1, height}, {1 - cols, width - cols})};
+        kept = {height, width, cols, cols_between(1 - cols, width - cols)};
     }
     return kept.cells;
 }

@@ -263,8 +263,8 @@ impl<'p> Writer<'p> {
         });
         match (left.op(), sole_piece) {
             _ if right.ty.is_field() => {}
-            (Op::Rows, _) => return Cpp::call("rows_where", [&self.value(right), &test]),
-            (Op::Cols, _) => return Cpp::call("cols_where", [&self.value(right), &test]),
+            (Op::Rows, _) => return self.lines("rows_between", op, right),
+            (Op::Cols, _) => return self.lines("cols_between", op, right),
             (Op::Board, piece) if op.is_equality() => {
                 let equal = match piece {
                     Some(piece) => Cpp::new(format!("holding[{}]", self.piece(piece)), Form::Part),
@@ -282,6 +282,21 @@ impl<'p> Writer<'p> {
         }
         let [left, right] = self.each_value([left, right]);
         Cpp::call("cells_where", [&left, &right, &test])
+    }
+
+    /// The rows or the columns whose numbers compare so with a bound.
+    fn lines(&mut self, between: &str, op: Comparison, bound: &Expr) -> Cpp {
+        use Comparison::*;
+        let (bound, [first, last]) = (self.named_value(bound), ["1", "MOST"].map(Cpp::fixed));
+        let ends = match op {
+            Equal | NotEqual => [&bound, &bound],
+            AtMost | Greater => [&first, &bound],
+            AtLeast | Less => [&bound, &last],
+        };
+        match (op, Cpp::call(between, ends)) {
+            (Equal | AtMost | AtLeast, lines) => lines,
+            (_, others) => Cpp::call("without", [&Cpp::fixed("all_cells"), &others]),
+        }
     }
 
     pub(super) fn rivals(&mut self, player: &Expr) -> Cpp {
@@ -315,7 +330,13 @@ impl<'p> Writer<'p> {
                 };
                 own.line(format!("put({place}, {});", code.bare));
             };
-            if region.ty == Type::Region {
+            if region.ty == Type::Region && !source.ty.is_field() {
+                // A piece with several codes is an error only if there is a cell to put it on.
+                let test = Cpp::operation(format!("{target}.first() >= 0"));
+                let code = if source.ty == Type::Piece { self.code_of_piece(source, content) } else { content.clone() };
+                let guard = if code.form == Form::Fixed { String::new() } else { format!("if {test} ") };
+                self.line(format!("{guard}put_all({target}, {});", code.bare));
+            } else if region.ty == Type::Region {
                 self.each_in(target, &region.ty, &mut put);
             } else {
                 let place = self.helper("int", "place", Some(format!("place_of({target})")));
