@@ -28,7 +28,8 @@ pub fn write(
     let mut paths =
         (1..=count).flat_map(|number| ["in", "out", "ans"].map(|own| path(number, own)));
     if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
-        let error = Diagnostic::error("file-exists", format!("{} is there already", printable(taken)));
+        let error =
+            Diagnostic::error("file-exists", format!("{} is there already", printable(taken)));
         return Err(refuse(
             error.help("nothing was written; name another folder, or move the old tests"),
         ));

@@ -95,7 +95,8 @@ impl Args {
         if !old.is_empty() && !is_report
             || others.any(|other| same_file::is_same_file(path, other).unwrap_or(false))
         {
-            let error = Diagnostic::error("file-exists", format!("{} is not a report", printable(path)));
+            let error =
+                Diagnostic::error("file-exists", format!("{} is not a report", printable(path)));
             return Err(refuse(
                 error.help("it was left as it is; name another file for the verdict"),
             ));

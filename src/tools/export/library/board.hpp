@@ -98,7 +98,7 @@ inline void new_board(Int layers, Int rows, Int cols) {
     reciprocal_shift = 24;
     while (1 << (reciprocal_shift - 24) < width) ++reciprocal_shift;
     reciprocal = (Word(1) << reciprocal_shift) / Word(width) + 1;
-    all_cells = rows_between(1, height);
+    all_cells = block({1, height}, {1, width});
     board = Field(area, BLANK);
     for (Region& region : holding) region = Region();
     for (Watched& kept : watched) kept.code = GAP;

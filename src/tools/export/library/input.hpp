@@ -216,7 +216,7 @@ inline Cell cell_in_layers(Cell cell) {
 inline Region cells_in_layers() {
     Region cells;
     for (int top = 1; top <= height; top += 2 * layer_rows + 1) {
-        cells |= rows_between(top, top + layer_rows - 1);
+        cells |= block({top, top + layer_rows - 1}, {1, width});
     }
     return cells;
 }

@@ -96,7 +96,7 @@ inline List<Match> disjoint_matches(const List<Match>& matches) {
     Region taken;
     for (const auto& next : sorted(in_turn)) {
         const Region cells = covered_cells({std::get<2>(next)});
-        if ((cells & taken).first() >= 0) continue;
+        if ((cells & taken).any()) continue;
         taken |= cells;
         kept.push_back(std::get<2>(next));
     }

@@ -104,10 +104,22 @@ inline Shared<Words> common_words(const Shared<Words>& a, const Shared<Words>& b
     return made_words(std::max(a->start, b->start), std::min(a->end, b->end), both);
 }
 
+template <class Visit, int... I>
+inline void visit_each(Visit visit, std::integer_sequence<int, I...>) {
+    int in_order[] = {(visit(I), 0)...};
+    (void)in_order;
+}
+
+// A loop that is written out, which lets a compiler keep a short head in registers.
+template <class Visit>
+inline void each_head_word(Visit visit) {
+    visit_each(visit, std::make_integer_sequence<int, HEAD_WORDS>());
+}
+
 // A bit for each place. A small board fits in the head. On a larger one, the tail has only the
 // further words that the region spans, so a few cells cost little.
 struct Region {
-    Word head[HEAD_WORDS] = {};
+    std::array<Word, HEAD_WORDS> head{};
     Shared<Words> tail;
 
     int end() const { return tail ? tail->end : HEAD_WORDS; }
@@ -119,13 +131,17 @@ struct Region {
     void flip(int i, Word bits) {
         if (i >= HEAD_WORDS) return flip_in_tail(i, bits);
         if (HEAD_WORDS > 4) return void(head[i] ^= bits);
-        // With no index that varies, a short head can stay in registers.
-        for (int own = 0; own < HEAD_WORDS; ++own) head[own] ^= own == i ? bits : 0;
+        each_head_word([&](int own) { head[own] ^= bits & (0 - Word(own == i)); });
     }
     // These three take -1 for a cell that is off the board.
     bool has(int place) const { return word(place >> 6) >> (place & 63) & 1; }
     void add(int place) {
-        if (place >= 0 && !has(place)) flip(place >> 6, Word(1) << (place & 63));
+        Word bit = Word(1) << (place & 63);
+        if (HEAD_WORDS <= 4 && place < 64 * HEAD_WORDS) {
+            each_head_word([&](int i) { head[i] |= bit & (0 - Word(i == place >> 6)); });
+        } else if (place >= 0 && !has(place)) {
+            flip(place >> 6, bit);
+        }
     }
     void remove(int place) {
         if (has(place)) flip(place >> 6, Word(1) << (place & 63));
@@ -136,22 +152,28 @@ struct Region {
         }
         return tail ? tail->first() : -1;
     }
+    bool any() const {
+        Word bits = 0;
+        each_head_word([&](int i) { bits |= head[i]; });
+        return bits != 0 || (tail && tail->first() >= 0);
+    }
     Int size() const {
         Int count = 0;
-        for (int i = 0; i < end(); i = after(i)) count += word(i) ? count_bits(word(i)) : 0;
+        for (Word word : head) count += count_bits(word);
+        for (int i = tail ? tail->start : end(); i < end(); ++i) count += count_bits(tail->word(i));
         return count;
     }
     void operator|=(const Region& other) {
-        for (int i = 0; i < HEAD_WORDS; ++i) head[i] |= other.head[i];
+        each_head_word([&](int i) { head[i] |= other.head[i]; });
         if (other.tail) add_words(tail, other.tail);
     }
     void operator-=(const Region& other) {
-        for (int i = 0; i < HEAD_WORDS; ++i) head[i] &= ~other.head[i];
+        each_head_word([&](int i) { head[i] &= ~other.head[i]; });
         if (tail && other.tail) remove_words(tail, other.tail);
     }
     Region operator&(const Region& other) const {
         Region both;
-        for (int i = 0; i < HEAD_WORDS; ++i) both.head[i] = head[i] & other.head[i];
+        each_head_word([&](int i) { both.head[i] = head[i] & other.head[i]; });
         if (tail && other.tail) both.tail = common_words(tail, other.tail);
         return both;
     }
@@ -247,45 +269,55 @@ inline void add_places(Region& region, int low, int high) {
     if (high > 64 * HEAD_WORDS) add_to_tail(region, low, high);
 }
 
-inline Region rows_between(Int low, Int high) {
-    Region region;
-    low = greatest(low, 1);
-    high = least(high, height);
-    if (low <= high) add_places(region, int(low - 1) * width, int(high) * width);
-    return region;
-}
-
 inline Region block(Range rows, Range cols) {
     Region region;
     Int left = greatest(cols.low, 1), right = least(cols.high, width);
+    if (left == 1 && right == width && rows.any()) {
+        add_places(region, int(least(greatest(rows.low, 1) - 1, height)) * width,
+                   int(greatest(least(rows.high, height), 0)) * width);
+        return region;
+    }
     for (Int row = greatest(rows.low, 1); left <= right && row <= least(rows.high, height); ++row) {
         add_places(region, int((row - 1) * width + left - 1), int((row - 1) * width + right));
     }
     return region;
 }
 
-inline Region cols_between(Int low, Int high) { return block({1, height}, {low, high}); }
+// Some whole rows or columns. Rules ask for the same ones again and again, so the latest are kept.
+struct Lines {
+    std::array<int, 4> key;
+    Region cells;
+    void make(bool are_rows) {
+        Range own{key[0], key[1]};
+        cells = are_rows ? block(own, {1, width}) : block({1, height}, own);
+    }
+};
 
-inline Region border_cells() { return without(all_cells, block({2, height - 1}, {2, width - 1})); }
-
-// The cells that stay in their rows when they move so many columns.
-inline Region staying(int cols) {
-    struct Kept {
-        int height, width, cols;
-        Region cells;
-    };
-    static Kept all[32];
-    Kept& kept = all[cols & 31];
-    if (kept.height != height || kept.width != width || kept.cols != cols) {
-        kept = {height, width, cols, cols_between(1 - cols, width - cols)};
+template <bool ARE_ROWS>
+inline const Region& lines_between(Int low, Int high) {
+    static Lines all[64];
+    int first = int(least(greatest(low, 1), 1 << 25)),
+        last = int(greatest(least(high, 1 << 25), 0));
+    Lines& kept = all[(first * 6 + last) & 63];
+    if (kept.key[0] != first || kept.key[1] != last || kept.key[2] != height ||
+        kept.key[3] != width) {
+        kept.key = {{first, last, height, width}};
+        kept.make(ARE_ROWS);
     }
     return kept.cells;
 }
 
+inline Region rows_between(Int low, Int high) { return lines_between<true>(low, high); }
+
+inline Region cols_between(Int low, Int high) { return lines_between<false>(low, high); }
+
+inline Region border_cells() { return without(all_cells, block({2, height - 1}, {2, width - 1})); }
+
 inline Region shifted_region(const Region& region, Cell step) {
     Region moved;
     if (std::abs(step.row) >= height || std::abs(step.col) >= width) return moved;
-    const Region from = region & staying(step.col);
+    // The other cells would wrap round into another row.
+    const Region from = region & cols_between(1 - step.col, width - step.col);
     int offset = step.row * width + step.col, bits = offset & 63, words = (offset - bits) / 64;
     auto make = [&](int i) {
         Word carried = from.word(i - words - 1) >> 1 >> (63 - bits);

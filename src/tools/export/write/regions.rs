@@ -332,9 +332,16 @@ impl<'p> Writer<'p> {
             };
             if region.ty == Type::Region && !source.ty.is_field() {
                 // A piece with several codes is an error only if there is a cell to put it on.
-                let test = Cpp::operation(format!("{target}.first() >= 0"));
-                let code = if source.ty == Type::Piece { self.code_of_piece(source, content) } else { content.clone() };
-                let guard = if code.form == Form::Fixed { String::new() } else { format!("if {test} ") };
+                let code = if source.ty == Type::Piece {
+                    self.code_of_piece(source, content)
+                } else {
+                    content.clone()
+                };
+                let guard = if code.form == Form::Fixed {
+                    String::new()
+                } else {
+                    format!("if ({target}.any()) ")
+                };
                 self.line(format!("{guard}put_all({target}, {});", code.bare));
             } else if region.ty == Type::Region {
                 self.each_in(target, &region.ty, &mut put);

@@ -283,8 +283,12 @@ impl Writer<'_> {
             Term::Len(items) => return Cpp::computed(format!("Int({}.size())", self.value(items))),
             Term::NonEmpty(items) => {
                 return match first {
-                    Type::Region => Cpp::operation(format!("{} >= 0", self.first_place(items))),
-                    Type::Range => Cpp::computed(format!("{}.any()", self.value(items))),
+                    _ if self.is_few(items, false) => {
+                        Cpp::operation(format!("{} >= 0", self.first_place(items)))
+                    }
+                    Type::Region | Type::Range => {
+                        Cpp::computed(format!("{}.any()", self.value(items)))
+                    }
                     _ => Cpp::operation(format!("{}.size() > 0", self.value(items))),
                 };
             }
