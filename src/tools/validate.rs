@@ -127,7 +127,7 @@ impl File<'_> {
         let line = right[first..].split(|&byte| byte == b'\n').next().unwrap_or_default();
         let help = help.map(String::from).unwrap_or_else(|| match line.len() {
             0 => "remove it".to_owned(),
-            ..=60 => format!("the line should be `{}`", String::from_utf8_lossy(line)),
+            1..=60 => format!("the line should be `{}`", String::from_utf8_lossy(line)),
             _ => "`gridrule gen` shows the exact layout".to_owned(),
         });
         let marked = self.at..self.at + usize::from(rest.first().is_some_and(u8::is_ascii));

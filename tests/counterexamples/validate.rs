@@ -30,7 +30,7 @@ fn each_flaw_is_named_and_shown_where_it_is() {
         ("1\n2 +1\n0 10\nab\n", "needless sign", "2:3"),
         ("1\n2 -1\n0,10\nab\n", "should be `0 10`", "3:2"),
         ("1\n2 -1\n[0, 10]\nab\n", "", "3:1"),
-        ("1\n２ -1\n0 10\nab\n", "should be `2 -1`", "2:1"),
+        ("1\n２ -1\n0 10\nab\n", "must be a number", "2:1"),
         ("1\n2 -1\n0 10\na b\n", "no space belongs", "4:2"),
         ("1\n2 10\n0 10\nab\n", "`k` is 10", "2:3"),
         ("3\n", "does not allow 3 cases", "1:1"),

@@ -32,6 +32,10 @@ fn is_trivial(answer: &[u8]) -> bool {
     numbers.peek().is_some() && numbers.all(|number| number == b"0" || number == b"-1")
 }
 
+fn is_as_large(case: &Fitted, other: &Fitted) -> bool {
+    values(case) >= values(other) && case.draft.volume() >= other.draft.volume()
+}
+
 impl Search<'_> {
     /// `None` if the rules fail on it, or take more than `most` work. What it costs leaves `effort`.
     fn tried(&mut self, case: Fitted, most: u64, effort: &mut u64) -> Option<Trial> {
@@ -52,12 +56,12 @@ impl Search<'_> {
         let Some(mut best) = self.tried(case.clone(), effort / 2, &mut effort) else {
             return Ok(case);
         };
-        let (sizes, volume) = (values(&case), case.draft.volume());
+        let is_huge = case.draft.volume() > HUGE;
         let (mut trials, mut last_gain, whole) = (0, (0, best.score), effort);
         while effort > best.work && trials < PATIENCE + 3 * last_gain.0 && !is_halted() {
             // Small edits refine what the first bold moves have found, but hardly change a huge case.
             let is_early = effort > whole / 2 && trials < PATIENCE;
-            let boldness = if volume > HUGE {
+            let boldness = if is_huge {
                 90
             } else if is_early {
                 60
@@ -67,7 +71,7 @@ impl Search<'_> {
             let (spent, is_bold) = (self.maker.spent, self.maker.dice.chance(boldness));
             let next = self.changed(&best.case, is_bold, effort / FUEL_PER_CELL / 8)?;
             effort = effort.saturating_sub((self.maker.spent - spent) * FUEL_PER_CELL);
-            let next = next.filter(|next| values(next) >= sizes && next.draft.volume() >= volume);
+            let next = next.filter(|next| is_as_large(next, &case));
             let most = effort.max(4 * best.work).min(self.maker.budget());
             if let Some(next) = next.and_then(|next| self.tried(next, most, &mut effort))
                 && next.score >= best.score
@@ -88,8 +92,7 @@ impl Search<'_> {
         let Some(first) = self.tried(case.clone(), effort, &mut effort) else { return case };
         let mut last = case;
         for _ in 0..EDITS {
-            if let Some(next) =
-                self.neighbour(&last).filter(|next| next.draft.volume() >= last.draft.volume())
+            if let Some(next) = self.neighbour(&last).filter(|next| is_as_large(next, &last))
                 && let Some(next) = self.tried(next, 2 * first.work, &mut effort)
                 && next.score >= first.score - first.score / 4
             {

@@ -278,7 +278,7 @@ impl Writer<'_> {
     }
 
     /// The name of the `def` that an expression is the body of, if it is one.
-    pub(super) fn title<'t>(&self, expr: &Expr, otherwise: &'t str) -> String {
+    pub(super) fn title(&self, expr: &Expr, otherwise: &str) -> String {
         let mut defs = self.program.code.functions.iter();
         let def = defs.find(|def| def.body.span == expr.span && def.body.ty == expr.ty);
         def.map_or(otherwise, |def| &def.name).to_owned()
