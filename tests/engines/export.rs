@@ -1,7 +1,8 @@
 //! Holds `gridrule export` to `gridrule run`, under the sanitizers and with warnings as errors.
 //!
-//! Programs are built with g++ and clang++ in turn. `GRIDRULE_RUNS=50` tries that many generated
-//! inputs on each built-in file, optimises it, and has the other compiler look for warnings too.
+//! Programs are built with g++ and clang++ in turn. That takes seconds, so only every fifth built-in
+//! file is tried. `GRIDRULE_RUNS=50` tries each of them on that many generated inputs, optimises it,
+//! and has the other compiler look for warnings too.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -122,7 +123,9 @@ fn check_file(path: &Path, turn: usize, runs: Option<&str>) -> Result<(), String
 #[test]
 #[ignore = "needs g++, clang++ and ../shared"]
 fn built_in_files_and_every_form_of_input_agree() {
-    let (mut files, runs) = (judge_problems(), std::env::var("GRIDRULE_RUNS").ok());
+    let runs = std::env::var("GRIDRULE_RUNS").ok();
+    let step = if runs.is_some() { 1 } else { 5 };
+    let mut files = Vec::from_iter(judge_problems().into_iter().step_by(step));
     files.extend(files_in(&project().join("tests/counterexamples/forms"), "rules"));
     check_each(&files, |index, path| check_file(path, index, runs.as_deref()));
 }
