@@ -3,10 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::common::{BINARY, Folder, project};
-use crate::{numbers, section};
-
-/// A short climb.
-const BUDGET: &str = "--budget=20000000";
+use crate::{SHORT_CLIMB, numbers, section};
 
 fn marbles() -> String {
     std::fs::read_to_string(project().join("tests/counterexamples/marbles.rules")).unwrap()
@@ -14,7 +11,7 @@ fn marbles() -> String {
 
 fn largest(rules: &str, seed: u32) -> (Folder, String) {
     let folder = Folder::with(&[("a.rules", rules)]);
-    let input = folder.gridrule(&["gen", "a", "--max", BUDGET, &format!("--seed={seed}")], "");
+    let input = folder.gridrule(&["gen", "a", "--max", SHORT_CLIMB, &format!("--seed={seed}")], "");
     (folder, input.clean())
 }
 

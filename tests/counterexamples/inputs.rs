@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::common::{Folder, files_in, gridrule, project};
-use crate::numbers;
+use crate::{SHORT_CLIMB, numbers};
+
+const MAX: [&str; 2] = ["--max", SHORT_CLIMB];
 
 fn generated(rules: &str, flags: &[&str]) -> String {
     gridrule(&[&["gen", rules], flags].concat(), "").clean()
@@ -26,7 +28,7 @@ fn every_form_of_input_is_valid_and_varied() {
         let answer =
             |seed: u32| strict_answer(rules, &generated(rules, &["--seed", &seed.to_string()]));
         assert!((0..10).map(answer).collect::<BTreeSet<_>>().len() > 2, "{rules}");
-        strict_answer(rules, &generated(rules, &["--seed", "1", "--max"]));
+        strict_answer(rules, &generated(rules, &["--seed", "1", "--max", SHORT_CLIMB]));
     }
 }
 
@@ -35,22 +37,22 @@ fn a_seed_decides_the_input() {
     let input = |seed| generated("othello", &["--seed", seed]);
     assert_eq!(input("7"), input("7"));
     assert_ne!(input("7"), input("8"));
-    assert_ne!(generated("othello", &["--max"]), generated("othello", &["--max"]));
+    assert_ne!(generated("othello", &MAX), generated("othello", &MAX));
 }
 
 #[test]
 fn max_reaches_the_limits_of_the_statement() {
-    let largest = |rules| generated(rules, &["--max", "--seed", "1"]);
+    let largest = |rules| generated(rules, &["--max", "--seed", "1", SHORT_CLIMB]);
     assert_eq!(numbers(&largest("home-security")).len(), 1 + 50 * (2 + 20 * 20));
     assert_eq!(numbers(&largest("othello")).len(), 1 + 50 * (2 + 60 * 3));
     assert_eq!(numbers(&largest("boj-1986-safe-squares")).len(), 2 + 3 * (1 + 100 * 2));
     let maze = numbers(&largest("tests/counterexamples/forms/maze.rules"));
     assert!((1800..=2000).contains(&(maze[0] * maze[1])), "{maze:?}");
-    let odd = generated_from("input { n in 1..1000; require n % 2 == 1; xs[n] }", &["--max"]);
+    let odd = generated_from("input { n in 1..1000; require n % 2 == 1; xs[n] }", &MAX);
     assert_eq!(numbers(&odd.clean())[0], 999);
     let zeros = "grid n by n in 0..100; require (board == 0) == (row == col)";
     let even = format!("input {{ n in 4..20; require n % 2 == 0; {zeros} }}");
-    assert_eq!(numbers(&generated_from(&even, &["--max"]).clean())[0], 20);
+    assert_eq!(numbers(&generated_from(&even, &MAX).clean())[0], 20);
 }
 
 #[test]
@@ -60,7 +62,7 @@ fn turns_that_must_differ_use_up_every_value() {
         ("{ a in 1..100, b in 1..100 } as all", "distinct(p.a for p in all)"),
     ] {
         let rules = format!("input {{ n in 1..100; repeat n {block}; require {promise} }}");
-        let input = numbers(&generated_from(&rules, &["--max"]).clean());
+        let input = numbers(&generated_from(&rules, &MAX).clean());
         assert_eq!((input[0], BTreeSet::from_iter(input[1..].chunks(2)).len()), (100, 100));
     }
 }
@@ -74,7 +76,7 @@ fn promises_about_each_item_are_kept_in_long_lists() {
         require distinct(p.id for p in all) and distinct(p.rank for p in all)
         require all(p.even % 2 == 0 for p in all) and all(x % 2 == 1 for x in odd)
     }";
-    let input = numbers(&generated_from(rules, &["--max"]).clean());
+    let input = numbers(&generated_from(rules, &MAX).clean());
     assert_eq!(input.len(), 1 + 4 * 5000);
     let (turns, odd) = input[1..].split_at(3 * 5000);
     let column = |at| turns.chunks(3).map(move |turn| turn[at]);
@@ -85,7 +87,7 @@ fn promises_about_each_item_are_kept_in_long_lists() {
 #[test]
 fn turns_can_be_made_to_rise() {
     let rules = "input { n in 1..500; repeat n { t in 1..9999 }; require t == sorted(set(t)) }";
-    let input = numbers(&generated_from(rules, &["--max"]).clean());
+    let input = numbers(&generated_from(rules, &MAX).clean());
     assert!(input.len() == 501 && input[1..].is_sorted_by(|a, b| a < b), "{input:?}");
 }
 
@@ -111,7 +113,7 @@ fn promises_size_what_has_no_count() {
         let rules = format!("input {{ {steps} }}");
         let length = |flags| numbers(&generated_from(&rules, flags).clean()).len();
         assert!((least..=most).contains(&length(&[])), "{steps}");
-        assert_eq!(length(&["--max"]), most, "{steps}");
+        assert_eq!(length(&MAX), most, "{steps}");
     }
 }
 

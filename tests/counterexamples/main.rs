@@ -18,6 +18,9 @@ mod validate;
 use std::path::PathBuf;
 use std::process::Command;
 
+/// With the usual budget, `gen --max` climbs for seconds.
+const SHORT_CLIMB: &str = "--budget=20000000";
+
 /// Builds the Rust program in one of the folders beside this file.
 fn compiled(folder: &str) -> PathBuf {
     let name = format!("{folder}{}", std::env::consts::EXE_SUFFIX);

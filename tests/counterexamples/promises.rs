@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use crate::common::{BINARY, ENGINES, Folder, gridrule};
-use crate::numbers;
+use crate::{SHORT_CLIMB, numbers};
 
 const LIFE: &str = "aoc-2015d18-life";
 const WORD_SEARCH: &str = "aoc-2024d04-word-search";
@@ -14,7 +14,7 @@ const OTHELLO_LOG: &str = "boj-15671-othello-log";
 fn generated(rules: &str, seeds: u32) -> Vec<String> {
     let input = |flags: &[&str]| gridrule(&[&["gen", rules], flags].concat(), "").clean();
     let usual = (0..seeds).map(|seed| input(&["--seed", &seed.to_string()]));
-    usual.chain([input(&["--seed", "1", "--max"])]).collect()
+    usual.chain([input(&["--seed", "1", "--max", SHORT_CLIMB])]).collect()
 }
 
 #[track_caller]
