@@ -7,12 +7,6 @@ use std::process::Command;
 
 use crate::common::{Folder, execute, files_in, gridrule, project, shared};
 
-/// The interpreter itself, since a launcher such as pyenv's takes longer to start than it does.
-fn python() -> String {
-    let mut command = Command::new("python3");
-    execute(command.args(["-c", "import sys; print(sys.executable)"]), "").clean().trim().to_owned()
-}
-
 fn assert_agrees(name: &str, solution: &[&str]) {
     let runs = std::env::var("GRIDRULE_RUNS").unwrap_or_else(|_| "4".to_owned());
     let args = ["stress", name, "--seed", "1", "--timeout", "120", "--runs", &runs, "--"];
@@ -28,9 +22,8 @@ fn name_of(path: &Path) -> &str {
 #[test]
 #[ignore = "needs python3"]
 fn puzzles_agree_with_their_python_solutions() {
-    let python = python();
     for solution in files_in(&project().join("tests/library"), "py") {
-        assert_agrees(name_of(&solution), &[&python, solution.to_str().unwrap()]);
+        assert_agrees(name_of(&solution), &["python3", solution.to_str().unwrap()]);
     }
 }
 
