@@ -60,7 +60,18 @@ fn a_fault_that_is_not_the_programs_is_never_a_wrong_answer() {
         assert_eq!(judge(&folder, rest).status, Some(3), "{rest}");
     }
     assert_eq!(folder.gridrule(&["judge", "a", "mine", "1.ans"], "").status, Some(3));
-    assert_eq!(judge(&folder, "absent").status, Some(2));
+    let ran = judge(&folder, "absent");
+    assert!(ran.status == Some(2) && ran.stderr.contains("there is no file absent"), "{ran:?}");
+}
+
+#[test]
+fn a_broken_promise_of_the_input_is_a_warning_after_the_verdict() {
+    for accept in ["", "accept { m; require m == n }"] {
+        let rules = format!("input {{ n in 1..5 }}\nrun {{ print n }}\n{accept}");
+        let ran = judge(&Folder::with(&[("a.rules", &rules), ("1.in", "7\n")]), "1.in");
+        assert_eq!(ran.status, Some(0));
+        assert!(ran.stderr.starts_with("ok ") && ran.stderr.contains("warning["), "{ran:?}");
+    }
 }
 
 #[test]
@@ -73,7 +84,8 @@ fn the_report_replaces_only_a_report() {
     assert!(
         read("report").ends_with("\"wrong-answer\">case 2: `number == case` is false</result>\n")
     );
-    assert_eq!(judge(&folder, "1.ans 1.ans a.rules").status, Some(3));
+    let ran = judge(&folder, "1.ans 1.ans a.rules");
+    assert!(ran.status == Some(3) && ran.stderr.starts_with("FAIL a.rules is not"), "{ran:?}");
     assert_eq!(read("a.rules"), PAIRS);
 }
 

@@ -72,6 +72,7 @@ fn a_pin_holds_in_every_case_and_moves_the_numbers_that_it_depends_on() {
     );
     assert!(generate(&folder, "--pin n=201").error().contains("does not allow the pinned value"));
     assert!(generate(&folder, "--pin m=1").error().contains("it reads `k`, `n` and `xs`"));
+    assert!(generate(&folder, "--pin n=2 --pin n=3").error().contains("two values"));
     assert_eq!(generate(&folder, "--pin n=seven").status, Some(2));
 }
 

@@ -218,6 +218,17 @@ fn names_and_text_cannot_become_code() {
 }
 
 #[test]
+#[ignore = "needs g++"]
+fn a_coordinate_may_be_compared_with_a_huge_number() {
+    let rules = "input { n; grid n by n }
+        def huge = 4000000000
+        run { print width < huge, height < huge, count(row < huge), count(c for c in cells if c.col < huge) }";
+    let source = Folder::with(&[("a.rules", rules)]).gridrule(&["export", "a.rules"], "").clean();
+    let program = Built::new(&source, "g++", "-O0").unwrap();
+    assert_eq!(program.run("2\n1 2\n3 4\n").clean(), "true true 4 4\n");
+}
+
+#[test]
 #[ignore = "needs g++ and clang++"]
 fn a_failure_ends_the_program_after_the_cases_that_were_answered() {
     let program = built("input { cases; n }\nrun { print n; print [n * n, 7][n % 3] }");

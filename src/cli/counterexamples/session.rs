@@ -180,6 +180,7 @@ impl<'s> Session<'s> {
                     ("the input", sample.text.as_bytes()),
                     &output,
                     Some(&answer),
+                    &mut drop,
                 ) {
                     Ok(None) => Verdict::Passes,
                     Ok(Some(Objection { case, reason, .. })) => {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::cli::files::read_whole;
-use crate::cli::report::{Exit, Outcome, printable, refuse, say, show};
+use crate::cli::report::{Exit, Outcome, printable, say, show};
 use crate::cli::rules::{EngineArgs, RulesArgs};
 use crate::cli::save::cannot_write;
 use crate::diagnostic::{Diagnostic, harmless};
@@ -48,7 +48,12 @@ impl Args {
     pub fn execute(self) -> Outcome {
         let backend =
             self.rules.program_for_input().and_then(|program| self.engine.backend(program));
-        let (status, reason) = match backend.as_ref().map(|backend| self.objection(backend)) {
+        let mut warnings = Vec::new();
+        let judged = self.check_report().map(|()| {
+            backend.as_ref().map(|backend| self.objection(backend, &mut |own| warnings.push(own)))
+        });
+        let has_report = judged.is_ok();
+        let (status, reason) = match judged.unwrap_or_else(|error| Ok(Err(error))) {
             Ok(Ok(None)) => (0, None),
             Ok(Ok(Some(objection))) => {
                 (1 + u8::from(objection.is_misprinted), Some(objection.reason))
@@ -59,16 +64,20 @@ impl Args {
         let plain = if status == 0 { "the answer is right" } else { "the rules cannot be used" };
         let message = harmless(reason.as_ref().map_or(plain, |reason| &reason.message));
         say(&format!("{} {message}", VERDICTS[usize::from(status)].0));
-        if let (Some(reason), Ok(backend)) = (&reason, &backend) {
-            show(reason, &backend.program.sources);
+        if let Ok(backend) = &backend {
+            reason.iter().chain(&warnings).for_each(|own| show(own, &backend.program.sources));
         }
-        if let Some(path) = &self.report {
+        if let Some(path) = self.report.as_ref().filter(|_| has_report) {
             self.write_report(path, status, &message).map_err(|_| Exit::Status(FAILED))?;
         }
         if status == 0 { Ok(()) } else { Err(Exit::Status(status)) }
     }
 
-    fn objection(&self, backend: &Backend) -> Result<Option<Objection>, Diagnostic> {
+    fn objection(
+        &self,
+        backend: &Backend,
+        warn: &mut dyn FnMut(Diagnostic),
+    ) -> Result<Option<Objection>, Diagnostic> {
         let named =
             |path: &Path, bytes: &[u8]| Named { name: printable(path), text: decode(bytes) };
         let answer =
@@ -77,17 +86,20 @@ impl Args {
         // A program that made no file has printed nothing.
         let is_there = self.output.exists() || self.output == Path::new("-");
         let output = if is_there { read_whole(&self.output)? } else { Vec::new() };
-        judge(
-            backend,
-            (&printable(&self.input), &input),
-            &named(&self.output, &output),
-            answer.as_ref(),
-        )
+        let (name, output) = (printable(&self.input), named(&self.output, &output));
+        let mut objection = judge(backend, (&name, &input), &output, answer.as_ref(), warn)?;
+        if let Some(objection) = objection.as_mut().filter(|_| !is_there) {
+            objection.is_misprinted = true;
+            objection.reason =
+                Diagnostic::error("wrong-answer", format!("there is no file {}", output.name));
+        }
+        Ok(objection)
     }
 
-    /// It replaces only an earlier report.
-    fn write_report(&self, path: &Path, status: u8, message: &str) -> Outcome {
-        let old = if path.is_file() { read_whole(path).map_err(refuse)? } else { Vec::new() };
+    /// A report replaces only an earlier one.
+    fn check_report(&self) -> Result<(), Diagnostic> {
+        let Some(path) = &self.report else { return Ok(()) };
+        let old = if path.is_file() { read_whole(path)? } else { Vec::new() };
         let starts = VERDICTS.iter().map(|(start, _)| format!("{start} ")).chain([XML.into()]);
         let is_report = starts.into_iter().any(|start| old.starts_with(start.as_bytes()))
             && old.trim_ascii_end().iter().all(|&byte| byte != b'\n');
@@ -97,10 +109,12 @@ impl Args {
         {
             let error =
                 Diagnostic::error("file-exists", format!("{} is not a report", printable(path)));
-            return Err(refuse(
-                error.help("it was left as it is; name another file for the verdict"),
-            ));
+            return Err(error.help("it was left as it is; name another file for the verdict"));
         }
+        Ok(())
+    }
+
+    fn write_report(&self, path: &Path, status: u8, message: &str) -> Outcome {
         let (start, outcome) = VERDICTS[usize::from(status)];
         let escaped = |c: char| match c {
             ' '..='~' if !"<>&\"".contains(c) => c.to_string(),

@@ -24,12 +24,13 @@ pub fn judge_output(
     accept: &Accept,
     input: Source,
     (name, text): (&str, &str),
+    warn: &mut dyn FnMut(Diagnostic),
 ) -> Result<Option<Objection>, Diagnostic> {
     let reader = Reader::new(backend, &accept.form, Source::new(name, text.as_bytes())).plain();
     let mut judge = Judge { backend, accept, reader, batch: Batch::default(), name, text, at: 0 };
     let (mut objection, mut last) = (None, 1);
     let make = |case: &Case| backend.engine(case.size);
-    each_case(backend, input, &mut drop, make, |case, mut engine| {
+    each_case(backend, input, warn, make, |case, mut engine| {
         (objection, last) = (judge.case(case, &mut *engine).err(), case.number);
         Ok(if objection.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;

@@ -14,6 +14,11 @@ impl Generator<'_> {
         let numbers = reads.filter(|read| matches!(read.item, Item::Number(_)));
         let numbers: Vec<_> = numbers.filter_map(|read| read.target).collect();
         for (name, value) in pins {
+            if pins.iter().any(|other| other.0 == *name && other.1 != *value) {
+                let error =
+                    Diagnostic::error("bad-option", format!("`{name}` is pinned to two values"));
+                return Err(error.help("give one `--pin` for each number"));
+            }
             let named: Vec<_> =
                 numbers.iter().filter(|&&var| code.var(var).name == *name).collect();
             maker.pins.extend(named.iter().map(|&&var| (var, *value)));

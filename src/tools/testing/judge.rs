@@ -17,21 +17,22 @@ pub fn judge(
     (name, input): (&str, &[u8]),
     output: &Named,
     answer: Option<&Named>,
+    warn: &mut dyn FnMut(Diagnostic),
 ) -> Result<Option<Objection>, Diagnostic> {
     let Some(accept) = &backend.program.accept else {
-        let own = || printed(backend, (name, input), &mut drop);
+        let own = || printed(backend, (name, input), warn);
         return Ok(compare(output, &answer.map_or_else(own, |answer| Ok(answer.text.clone()))?));
     };
-    let judged = |own: &Named| {
-        judge_output(backend, accept, Source::new(name, input), (&own.name, &own.text))
+    let judged = |own: &Named, warn: &mut dyn FnMut(Diagnostic)| {
+        judge_output(backend, accept, Source::new(name, input), (&own.name, &own.text), warn)
     };
     if let Some(answer) = answer
-        && let Some(Objection { mut reason, .. }) = judged(answer)?
+        && let Some(Objection { mut reason, .. }) = judged(answer, &mut drop)?
     {
         reason.message = format!("`accept` refuses {}: {}", answer.name, reason.message);
         return Err(reason.help("that should be a right answer, so mend it or `accept`"));
     }
-    judged(output)
+    judged(output, warn)
 }
 
 fn compare(output: &Named, answer: &str) -> Option<Objection> {

@@ -76,7 +76,7 @@ pub fn check_case(
     let own =
         Named { name: "what `run` prints".into(), text: printed(backend, (name, input), warn)? };
     if backend.program.accept.is_some() {
-        let objection = judge(backend, (name, input), &own, Some(expected))?;
+        let objection = judge(backend, (name, input), &own, Some(expected), &mut drop)?;
         return objection.map_or(Ok(()), |objection| Err(objection.reason.into()));
     }
     let (expected, printed) = (lines(&expected.text), lines(&own.text));

@@ -13,6 +13,9 @@
 using Int = long long;
 using Word = unsigned long long;
 
+// After a cast, g++ would warn of a comparison with a number beyond 32 bits.
+constexpr Int as_int(Int number) { return number; }
+
 constexpr Int MOST = 9223372036854775807;
 
 // No cell can hold this number, so it marks one that has no value.

@@ -174,7 +174,7 @@ impl Writer<'_> {
             // Two literals would make an `int`.
             let is_literal = |value: &Cpp| value.bare.parse::<i64>().is_ok();
             return match is_literal(&then) && is_literal(&otherwise) {
-                true => Cpp::computed(format!("Int({text})")),
+                true => Cpp::computed(format!("as_int({text})")),
                 false => Cpp::operation(text),
             };
         }

@@ -119,8 +119,8 @@ impl<'p> Writer<'p> {
             Probe::Compared(source, op, bound) => {
                 let compared = |own: String| format!("{own} {} {bound}", operator(*op));
                 Cpp::operation(match source {
-                    Source::Row => compared(format!("Int({cell}.row)")),
-                    Source::Col => compared(format!("Int({cell}.col)")),
+                    Source::Row => compared(format!("as_int({cell}.row)")),
+                    Source::Col => compared(format!("as_int({cell}.col)")),
                     Source::Board => compared(format!("board[{place}]")),
                     Source::Field(field) => {
                         format!(

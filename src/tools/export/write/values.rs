@@ -127,10 +127,10 @@ impl Writer<'_> {
                 }
                 (function, _) => function,
             },
-            Term::Height => return Cpp::computed("Int(height)"),
-            Term::Width => return Cpp::computed("Int(width)"),
-            Term::RowOf(cell) => return Cpp::computed(format!("Int({}.row)", self.value(cell))),
-            Term::ColOf(cell) => return Cpp::computed(format!("Int({}.col)", self.value(cell))),
+            Term::Height => return Cpp::computed("as_int(height)"),
+            Term::Width => return Cpp::computed("as_int(width)"),
+            Term::RowOf(cell) => return Cpp::computed(format!("as_int({}.row)", self.value(cell))),
+            Term::ColOf(cell) => return Cpp::computed(format!("as_int({}.col)", self.value(cell))),
             Term::MakeCell { .. } => "make_cell",
             Term::Step(..) => "stepped",
             Term::Fingerprint(_) => "fingerprint",
@@ -221,7 +221,7 @@ impl Writer<'_> {
                     MatchPart::Start => format!("{found}.start"),
                     MatchPart::End => format!("{found}.end()"),
                     MatchPart::Direction => format!("{found}.direction"),
-                    MatchPart::Length => format!("Int({found}.length)"),
+                    MatchPart::Length => format!("as_int({found}.length)"),
                     MatchPart::Cells => format!("covered_cells(List<Match>{{{found}}})"),
                 });
             }
