@@ -230,6 +230,22 @@ fn a_coordinate_may_be_compared_with_a_huge_number() {
 
 #[test]
 #[ignore = "needs g++ and clang++"]
+fn loops_may_end_at_the_greatest_number_and_idle_code_gives_no_warning() {
+    let rules = "input { k }
+        def most = 9223372036854775807
+        run {
+            print sum(most - i for i in most - k..most), [most - i for i in most - 1..most]
+            print [k for way in 3 * W | E], k == 2 and k < 2, k < 2 or 2 <= k, (k != 2) == (k != 2)
+        }";
+    let source = Folder::with(&[("a.rules", rules)]).gridrule(&["export", "a.rules"], "").clean();
+    for compiler in COMPILERS {
+        let program = Built::new(&source, compiler, "-O0").unwrap();
+        assert_eq!(program.run("3\n").clean(), "6 1 0\n3 3 false true true\n");
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and clang++"]
 fn a_failure_ends_the_program_after_the_cases_that_were_answered() {
     let program = built("input { cases; n }\nrun { print n; print [n * n, 7][n % 3] }");
     assert_eq!(program.run("\u{feff}2\r\n3\r\n4").clean(), "3\n9\n4\n7\n");

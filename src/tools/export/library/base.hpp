@@ -165,11 +165,10 @@ struct Range {
     }
 };
 
-// Counting past the greatest number would overflow, but no loop that starts far below gets there.
-inline Int end_of_count(Int low, Int high) {
-    if (high == MOST && low > MOST / 2) overflow();
-    return least(high, MOST - 1);
-}
+// After the greatest number comes the least, so that a loop may count up to any.
+inline Int successor(Int number) { return Int(static_cast<unsigned long long>(number) + 1); }
+
+inline Int stop_of(Int low, Int high) { return high < low ? low : successor(high); }
 
 // A cell, counted from 1, or a direction.
 struct Cell {

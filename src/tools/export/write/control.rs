@@ -194,6 +194,10 @@ impl Writer<'_> {
         let left = self.value(left);
         let (mut statements, right) = self.apart(|own| own.value(right));
         if statements.is_empty() && left.bare.len() + right.bare.len() < 200 {
+            // clang++ warns if two comparisons of one variable with numbers settle the result.
+            let overlaps = compared_with_number(&left)
+                .is_some_and(|own| Some(own) == compared_with_number(&right));
+            let right = if overlaps { Cpp::call("bool", [&right]) } else { right };
             return Cpp::operation(format!("{left} {} {right}", if is_and { "&&" } else { "||" }));
         }
         let holds = Cpp::fixed(self.copy(left, &Type::Bool, "holds"));
@@ -215,4 +219,11 @@ impl Writer<'_> {
             own.step(body);
         });
     }
+}
+
+/// The `x` of `x < 2` or `2 < x`.
+fn compared_with_number(test: &Cpp) -> Option<&str> {
+    let [left, _, right] = test.bare.split(' ').collect::<Vec<_>>()[..] else { return None };
+    let is_number = |side: &str| side.parse::<i64>().is_ok();
+    is_number(right).then_some(left).or(is_number(left).then_some(right))
 }

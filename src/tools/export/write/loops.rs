@@ -26,10 +26,10 @@ impl From<Cpp> for Item {
 impl<'p> Writer<'p> {
     pub(super) fn for_loop(&mut self, var: VarId, collection: &Expr, body: &Expr) {
         if collection.ty == Type::Range && self.is_fixed(var) {
-            let (low, last) = self.ends(collection);
+            let (low, head) = self.counting(collection);
             let name = self.name_for(var);
             let start = Declaration { name, ..self.helper_declaration("Int", "", Some(low.bare)) };
-            let [test, step] = [format!("{} <= {last}", start.name), format!("++{}", start.name)];
+            let [test, step] = head(&start.name);
             let (body, ()) = self.apart(|own| own.in_scope_of(&[var], |own| own.step(body)));
             return self.block.push(Statement::For { start, test, step, body });
         }
@@ -48,8 +48,8 @@ impl<'p> Writer<'p> {
         });
     }
 
-    /// The first number of a range, and the last that a loop over it may count to.
-    fn ends(&mut self, range: &Expr) -> (Cpp, Cpp) {
+    /// The first number of a range, and what makes the test and the step of a loop from its name.
+    fn counting(&mut self, range: &Expr) -> (Cpp, impl Fn(&str) -> [String; 2] + use<>) {
         let [low, high] = match unkept(range).term() {
             Term::Range { low, high } => self.each_value([low, high]),
             Term::Const(Value::Range(low, high)) => {
@@ -60,12 +60,21 @@ impl<'p> Writer<'p> {
                 ["low", "high"].map(|end| range.part(format!("{range}.{end}")))
             }
         };
-        if high.bare.parse::<i64>().is_ok_and(|high| high < i64::MAX) {
-            return (low, high);
-        }
-        let low = self.named(low, &Type::Int, "from");
-        let last = self.snapshot(Cpp::call("end_of_count", [&low, &high]), &Type::Int, "last");
-        (low, last)
+        let is_below = |end: &Cpp, bound| end.bare.parse::<i64>().is_ok_and(|end| end < bound);
+        // `++` must not pass the greatest number, and no loop that starts far below gets there.
+        let may_wrap = !is_below(&high, i64::MAX) && !is_below(&low, i64::MAX / 2);
+        let (low, end) = if may_wrap {
+            let low = self.named(low, &Type::Int, "from");
+            let stop = self.snapshot(Cpp::call("stop_of", [&low, &high]), &Type::Int, "stop");
+            (low, stop)
+        } else {
+            (low, self.snapshot(high, &Type::Int, "last"))
+        };
+        let head = move |number: &str| match may_wrap {
+            true => [format!("{number} != {end}"), format!("{number} = successor({number})")],
+            false => [format!("{number} <= {end}"), format!("++{number}")],
+        };
+        (low, head)
     }
 
     /// `for (ty name = start; test; step)`, where `head` makes the last two from the name.
@@ -100,8 +109,7 @@ impl<'p> Writer<'p> {
                 self.each_of_few(collection, turn);
             }
             _ if *ty == Type::Range => {
-                let (low, last) = self.ends(collection);
-                let head = |number: &str| [format!("{number} <= {last}"), format!("++{number}")];
+                let (low, head) = self.counting(collection);
                 self.looped(("Int", "i", Some(low.bare)), head, |own, i| {
                     turn(own, Cpp::fixed(i).into())
                 });

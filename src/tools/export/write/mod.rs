@@ -27,6 +27,7 @@ mod variables;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Names;
+use super::spelling::identifiers;
 use super::statements::{Printer, Statement, tidied};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engines::plan::Plan;
@@ -134,7 +135,7 @@ impl Writer<'_> {
         frames: Vec<calls::Frame>,
         run: Span,
     ) -> Result<String, Diagnostic> {
-        let (mut declarations, mut structs, mut bodies) = Default::default();
+        let [mut declarations, mut structs, mut bodies]: [String; 3] = Default::default();
         let mut tidy = |body, span| {
             let body = tidied(body, &self.used);
             if body.iter().any(|statement| statement.depth() > DEEPEST_BLOCK) {
@@ -152,11 +153,22 @@ impl Writer<'_> {
             let body = tidy(body, run);
             bodies += &format!("\nvoid {name}() {{\n{}}}\n", Printer::print(&body).text);
         }
-        let mut globals = String::new();
-        for global in tidied(self.globals, &self.used) {
+        let mut text: String = declarations + &structs + &bodies;
+        // A loop may not look at its items, and clang++ warns of a constant that nothing uses.
+        let mut mentioned: FxHashSet<String> = identifiers(&text).map(String::from).collect();
+        let mut globals = Vec::new();
+        for global in tidied(self.globals, &self.used).into_iter().rev() {
             let Statement::Line(line) = global else { unreachable!("each global is one line") };
-            globals += &(line + "\n");
+            let heading = line.strip_prefix("const ").and_then(|rest| rest.split(" = ").next());
+            if heading
+                .and_then(|own| own.rsplit(' ').next())
+                .is_none_or(|name| mentioned.contains(name))
+            {
+                mentioned.extend(identifiers(&line).map(String::from));
+                globals.push(line + "\n");
+            }
         }
-        self.refusal.map_or(Ok(globals + &declarations + &structs + &bodies), Err)
+        text.insert_str(0, &globals.into_iter().rev().collect::<String>());
+        self.refusal.map_or(Ok(text), Err)
     }
 }

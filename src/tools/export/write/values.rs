@@ -46,9 +46,13 @@ fn arithmetic(op: Arithmetic) -> (&'static str, Option<&'static str>) {
 fn compared(op: Comparison, [left, right]: [Cpp; 2], ty: &Type) -> Cpp {
     use Comparison::*;
     // Compilers warn about a variable that is compared with itself.
-    if left.bare == right.bare && matches!(left.form, Form::Fixed | Form::Variable) {
+    let is_same = left.bare == right.bare;
+    if is_same && matches!(left.form, Form::Fixed | Form::Variable) {
         return Cpp::fixed(matches!(op, Equal | AtMost | AtLeast));
     }
+    // Any other number or truth value must still be worked out, as that may fail.
+    let is_plain = type_name(ty) == "Int" || *ty == Type::Bool;
+    let left = if is_same && is_plain { Cpp::call("as_int", [&left]) } else { left };
     let plain =
         |left: &Cpp, op, right: &Cpp| Cpp::operation(format!("{left} {} {right}", operator(op)));
     match op {
