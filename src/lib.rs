@@ -17,7 +17,7 @@
 //! ```
 
 #![warn(missing_docs)]
-// So far only the command line calls the tools, but they must build without it.
+// Only the command line calls some of the tools, but they must build without it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
@@ -28,6 +28,7 @@ mod diagnostic;
 mod engines;
 mod ir;
 mod language;
+mod playground;
 mod runtime;
 mod support;
 mod tools;

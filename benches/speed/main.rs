@@ -3,8 +3,11 @@
 //! If `GRIDRULE_BASELINE` names the binary of release 0.1, some rates are given over its rates too.
 
 mod baseline;
+#[path = "../../tests/common/mod.rs"]
+mod common;
 mod computer;
 mod drafts;
+mod editor;
 mod exports;
 mod games;
 mod inputs;
@@ -20,7 +23,7 @@ use measure::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 17] = [
+const SECTIONS: [Section; 18] = [
     ("judges", judges::yardsticks),
     ("variants", judges::variants),
     ("drafts", drafts::all),
@@ -38,6 +41,7 @@ const SECTIONS: [Section; 17] = [
     ("pencil", pencil::all),
     ("export-drafts", exports::of_drafts),
     ("export-puzzles", exports::of_judge_problems),
+    ("editor", editor::all),
 ];
 
 fn main() {

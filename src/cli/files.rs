@@ -22,7 +22,7 @@ fn with_extension(path: &Path) -> PathBuf {
     }
 }
 
-fn read_rules(path: &Path) -> io::Result<RuleFile> {
+pub fn read_rules(path: &Path) -> io::Result<RuleFile> {
     // Enough of an overlong file for the parser to refuse it, even in UTF-16.
     let mut bytes = Vec::new();
     File::open(path)?.take(4 * limits::FILE_BYTES as u64 + 4).read_to_end(&mut bytes)?;

@@ -8,6 +8,7 @@ mod export;
 mod files;
 mod games;
 mod list;
+mod lsp;
 mod picture_file;
 mod report;
 mod rules;
@@ -48,6 +49,8 @@ enum Command {
     Export(export::Args),
     /// List the built-in rule files
     List(list::Args),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(lsp::Args),
     #[command(flatten)]
     Authoring(authoring::Command),
     #[command(flatten)]
@@ -66,6 +69,7 @@ impl Command {
             Command::Explain(args) => args.execute(),
             Command::Export(args) => args.execute(),
             Command::List(args) => args.execute(),
+            Command::Lsp(args) => args.execute(),
             Command::Authoring(command) => command.execute(),
             Command::Setters(command) => command.execute(),
             Command::Games(command) => command.execute(),

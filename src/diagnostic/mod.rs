@@ -41,6 +41,8 @@ pub struct Details {
     /// The lines of input or of a game record concerned.
     pub excerpt: Option<Excerpt>,
     pub help: Option<String>,
+    /// What an editor may offer to put in place of the text at the first label.
+    pub fix: Option<String>,
 }
 
 impl Diagnostic {
@@ -52,6 +54,7 @@ impl Diagnostic {
             labels: Vec::new(),
             excerpt: None,
             help: None,
+            fix: None,
         }))
     }
 
@@ -67,6 +70,11 @@ impl Diagnostic {
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    pub fn fix(mut self, replacement: Option<impl Into<String>>) -> Self {
+        self.fix = replacement.map(Into::into);
         self
     }
 

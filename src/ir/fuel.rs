@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use std::cell::OnceCell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -37,8 +38,18 @@ pub fn halt_on(flag: Arc<AtomicUsize>) {
     HALT.get_or_init(|| flag);
 }
 
+thread_local! {
+    static THREAD_HALT: OnceCell<Arc<AtomicUsize>> = const { OnceCell::new() };
+}
+
+/// As [`halt_on`], for this thread alone.
+pub fn halt_thread_on(flag: Arc<AtomicUsize>) {
+    THREAD_HALT.with(|own| drop(own.set(flag)));
+}
+
 pub fn is_halted() -> bool {
-    HALT.get().is_some_and(|flag| flag.load(Ordering::Relaxed) != 0)
+    let is_raised = |flag: &Arc<AtomicUsize>| flag.load(Ordering::Relaxed) != 0;
+    HALT.get().is_some_and(is_raised) || THREAD_HALT.with(|own| own.get().is_some_and(is_raised))
 }
 
 /// It is handed out in rations, so that watching memory adds nothing to the cost of spending it.

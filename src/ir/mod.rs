@@ -28,7 +28,7 @@ pub use engine::{Engine, Position};
 pub use expr::Expr;
 pub use fault::{Fault, FaultKind};
 pub use form::BoardForm;
-pub use fuel::{Fuel, halt_on, is_halted, set_memory_aside, watch_memory};
+pub use fuel::{Fuel, halt_on, halt_thread_on, is_halted, set_memory_aside, watch_memory};
 pub use game::{Choice, GameRules, History, Moment, MoveRule, Outcome, PositionRule, When};
 pub use geometry::{Cell, Sides, Size};
 pub use input::*;
@@ -126,8 +126,8 @@ pub struct Function {
 pub struct OptionInfo {
     pub name: String,
     pub value: Value,
-    /// The allowed values, as written.
-    pub allowed: Option<Span>,
+    /// The allowed values.
+    pub allowed: Option<Expr>,
     pub doc: String,
     pub span: Span,
     /// The variable that stands for the option if the input supplies it.

@@ -2,11 +2,27 @@
 
 use crate::diagnostic::nearest;
 use crate::language::check::{Loader, RuleFile};
+use crate::language::syntax::file_doc;
+use crate::support::sort;
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
 /// Starts the name of a built-in file in messages.
 const PREFIX: &str = "built-in ";
+
+/// A file is listed under the first heading whose path it starts with.
+const GROUPS: [(&str, &str); 9] = [
+    ("rules/games/", "Games"),
+    ("rules/pencil/", "Pencil puzzles"),
+    ("rules/puzzles/aoc-", "Advent of Code"),
+    ("rules/puzzles/atcoder-", "AtCoder"),
+    ("rules/puzzles/boj-", "Baekjoon Online Judge"),
+    ("rules/puzzles/leetcode-", "LeetCode"),
+    ("rules/puzzles/programmers-", "Programmers"),
+    ("rules/puzzles/swea-", "SW Expert Academy"),
+    ("rules/puzzles/", "Other puzzles"),
+];
+const UNGROUPED: &str = "To start with";
 
 #[derive(Clone, Copy)]
 pub struct BuiltIn {
@@ -36,6 +52,13 @@ pub fn starting_with(start: &str) -> Vec<BuiltIn> {
     if numbered.is_empty() && !start.is_empty() { with(start) } else { numbered }
 }
 
+/// The files with all these words in their name or description, in the order in which they are listed.
+pub fn search(words: &str) -> Vec<BuiltIn> {
+    let mut files: Vec<_> = all().filter(|file| file.mentions(words)).collect();
+    sort::by_key(&mut files, |file| (file.group(), file.number()));
+    files
+}
+
 /// What to tell someone who asked for rules that do not exist.
 pub fn advice(name: &str) -> String {
     let stem = name.rsplit(['/', '\\']).next().unwrap_or(name).trim_end_matches(".rules");
@@ -52,6 +75,32 @@ impl BuiltIn {
     /// The name without folders or extension, such as `hex`.
     pub fn name(self) -> &'static str {
         self.path.rsplit('/').next().unwrap_or(self.path).trim_end_matches(".rules")
+    }
+
+    /// What it is listed under.
+    pub fn heading(self) -> &'static str {
+        self.group().map_or(UNGROUPED, |group| GROUPS[group].1)
+    }
+
+    /// The first line of its description.
+    pub fn summary(self) -> String {
+        file_doc(self.text).lines().next().unwrap_or_default().to_owned()
+    }
+
+    fn group(self) -> Option<usize> {
+        GROUPS.iter().position(|(path, _)| self.path.starts_with(path))
+    }
+
+    /// The number after the judge's name, by which 2206 comes before 14500.
+    fn number(self) -> Option<u32> {
+        self.name().split('-').nth(1)?.parse().ok()
+    }
+
+    /// Spaces in the description are ignored, since Korean titles are typed with and without them.
+    fn mentions(self, words: &str) -> bool {
+        let text =
+            format!("{}\n{}", self.name(), file_doc(self.text).replace(' ', "")).to_lowercase();
+        words.to_lowercase().split_whitespace().all(|word| text.contains(word))
     }
 
     pub fn file(self) -> RuleFile {

@@ -1,6 +1,6 @@
 //! From the text of a rule file to a checked program.
 //!
-//! - [`syntax`]: parses the text, and explains syntax errors.
+//! - [`syntax`]: parses the text, explains syntax errors, and mends a broken text for an editor.
 //! - [`check`]: resolves names, types, options and `extends`, and makes the program.
 //! - [`prelude`]: the table of built-in values and functions.
 //! - [`lint`]: warns of what is allowed but was hardly meant.

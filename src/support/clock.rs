@@ -1,7 +1,7 @@
 //! The only place in the core that asks the time, for the commands that are told to stop by some.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 static HURRY: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
@@ -15,19 +15,27 @@ pub fn is_hurried() -> bool {
     HURRY.get().is_some_and(|flag| flag.load(Relaxed) != 0)
 }
 
-/// Without the feature `cli` there is no clock, and no deadline ever passes.
+static CLOCK: OnceLock<fn() -> Duration> = OnceLock::new();
+
+/// Without the feature `cli` there is no clock but this one, and with none no deadline passes.
+pub fn tell_time_by(clock: fn() -> Duration) {
+    CLOCK.get_or_init(|| clock);
+}
+
+fn now() -> Option<Duration> {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    if cfg!(feature = "cli") { Some(START.elapsed()) } else { CLOCK.get().map(|clock| clock()) }
+}
+
 #[derive(Clone, Copy)]
-pub struct Deadline(Option<Instant>);
+pub struct Deadline(Option<Duration>);
 
 impl Deadline {
     pub fn after(time: Option<Duration>) -> Deadline {
-        Deadline(
-            time.filter(|_| cfg!(feature = "cli"))
-                .and_then(|time| Instant::now().checked_add(time)),
-        )
+        Deadline(time.and_then(|time| now()?.checked_add(time)))
     }
 
     pub fn has_passed(self) -> bool {
-        is_hurried() || self.0.is_some_and(|end| Instant::now() >= end)
+        is_hurried() || self.0.is_some_and(|end| now() >= Some(end))
     }
 }

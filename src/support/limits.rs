@@ -49,8 +49,8 @@ pub const CHOICES: usize = 1 << 20;
 pub const CALL_DEPTH: usize = 2_000_000;
 /// The same for the reference engine, which needs the native stack. In WebAssembly that cannot grow.
 pub const REFERENCE_CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 500 } else { 25_000 };
-/// Bytes that the command may hold while rules run.
-pub const MEMORY: usize = 2 << 30;
+/// Bytes that the command or the playground may hold while rules run.
+pub const MEMORY: usize = if cfg!(target_family = "wasm") { 1 << 30 } else { 2 << 30 };
 /// Bytes in one word of an input, such as a flat grid.
 pub const WORD_BYTES: usize = 4 * CELLS;
 /// Units of work for one case or one move, unless `--budget` says otherwise.
@@ -59,3 +59,5 @@ pub const WORK: u64 = 500_000_000;
 pub const CONSTANT_WORK: u64 = 50_000_000;
 /// An input or an output that is validated or judged, and so is held whole.
 pub const WHOLE_FILE_BYTES: u64 = 256 << 20;
+/// Cells on a board that the playground draws: 64 by 64.
+pub const SHOWN_CELLS: usize = 1 << 12;

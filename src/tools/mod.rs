@@ -6,11 +6,13 @@
 //! - [`testing`]: runs `test` blocks and stored cases.
 //! - [`validate`]: holds an input to its promises and its exact layout.
 //! - [`trace`]: records what a run did, for `--trace` and `--svg`.
+//! - [`editor`]: what the language server and the playground ask about a rule file.
 //! - [`explain`]: says what each rule was compiled to.
 //! - [`export`]: prints the rules as a C++ program.
 
 pub mod analysis;
 pub mod draw;
+pub mod editor;
 pub mod explain;
 pub mod export;
 pub mod generate;

@@ -4,6 +4,7 @@
 mod common;
 mod eval;
 mod fmt;
+mod lsp;
 mod new;
 mod pencil;
 mod pictures;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anstyle::AnsiColor;
 
@@ -13,11 +12,9 @@ use crate::cli::report::{Exit, Outcome, fail, printable, refuse, say, show};
 use crate::cli::rules::{EngineArgs, Settings};
 use crate::diagnostic::{Diagnostic, Sources, Span, counted};
 use crate::engines::backend::Backend;
-use crate::ir::{Program, Test};
-use crate::language::check::SingleTests;
 use crate::runtime::input::decode;
 use crate::support::sort;
-use crate::tools::testing::{Failure, Named, Operands, check_case, run_test};
+use crate::tools::testing::{Failure, Named, Suite, check_case};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,9 +52,10 @@ impl Args {
     }
 
     fn test_file(&self, rules: &Path, cases: &Cases, tally: &mut Tally) -> Outcome {
-        let (program, mut singles) =
-            SingleTests::compile(find_rules(rules)?, &DiskLoader, &self.settings.values)?;
-        let (backend, operands) = self.prepared(program)?;
+        let (file, settings) = (find_rules(rules)?, &self.settings.values);
+        let mut suite = Suite::new(file, &DiskLoader, settings, self.engine.engine)?;
+        let backend = self.engine.tuned(suite.backend)?;
+        suite.backend = backend.clone();
         let (program, title) = (&*backend.program, printable(rules));
         let (sources, warn) = (&program.sources, &mut |warning| show(&warning, &program.sources));
         if program.tests.is_empty() && cases.is_empty() {
@@ -67,16 +65,7 @@ impl Args {
             return Err(fail(&error, sources));
         }
         for (index, test) in program.tests.iter().enumerate() {
-            let title = format!("{title}: {}", test.name.text);
-            if test.settings.is_empty() {
-                tally.record(&title, run_test(&backend, &operands, test, warn), sources);
-            } else if let Ok((backend, operands)) = self.alone(&mut singles, index, test) {
-                let test = &backend.program.tests[0];
-                tally.record(&title, run_test(&backend, &operands, test, warn), sources);
-            } else {
-                let error = Diagnostic::error("test-failed", "the rules refuse these settings");
-                tally.record(&title, Err(error.at(test.name.span, "in this test").into()), sources);
-            }
+            tally.record(&format!("{title}: {}", test.name.text), suite.run(index, warn), sources);
         }
         if !cases.is_empty() {
             program.options_suit_input().map_err(|error| fail(&error, sources))?;
@@ -86,28 +75,6 @@ impl Args {
             tally.record(&format!("{title}: {}", printable(input)), result, sources);
         }
         Ok(())
-    }
-
-    /// A test's own settings win over those of the command.
-    fn alone(
-        &self,
-        singles: &mut SingleTests,
-        index: usize,
-        test: &Test,
-    ) -> Outcome<(Backend, Operands)> {
-        let own = &test.settings;
-        let is_kept = |(name, _): &&(String, String)| own.iter().all(|(other, _)| other != name);
-        let settings: Vec<_> =
-            self.settings.values.iter().filter(is_kept).chain(own).cloned().collect();
-        self.prepared(singles.program(index, &settings)?)
-    }
-
-    fn prepared(&self, mut program: Program) -> Outcome<(Backend, Operands)> {
-        let operands = Operands::add_to(&mut program);
-        Ok((
-            self.engine.tuned(Backend::with_tests(Arc::new(program), self.engine.engine))?,
-            operands,
-        ))
     }
 
     fn test_case(

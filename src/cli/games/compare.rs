@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::layout::{board, table};
-use super::measure::{Measured, SimulationArgs, caution, heading};
+use super::measure::{SimulationArgs, caution, heading, measured};
 use super::position::PositionArgs;
 use super::progress::with_progress;
 use crate::cli::report::{Outcome, fail, printable};
 use crate::cli::rules::{EngineArgs, RulesArgs, Settings};
-use crate::diagnostic::{counted, listed};
-use crate::runtime::game::Game;
-use crate::runtime::many_games::Finished;
-use crate::tools::analysis::{Disagreement, Pairs, Start, disagreement};
+use crate::diagnostic::counted;
+use crate::tools::analysis::{
+    Disagreement, Figure, Measured, Pairs, Start, disagreement, figures, verdict,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,55 +53,6 @@ pub fn legend(sides: &[RulesArgs; 2]) -> String {
         ]
     };
     table("<<", &SIDES.into_iter().zip(sides).map(row).collect::<Vec<_>>())
-}
-
-/// One figure of the two simulations.
-struct Figure {
-    name: String,
-    shown: [String; 2],
-    differs: bool,
-}
-
-fn figures(games: &[Game; 2], measured: &[Measured; 2], pairs: &Pairs) -> Vec<Figure> {
-    let rate = |name: String, hits: [u64; 2], is_hit: &dyn Fn(usize, Option<Finished>) -> bool| {
-        let shown = [0, 1].map(|side| {
-            let [rate, interval] = measured[side].rate(hits[side]);
-            format!("{rate} ({interval})")
-        });
-        Figure { name, shown, differs: pairs.differ(|side, game| Some(is_hit(side, game).into())) }
-    };
-    let (wins, mut figures) = (measured.each_ref().map(Measured::wins), Vec::new());
-    for turn in 0..wins[0].len().max(wins[1].len()) {
-        let mut names: Vec<&str> = wins.iter().filter_map(|wins| Some(wins.get(turn)?.0)).collect();
-        names.dedup();
-        let hits = wins.each_ref().map(|wins| wins.get(turn).map_or(0, |&(_, hits)| hits));
-        let is_won = |side: usize, game: Option<Finished>| {
-            let player = games[side].program().code.pieces.players.get(turn);
-            game.and_then(|game| game.winner).is_some_and(|winner| Some(&winner) == player)
-        };
-        figures.push(rate(format!("{} wins", names.join("/")), hits, &is_won));
-    }
-    let losses = measured.each_ref().map(Measured::losses);
-    if losses != [None, None] {
-        let is_lost = |_, game: Option<Finished>| {
-            game.is_some_and(|game| game.winner == Some(crate::ir::NOBODY))
-        };
-        figures.push(rate("losses".to_owned(), losses.map(|own| own.unwrap_or(0)), &is_lost));
-    }
-    let is_drawn = |_, game: Option<Finished>| game.is_some_and(|game| game.winner.is_none());
-    figures.push(rate("draws".to_owned(), measured.each_ref().map(Measured::draws), &is_drawn));
-    let unfinished = measured.each_ref().map(Measured::unfinished);
-    if unfinished != [0, 0] {
-        figures.push(rate("unfinished".to_owned(), unfinished, &|_, game| game.is_none()));
-    }
-    let lengths = measured.each_ref().map(Measured::lengths);
-    let shown = lengths.map(|lengths| format!("{:.1} moves", lengths.mean()));
-    figures.push(Figure {
-        name: "mean length".to_owned(),
-        shown,
-        differs: pairs.differ(|_, game| Some(game?.plies as f64)),
-    });
-    figures
 }
 
 impl Args {
@@ -154,8 +105,8 @@ impl Args {
             })
             .map_err(failed)?;
             let measured = [(&games[0], one), (&games[1], other)]
-                .map(|(game, tally)| Measured::new(game, simulation, tally));
-            let figures = figures(&games, &measured, &pairs);
+                .map(|(game, tally)| measured(game, simulation, tally));
+            let figures = figures(&measured, &pairs);
             if let Some(weaker) = &weaker {
                 settled = [0, 1].map(|side| measured[side].has_settled_since(&weaker[side]));
             }
@@ -213,13 +164,7 @@ fn in_words(figures: &[Figure]) -> String {
             .iter()
             .map(|one| [&one.name, &one.shown[0], &one.shown[1]].map(String::clone).to_vec()),
     );
-    let differences: Vec<&str> =
-        figures.iter().filter(|one| one.differs).map(|one| &*one.name).collect();
-    let verdict = match differences.is_empty() {
-        true => "no more than noise".to_owned(),
-        false => format!("more than noise in {}", listed(differences, "and")),
-    };
-    format!("{}\nThe difference is {verdict}.\n", table("<<<", &rows))
+    format!("{}\n{}\n", table("<<<", &rows), verdict(figures))
 }
 
 /// One board if it is the same under both rules.

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::layout::{players, table};
-use super::measure::{Measured, SimulationArgs, caution, heading};
+use super::measure::{SimulationArgs, caution, heading, measured};
 use super::position::GameArgs;
 use super::progress::with_progress;
 use super::rows::{OutputArgs, Row, Rows};
@@ -11,7 +11,7 @@ use super::sweep::{Labels, blame};
 use crate::cli::report::{Outcome, fail};
 use crate::runtime::game::Game;
 use crate::tools::analysis::statistics::{Lengths, interval};
-use crate::tools::analysis::{Simulation, Start};
+use crate::tools::analysis::{Measured, Simulation, Start};
 
 const BARS: usize = 12;
 const LONGEST_BAR: u128 = 40;
@@ -65,7 +65,7 @@ impl Args {
             if tally.games() < if is_alone { 1 + tally.unfinished } else { simulation.games } {
                 break;
             }
-            let measured = Measured::new(game, simulation, tally);
+            let measured = measured(game, simulation, tally);
             let mut row = row(options, &measured, simulation);
             if simulations.len() > 1 {
                 settled = weaker.as_ref().and_then(|weaker| measured.has_settled_since(weaker));

@@ -51,6 +51,7 @@ impl Checker<'_> {
         }
         let var = self.assignable(target)?;
         let variable = self.code.var(var).clone();
+        self.note_use(&variable.name, target.span, Some(&variable.ty));
         let within = match variable.role {
             Role::State => Vec::new(),
             _ => self.frame.argument_types.clone(),
@@ -166,7 +167,8 @@ impl Checker<'_> {
                             .at(target.span, "a new name needs `let` or `var`")
                             .help(format!(
                                 "write `let {name} = ...`, or `var {name} = ...` if it will change"
-                            )),
+                            ))
+                            .fix(Some(format!("var {name}"))),
                         );
                     }
                     (None, Some((Declared::Piece, _))) => {

@@ -67,6 +67,14 @@ fn slot(item: &Item) -> Option<Slot<'_>> {
 }
 
 impl Slot<'_> {
+    fn keyword(&self, item: &Item) -> &'static str {
+        match (self, &item.kind) {
+            (_, ItemKind::Move(rule)) if rule.is_chance => "chance",
+            (Slot::Named(keyword, _) | Slot::Single(keyword), _) => keyword,
+            (Slot::When(_), _) => "when",
+        }
+    }
+
     fn describe(&self) -> String {
         match self {
             Slot::Named(keyword, name) => format!("`{keyword} {name}`"),
@@ -155,7 +163,8 @@ impl<'a> Declarations<'a> {
                 if !inherited(&first) {
                     return Err(error.help("keep one of them"));
                 } else if overrides.is_none() {
-                    return Err(error.help("to replace it, write `override` before it"));
+                    let fix = Some(format!("override {}", own.keyword(item)));
+                    return Err(error.help("to replace it, write `override` before it").fix(fix));
                 }
             }
         }

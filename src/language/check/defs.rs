@@ -100,6 +100,7 @@ impl Checker<'_> {
         self.calls.pop();
 
         let ty = body.ty.clone();
+        self.note_call(&def.name, true, span, Some(&ty));
         if self.within_depth(&body) {
             self.code.functions[function].body = body;
         }

@@ -132,7 +132,9 @@ impl Checker<'_> {
             }
             ExprKind::Member(value, member) => {
                 let value = self.known(value)?;
-                self.member(value, member)
+                let (owner, value) = (value.ty.clone(), self.member(value, member));
+                self.note_member(&owner, member, value.as_ref().map(|value| &value.ty));
+                value
             }
             ExprKind::Pattern(atoms, along) => self.pattern(atoms, along, span),
         }
@@ -140,16 +142,21 @@ impl Checker<'_> {
 
     pub(super) fn call(&mut self, name: &Name, args: &[ast::Expr], span: Span) -> Option<Expr> {
         // A variable called `count` does not hide the function.
-        let Some((Declared::Def(def), _)) = self.declarations.lookup(&name.text, self.frame.file)
-        else {
-            return self.built_in_call(name, args, span);
+        let def = match self.declarations.lookup(&name.text, self.frame.file) {
+            Some((Declared::Def(def), _)) => Some(def),
+            _ => None,
         };
-        if def.params.is_none() && Function::named(&name.text).is_some() {
-            return self.built_in_call(name, args, span);
-        }
-        self.usage.names.insert(name.text.clone());
-        let args = args.iter().map(|arg| self.expr(arg)).collect();
-        self.call_def(def, Some(args), span)
+        let def = def.filter(|def| def.params.is_some() || Function::named(&name.text).is_none());
+        let value = match def {
+            Some(def) => {
+                self.usage.names.insert(name.text.clone());
+                let args = args.iter().map(|arg| self.expr(arg)).collect();
+                self.call_def(def, Some(args), span)
+            }
+            None => self.built_in_call(name, args, span),
+        };
+        self.note_call(name, def.is_some(), span, value.as_ref().map(|value| &value.ty));
+        value
     }
 
     fn unary(&mut self, op: UnaryOp, operand: &ast::Expr, span: Span) -> Option<Expr> {

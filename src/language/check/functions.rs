@@ -44,7 +44,10 @@ impl Checker<'_> {
     ) -> Option<Expr> {
         let (span, argument) = (function.span, argument.at(function.span));
         let declared = match &function.kind {
-            ExprKind::Name(name) => self.declarations.lookup(name, self.frame.file),
+            ExprKind::Name(name) => {
+                self.note_use(name, span, None);
+                self.declarations.lookup(name, self.frame.file)
+            }
             _ => None,
         };
         match (&function.kind, declared) {
@@ -54,6 +57,7 @@ impl Checker<'_> {
             }
             (_, Some((Declared::Def(def), _))) => {
                 self.usage.names.insert(def.name.text.clone());
+                self.note_call(&Name { span, ..def.name.clone() }, true, span, None);
                 let arguments = match def.params.as_deref() {
                     Some(params @ [_, _, ..]) => self.take_apart(argument, params),
                     _ => vec![argument],

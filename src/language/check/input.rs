@@ -144,6 +144,12 @@ impl Checker<'_> {
 
     /// Inside a `repeat`, a name is one value and only the block sees it.
     fn declare_input(&mut self, name: &Name, ty: Type, turn: Turn) -> Option<VarId> {
+        let var = self.variable_for(name, ty, turn)?;
+        self.note_declaration(name, var, turn.is_none());
+        Some(var)
+    }
+
+    fn variable_for(&mut self, name: &Name, ty: Type, turn: Turn) -> Option<VarId> {
         let option = self.options.iter().find(|option| option.name == name.text);
         if let Some(var) = option.and_then(|option| option.from_input) {
             if turn.is_some() || !converts(&ty, &self.code.var(var).ty) {

@@ -15,6 +15,7 @@ mod comparisons;
 mod convert;
 mod declarations;
 mod defs;
+mod examine;
 mod exprs;
 mod fillings;
 mod form;
@@ -24,6 +25,7 @@ mod geometric;
 mod hints;
 mod history;
 mod holes;
+mod index;
 mod input;
 mod input_order;
 mod keys;
@@ -55,6 +57,8 @@ mod writes;
 
 use std::collections::{HashMap, HashSet};
 
+pub use examine::Examined;
+pub use index::{CURSOR, Index, Symbol};
 pub use load::{Loader, RuleFile};
 pub use options::UNMET_REQUIREMENT;
 pub use single_tests::SingleTests;
@@ -125,6 +129,8 @@ struct Findings {
     /// The widest type that each inferred declaration has needed so far.
     widened: HashMap<InferenceKey, Type>,
     used_names: HashSet<String>,
+    /// It is filled in if it is there, even after an error.
+    index: Option<Index>,
 }
 
 /// Checks parsed files. It starts from `findings`, and leaves its own there if it succeeds.
@@ -148,11 +154,13 @@ fn check_files(
         let mut checker = Checker::new(sources, &declarations, widened);
         checker.errors.clone_from(&declaration_errors);
         checker.usage.names.clone_from(&findings.used_names);
+        checker.index = findings.index.as_ref().map(|_| Index::default());
         let mut program = checker.program(request.settings, query.as_ref());
+        findings.index = checker.index.take();
         match checker.last_widened {
             None if checker.errors.is_empty() => {
                 let usage = checker.usage;
-                *findings = Findings { widened: checker.widened, used_names: usage.names.clone() };
+                (findings.widened, findings.used_names) = (checker.widened, usage.names.clone());
                 program.sources = std::mem::take(sources);
                 if warns {
                     program.warnings = lint::warnings(&program, &declarations.items, &usage);
@@ -217,6 +225,7 @@ struct Checker<'a> {
     /// What each top-level name other than a `def` stands for, once that is known.
     globals: HashMap<String, Expr>,
     usage: Usage,
+    index: Option<Index>,
     /// Names that were assigned to with no declaration, which has been reported.
     undeclared: HashSet<String>,
     /// Where each `let` or `var` step so far has declared a name, in or out of scope.
@@ -276,6 +285,7 @@ impl<'a> Checker<'a> {
             options: Vec::new(),
             globals: HashMap::new(),
             usage: Usage::default(),
+            index: None,
             undeclared: HashSet::new(),
             past_locals: HashMap::new(),
             needs_suggestion: HashSet::new(),

@@ -20,6 +20,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn name(&mut self, name: &str, span: Span) -> Option<Expr> {
+        let value = self.value_of_name(name, span);
+        self.note_use(name, span, value.as_ref().map(|value| &value.ty));
+        value
+    }
+
+    fn value_of_name(&mut self, name: &str, span: Span) -> Option<Expr> {
         if let Some(local) = self.local(name) {
             let var = self.frame.locals[local].var;
             self.usage.locals_read.insert(self.code.var(var).span);
@@ -61,6 +67,7 @@ impl Checker<'_> {
     pub(super) fn declare(&mut self, name: &Name, ty: Type, role: Role, mutable: bool) -> VarId {
         let var = self.code.add_var(&name.text, ty, role, name.span);
         self.frame.locals.push(Local { name: name.text.clone(), var, mutable });
+        self.note_declaration(name, var, false);
         var
     }
 
@@ -177,19 +184,20 @@ impl Checker<'_> {
         let locals = self.frame.locals.iter().map(|local| local.name.as_str());
         let declared = self.declarations.names.keys().copied();
         let near = nearest(name, locals.chain(declared).chain(prelude::names()));
-        let help = match (our_spelling(name), near) {
+        let error = error.at(span, "not declared");
+        let error = match (our_spelling(name), near) {
             _ if self.declarations.names.contains_key(name) => {
-                "a file cannot use a name that only a file extending it declares".to_owned()
+                error.help("a file cannot use a name that only a file extending it declares")
             }
-            (Some(ours), _) => ours.to_owned(),
-            (_, Some(near)) => format!("did you mean `{near}`?"),
-            _ if follows_slashes => "`//` divides; a comment starts with `#`".to_owned(),
-            _ if crate::ir::Cell::from_name(name).is_some() && name.len() <= 3 => {
-                format!("for the cell of that name, write `@{name}`")
-            }
-            _ => "names come from `pieces`, `option`, `def`, `input`, `let` and `for`".to_owned(),
+            (Some(advice), _) => error.help(advice).fix(our_word(name)),
+            (_, Some(near)) => error.help(format!("did you mean `{near}`?")).fix(Some(near)),
+            _ if follows_slashes => error.help("`//` divides; a comment starts with `#`"),
+            _ if crate::ir::Cell::from_name(name).is_some() && name.len() <= 3 => error
+                .help(format!("for the cell of that name, write `@{name}`"))
+                .fix(Some(format!("@{name}"))),
+            _ => error.help("names come from `pieces`, `option`, `def`, `input`, `let` and `for`"),
         };
-        self.fail(error.at(span, "not declared").help(help))
+        self.fail(error)
     }
 }
 
@@ -197,6 +205,20 @@ pub fn no_value_yet(span: Span) -> Diagnostic {
     Diagnostic::error("too-early", "this is used before it has a value")
         .at(span, "used here")
         .help("move the use after the line that reads or declares it")
+}
+
+/// The word that does just what a name from another language does.
+fn our_word(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "len" => "count",
+        "True" => "true",
+        "False" => "false",
+        "grid" => "board",
+        "column" => "col",
+        "neighbors" => "neighbours",
+        "Counter" => "tally",
+        _ => return None,
+    })
 }
 
 /// Advice for a name that comes from Python or C.

@@ -92,8 +92,9 @@ impl Checker<'_> {
             self.usage.early_defaults.extend(Effects::of(&written, &self.code).reads.into_values());
         }
         let literal = Expr::constant(value.clone(), ty.clone(), span);
+        let mut allowed_values = None;
         if let Some(allowed) = &option.allowed {
-            let values = self.declared_value(allowed)?;
+            let values = allowed_values.insert(self.declared_value(allowed)?).clone();
             let holds = self.membership(literal.clone(), values, allowed.span)?;
             if self.constant(&holds)? == Value::Bool(false) {
                 return self.fail(refuse(&value.setting()));
@@ -104,6 +105,7 @@ impl Checker<'_> {
         let is_read = read.iter().any(|read| read.text == *name);
         let from_input = is_read.then(|| self.code.add_var(name, ty, Role::Input, span));
         let (name, doc, was_set) = (name.clone(), option.doc.clone(), set.is_some());
+        let allowed = allowed_values;
         self.options.push(OptionInfo { name, value, allowed, doc, span, from_input, was_set });
         Some(from_input.map_or(literal, |var| self.var(var, span)))
     }
@@ -237,9 +239,12 @@ pub fn no_such_option(name: &str, known: &[&str]) -> Diagnostic {
         [] => "these rules have no options".to_owned(),
         _ => format!("the options are {}", listed(known.iter().map(|o| format!("`{o}`")), "and")),
     };
-    let help = match nearest(name, known.iter().copied()) {
+    let near = nearest(name, known.iter().copied());
+    let help = match near {
         Some(near) => format!("did you mean `{near}`?\n{all}"),
         None => all,
     };
-    Diagnostic::error("bad-option", format!("there is no option called `{name}`")).help(help)
+    Diagnostic::error("bad-option", format!("there is no option called `{name}`"))
+        .help(help)
+        .fix(near)
 }

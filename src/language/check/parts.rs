@@ -126,6 +126,25 @@ impl Checker<'_> {
         })
     }
 
+    fn members(&self, ty: &Type) -> &'static [Member] {
+        match ty {
+            Type::Cell if self.code.has_layers => &[LAYER, ROW_IN_LAYER, COL, NAME],
+            Type::Direction if self.code.has_layers => &[LAYER, ROW_IN_LAYER, COL],
+            Type::Cell => &[ROW, COL, NAME],
+            Type::Direction => &[ROW, COL],
+            Type::Piece | Type::Kind => &[NAME],
+            Type::Match => &MATCH_MEMBERS,
+            _ => &[],
+        }
+    }
+
+    /// What may follow a dot after a value of this type.
+    pub(super) fn member_names(&self, ty: &Type) -> Vec<String> {
+        let kinds = self.code.pieces.kinds.iter().filter(|_| *ty == Type::Piece);
+        let own = self.members(ty).iter().map(|(name, _)| *name).chain(kinds.map(|own| &*own.name));
+        own.map(String::from).chain(ty.part_names().unwrap_or_default().iter().cloned()).collect()
+    }
+
     pub(super) fn member(&mut self, value: Expr, member: &Name) -> Option<Expr> {
         if value.ty.part_names().is_some() {
             return self.part_of_record(value, member);
@@ -143,23 +162,13 @@ impl Checker<'_> {
             (Type::Cell, "name", _) => return self.name_of_cell(value),
             _ => {}
         }
-        let members: &[Member] = match value.ty {
-            Type::Cell if self.code.has_layers => &[LAYER, ROW_IN_LAYER, COL, NAME],
-            Type::Direction if self.code.has_layers => &[LAYER, ROW_IN_LAYER, COL],
-            Type::Cell => &[ROW, COL, NAME],
-            Type::Direction => &[ROW, COL],
-            Type::Piece | Type::Kind => &[NAME],
-            Type::Match => &MATCH_MEMBERS,
-            _ => &[],
-        };
+        let members = self.members(&value.ty);
         if let Some((_, read)) = members.iter().find(|(name, _)| *name == member.text) {
             return Some(read(value));
         }
         let help = match (members.is_empty(), value.ty.item()) {
             (false, _) => {
-                let kinds = pieces.kinds.iter().filter(|_| value.ty == Type::Piece);
-                let names =
-                    members.iter().map(|(name, _)| *name).chain(kinds.map(|own| &*own.name));
+                let names = self.member_names(&value.ty).into_iter();
                 format!("it has {}", listed(names.map(|name| format!("`.{name}`")), "and"))
             }
             _ if matches!(value.ty, Type::Tuple(_)) => format!(

@@ -83,6 +83,7 @@ impl<'a> Checker<'a> {
         program.accept = self.accept(&program);
         self.finish_game(&mut program);
         self.check_unused_defs();
+        self.note_globals();
         self.check_settings_matter();
         self.order_input(&mut program, promises);
         if let Some(input) = &mut program.input {

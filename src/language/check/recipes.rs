@@ -46,7 +46,9 @@ impl Checker<'_> {
             }
             StepKind::Assign { target, op: None, value } => match self.input_named(target) {
                 Some(var) => {
-                    let value = self.expr_as(value, &self.code.var(var).ty.clone());
+                    let variable = self.code.var(var).clone();
+                    self.note_use(&variable.name, target.span, Some(&variable.ty));
+                    let value = self.expr_as(value, &variable.ty);
                     RecipeStep::Give(var, self.entry(value, Context::Turn))
                 }
                 None => RecipeStep::Do(self.script_step(step)),

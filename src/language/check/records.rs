@@ -92,7 +92,8 @@ impl Checker<'_> {
     fn part_index(&mut self, record: &Type, name: &Name) -> Option<usize> {
         let names = record.part_names()?;
         names.iter().position(|own| *own == name.text).or_else(|| {
-            let help = match nearest(&name.text, names.iter().map(String::as_str)) {
+            let near = nearest(&name.text, names.iter().map(String::as_str));
+            let help = match near {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => {
                     format!("it has {}", listed(names.iter().map(|own| format!("`{own}`")), "and"))
@@ -101,7 +102,8 @@ impl Checker<'_> {
             self.fail(
                 Diagnostic::error("type", format!("this record has no part `{}`", name.text))
                     .at(name.span, "no such part")
-                    .help(help),
+                    .help(help)
+                    .fix(near),
             )
         })
     }

@@ -21,7 +21,9 @@ pub fn warnings(program: &Program, items: &[&Item], usage: &Usage) -> Vec<Diagno
         let warning = never_used(program, name.span, &format!("no rule uses this `{keyword}`"))?;
         let rivals = inherited().filter(|(own, _)| *own == keyword).map(|(_, name)| &*name.text);
         Some(match nearest(&name.text, rivals) {
-            Some(near) => warning.help(format!("did you mean `override {keyword} {near}`?")),
+            Some(near) => {
+                warning.help(format!("did you mean `override {keyword} {near}`?")).fix(None::<&str>)
+            }
             None => warning,
         })
     });
@@ -48,5 +50,6 @@ fn never_used(program: &Program, span: Span, label: &str) -> Option<Diagnostic> 
         Diagnostic::error("unused", format!("`{name}` is never used"))
             .at(span, label)
             .help(format!("use it or remove it; to keep it as it is, call it `_{name}`"))
+            .fix(Some(format!("_{name}")))
     })
 }

@@ -8,7 +8,6 @@
 mod tests;
 
 /// What there is to know about one built-in, short of its meaning.
-#[cfg_attr(not(test), expect(dead_code, reason = "only the tests read the help and examples"))]
 pub struct Row {
     pub name: &'static str,
     /// The arguments that it must have. A value has none.
@@ -31,8 +30,11 @@ impl Row {
         arguments >= self.parameters.len() && (self.takes_more || arguments <= most)
     }
 
-    /// How a function is called, such as `zip(items, others, ...)`.
+    /// How it is written, such as `zip(items, others, ...)`.
     pub fn usage(&self) -> String {
+        if self.parameters.is_empty() {
+            return self.name.to_owned();
+        }
         let more = if self.takes_more { ", ..." } else { "" };
         let optional = self.optional.map(|name| format!("[, {name}]")).unwrap_or_default();
         format!("{}({}{optional}{more})", self.name, self.parameters.join(", "))

@@ -7,7 +7,7 @@ pub use input::*;
 use crate::diagnostic::Span;
 use crate::ir::{Arithmetic, Comparison, Coordinates, Moment, Naming, Passage, Sides};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct File {
     /// The `##` lines at the top.
     pub doc: String,

@@ -5,6 +5,7 @@ mod errors;
 mod exprs;
 mod input;
 mod items;
+pub mod lexer;
 mod nesting;
 mod node;
 mod steps;
@@ -23,7 +24,7 @@ mod grammar {
     #[grammar = "grammar/input.pest"]
     pub struct Grammar;
 }
-pub use errors::no_groups;
+pub use errors::{DECLARATIONS, declaration_at, finish_line, mend, no_groups};
 use grammar::Grammar;
 pub use grammar::Rule;
 pub use tokens::spelling;
@@ -42,6 +43,11 @@ pub fn parse_pairs(text: &str, file: FileId) -> Result<Pair<'_, Rule>, Vec<Diagn
 pub fn parse_expression(text: &str, file: FileId) -> Parsed<ast::Expr> {
     let root = parse(Rule::expression, text, file).map_err(|mut errors| errors.remove(0))?;
     exprs::expr(root.parts().take())
+}
+
+/// Whether a rule file could declare this.
+pub fn is_name(word: &str) -> bool {
+    Grammar::parse(Rule::name, word).is_ok_and(|pairs| pairs.as_str() == word)
 }
 
 /// The `##` lines that open a rule file.

@@ -2,8 +2,9 @@
 
 use super::words::quoted;
 use super::written::{Reading, is_pass};
-use super::{Game, Refusal};
+use super::{Game, Move, Refusal};
 use crate::diagnostic::{Diagnostic, listed};
+use crate::ir::turns::Judge;
 
 /// Why a word does not start with a legal move.
 pub(super) struct Objection {
@@ -32,6 +33,57 @@ impl Game {
             false => self.some_legal_moves(),
         };
         Objection { problem: problem.help(help), length: reading.length }
+    }
+
+    /// Why no legal move starts with these cells.
+    pub fn objection_to(&mut self, cells: &[usize]) -> Result<Diagnostic, Diagnostic> {
+        let names = cells.iter().map(|&cell| self.cell_name(self.size().cell(cell)));
+        let word = names.collect::<Vec<_>>().join("-");
+        Ok(match self.nearest_refusal(cells)? {
+            Some((wanted, refusal)) => {
+                self.forbidden(&word, &Reading { wanted, length: 0 }, refusal).problem
+            }
+            None => {
+                let message = format!(
+                    "{} has no move that starts with {}",
+                    self.name_of_turn(),
+                    quoted(&word)
+                );
+                Diagnostic::error("illegal-move", message).help(self.some_legal_moves())
+            }
+        })
+    }
+
+    /// That of a guard, if some move offers these cells. Otherwise it is from the rule that offers
+    /// the most of them, unless that offers all.
+    fn nearest_refusal(&mut self, cells: &[usize]) -> Result<Option<(Move, Refusal)>, Diagnostic> {
+        if let Some(wanted) =
+            self.candidates()?.into_iter().find(|&own| self.cells_in(own).starts_with(cells))
+        {
+            return Ok(self.refusal(wanted)?.map(|refusal| (wanted, refusal)));
+        }
+        let (mut referee, mut nearest) = (self.referee(), Vec::new());
+        for (index, rule) in referee.rules.moves_of(false) {
+            let places = std::array::from_fn(|at| cells.get(at).map_or(0, |&cell| cell as u32));
+            let (mut offered, mut refusal) = (0, None);
+            for choice in rule.choices.iter().take(cells.len()).take_while(|own| own.is_cell) {
+                if !referee.choose(choice, places[offered])? {
+                    let span = referee.program.code.entry(choice.domain).span;
+                    refusal = Some((
+                        Move { rule: index as u32, cells: places },
+                        Refusal::Outside(offered, span),
+                    ));
+                    break;
+                }
+                offered += 1;
+            }
+            nearest.extend((offered > 0 || refusal.is_some()).then_some((offered, refusal)));
+        }
+        Ok(nearest
+            .into_iter()
+            .rev()
+            .max_by_key(|(offered, _)| *offered)
+            .and_then(|(_, refusal)| refusal))
     }
 
     pub(super) fn off_board(&self, name: &str, length: usize) -> Objection {

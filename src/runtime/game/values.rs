@@ -64,6 +64,13 @@ impl Game {
         cells.filter_map(|cell| self.size().index(cell)).collect()
     }
 
+    /// The values other than cells that such a move chooses.
+    pub fn values_in(&mut self, chosen: Move) -> Vec<(Value, Type)> {
+        let mut parts = self.choices_of(chosen);
+        parts.retain(|(value, ty)| places(value, ty).is_empty());
+        parts
+    }
+
     pub(super) fn choices_of(&mut self, chosen: Move) -> Vec<(Value, Type)> {
         let (size, mut referee) = (self.size(), self.referee());
         let Some(rule) = referee.rules.moves.get(chosen.rule as usize) else { return Vec::new() };

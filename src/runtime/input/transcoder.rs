@@ -13,6 +13,8 @@ use crate::support::limits;
 const LOOK_AHEAD: usize = 8 << 20;
 /// A longer line is decoded in parts.
 const LONG_LINE: usize = 64 * 1024;
+/// A page hands over only UTF-8, and the tables of other encodings would lengthen its download.
+const KNOWS_ENCODINGS: bool = !cfg!(feature = "playground");
 
 pub struct Transcoder<'r> {
     /// The decoder to use if a byte-order mark has settled the encoding.
@@ -58,7 +60,7 @@ impl<'r> Transcoder<'r> {
 
     pub fn convert(&mut self, bytes: &[u8], is_last: bool) -> String {
         let mut plain = String::new();
-        if let Some(decoder) = &mut self.marked {
+        if KNOWS_ENCODINGS && let Some(decoder) = &mut self.marked {
             let room = decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0);
             let mut text = String::with_capacity(room);
             let _ = decoder.decode_to_string(bytes, &mut text, is_last);
@@ -88,7 +90,7 @@ impl<'r> Transcoder<'r> {
         self.waits_for_verdict = false;
         for line in lines(bytes, takes_all) {
             let (kind, rest) = (LineKind::of(line), &bytes[done..]);
-            if self.verdict.encoding(kind).is_none() {
+            if KNOWS_ENCODINGS && self.verdict.encoding(kind).is_none() {
                 if rest.len() < LOOK_AHEAD && !takes_all {
                     self.waits_for_verdict = true;
                     break;
@@ -103,8 +105,12 @@ impl<'r> Transcoder<'r> {
                 let guess = |encoding| Guess { line: self.line, encoding, kind };
                 self.first_guess = self.first_guess.or(self.verdict.encoding(kind).map(guess));
             }
-            self.evidence.add(line, kind);
-            self.simplifier.push(&self.verdict.decode(line, kind), plain);
+            if KNOWS_ENCODINGS {
+                self.evidence.add(line, kind);
+                self.simplifier.push(&self.verdict.decode(line, kind), plain);
+            } else {
+                self.simplifier.push(&String::from_utf8_lossy(line), plain);
+            }
             self.line += std::mem::take(&mut self.simplifier.line_ends);
             done += line.len();
         }
@@ -123,7 +129,7 @@ impl<'r> Transcoder<'r> {
 
     /// A guess that text beyond the look-ahead has since overturned, and the better encoding.
     pub fn wrong_guess(&self) -> Option<(Guess, &'static Encoding)> {
-        let guess = self.first_guess?;
+        let guess = self.first_guess.filter(|_| KNOWS_ENCODINGS)?;
         let better = self.judge(&self.evidence).encoding(guess.kind)?;
         (better != guess.encoding).then_some((guess, better))
     }

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use crate::ir::{
     Cases, Cell, Grid, Hole, Input, InputKind, InputStep, Item, Layout, LoggedMove, Many, PieceId,
-    Program, Read, Repeat, Size, is_one_value, symbol,
+    Program, Read, Repeat, Size, VarId, is_one_value, symbol,
 };
-use crate::support::limits::MOVE_CELLS;
+use crate::support::limits::{MOVE_CELLS, SHOWN_CELLS};
 
 /// The values of a case, which are asked for in the order of the `input` block.
 pub trait Content<'c> {
@@ -35,6 +35,16 @@ pub struct Written {
     pub empty_lines: Vec<usize>,
     /// The lines that may be left out.
     pub optional_lines: Vec<Range<usize>>,
+    /// Those that are small enough to paint.
+    pub grids: Vec<WrittenGrid>,
+}
+
+pub struct WrittenGrid {
+    pub size: Size,
+    /// The field that it is read into, or `None` for the board.
+    pub target: Option<VarId>,
+    /// The bytes of each cell, without any quotes.
+    pub cells: Vec<Range<usize>>,
 }
 
 pub fn write_case<'c>(
@@ -53,6 +63,7 @@ pub fn write_case<'c>(
         is_among_values: false,
         is_joining: false,
         is_glued: false,
+        is_noting_cells: false,
         out: String::new(),
         leeway: Written::default(),
     };
@@ -77,6 +88,7 @@ struct Writer<'w, 'c> {
     is_joining: bool,
     /// No space goes before the next word.
     is_glued: bool,
+    is_noting_cells: bool,
     out: String,
     leeway: Written,
 }
@@ -249,6 +261,9 @@ impl<'c> Writer<'_, 'c> {
 
     fn grid(&mut self, grid: &'c Grid) {
         let (size, codes) = self.content.grid();
+        let own = WrittenGrid { size, target: grid.target, cells: Vec::new() };
+        self.is_noting_cells = codes.len() <= SHOWN_CELLS;
+        self.leeway.grids.extend(self.is_noting_cells.then_some(own));
         if grid.layout == Layout::Flat {
             return self.row(grid, codes, 0);
         }
@@ -279,11 +294,27 @@ impl<'c> Writer<'_, 'c> {
                 };
             }
             self.text(&row);
+            // Counted from the end, since a mark may have gone before the row.
+            let is_json = self.is_json;
+            let width = |c: char| c.len_utf8() + usize::from(is_json && "\\\"".contains(c));
+            let mut start =
+                self.out.len() - usize::from(is_json) - row.chars().map(width).sum::<usize>();
+            for c in row.chars() {
+                self.note_cell(start..start + width(c));
+                start += width(c);
+            }
         }
         self.end_line();
     }
 
+    fn note_cell(&mut self, bytes: Range<usize>) {
+        if let Some(grid) = self.leeway.grids.last_mut().filter(|_| self.is_noting_cells) {
+            grid.cells.push(bytes);
+        }
+    }
+
     fn cell(&mut self, grid: &'c Grid, place: usize, code: i64) {
+        let before = self.out.len();
         match &grid.words {
             Some(item) => {
                 let word = self.content.word_of_grid(grid, item, place);
@@ -292,5 +323,11 @@ impl<'c> Writer<'_, 'c> {
             None if grid.is_quoted => self.text(&symbol::text(code)),
             None => self.word(code),
         }
+        let is_parted = self.out.len() > before + 1
+            && self.out[before..].starts_with([' ', ','])
+            && !self.out[..before].ends_with('\n');
+        let start = before + usize::from(is_parted);
+        let quote = usize::from(self.is_json && self.out[start..].starts_with('"'));
+        self.note_cell(start + quote..self.out.len() - quote);
     }
 }

@@ -3,7 +3,9 @@
 mod answers;
 mod computer;
 mod disagreement;
+mod figures;
 mod goals;
+mod measured;
 mod pairs;
 mod perft;
 mod simulate;
@@ -13,6 +15,8 @@ pub mod statistics;
 pub use answers::answers;
 pub use computer::{Computer, Effort, Knowledge};
 pub use disagreement::{Disagreement, disagreement};
+pub use figures::{Figure, figures, verdict};
+pub use measured::Measured;
 pub use pairs::Pairs;
 pub use perft::perft;
 pub use simulate::{Agent, Simulation};

@@ -5,9 +5,9 @@ mod terminal;
 mod value;
 
 pub use crate::ir::letters;
-pub use svg::{Panel, Plot, Sheet, svg};
-pub use terminal::{table, terminal};
-pub use value::{describe, places, show};
+pub use svg::{Panel, Plot, Sheet, stones, svg};
+pub use terminal::{table, terminal, uncoloured};
+pub use value::{cells_in_line, describe, places, show};
 
 use crate::ir::{BoardForm, Code, Naming, Pieces, Size};
 

@@ -254,7 +254,7 @@ impl Panel<'_> {
 }
 
 /// Each piece's colour, which is its owner's. The first is the ground, and one with several codes shows only its code.
-fn stones(pieces: &Pieces) -> Vec<Option<&'static str>> {
+pub fn stones(pieces: &Pieces) -> Vec<Option<&'static str>> {
     let is_named = |colour: &str| pieces.all.iter().any(|piece| piece.name == colour);
     let unclaimed = STONES.iter().filter(|(colour, _)| !is_named(colour));
     let mut spare = unclaimed.chain(STONES.iter().cycle());

@@ -64,6 +64,16 @@ pub fn terminal(picture: Picture) -> String {
     lay_out(picture, &(0..size.cells()).map(face).collect::<Vec<_>>())
 }
 
+/// The same text without its colour codes.
+pub fn uncoloured(text: &str) -> String {
+    let mut parts = text.split('\x1b');
+    let first = parts.next();
+    first
+        .into_iter()
+        .chain(parts.map(|part| part.split_once('m').map_or(part, |(_, rest)| rest)))
+        .collect()
+}
+
 /// A text for each cell, laid out as the picture's board.
 pub fn table(picture: Picture, texts: impl Iterator<Item = String>) -> String {
     lay_out(picture, &texts.map(|text| Face::new(&text, Style::new())).collect::<Vec<_>>())

@@ -137,7 +137,8 @@ impl Explanation<'_> {
         for option in &program.options {
             let allowed = option
                 .allowed
-                .map_or(String::new(), |span| format!(" in {}", program.sources.slice(span)));
+                .as_ref()
+                .map_or(String::new(), |own| format!(" in {}", program.sources.slice(own.span)));
             let supplied =
                 if option.from_input.is_some() { "In `run`, the input supplies it." } else { "" };
             let line = format!("{} = {}{allowed}", option.name, option.value.setting());

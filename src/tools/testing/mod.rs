@@ -4,18 +4,20 @@ mod judge;
 mod output;
 mod script;
 mod stage;
+mod suite;
 
 pub use judge::{Named, judge};
 pub use output::check_case;
-pub use script::{Operands, run_test};
+pub use script::first_stage;
 pub use stage::Stage;
+pub use suite::Suite;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Engine, Fault, Program};
 use crate::tools::draw::{Picture, terminal};
 
 /// The longest side of a board that a failure draws.
-const DRAWN_SIDE: usize = 40;
+pub const DRAWN_SIDE: usize = 40;
 
 pub struct Failure {
     pub problem: Diagnostic,

@@ -83,6 +83,20 @@ pub fn run_test(
     Ok(())
 }
 
+/// What the first test has set up when it first expects something. With no test, it is the start.
+pub fn first_stage(backend: &Backend) -> Result<Stage, Failure> {
+    use TestStep::{Expect, ExpectOutput, ExpectResult};
+    let operands = Operands(HashMap::new());
+    let mut script = Script::new(backend, &operands, Stage::start(backend)?);
+    let steps = backend.program.tests.iter().take(1).flat_map(|test| &test.steps);
+    for step in
+        steps.take_while(|step| !matches!(step, Expect(_) | ExpectOutput(_) | ExpectResult(_)))
+    {
+        script.step(step, &mut drop)?;
+    }
+    Ok(script.stage)
+}
+
 fn failed(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("test-failed", message)
 }

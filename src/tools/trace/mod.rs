@@ -18,7 +18,7 @@ use crate::ir::{Cell, Engine, Match, Role, Size, Value, VarId};
 use crate::runtime::input::{Case, Source};
 use crate::runtime::run::{Ledger, each_case, totals};
 use crate::tools::draw::{Sheet, describe};
-pub use pictures::{answer_drawing, answers_svg, change_drawing, totals_drawing};
+pub use pictures::{answer_drawing, answers_svg, change_drawing, outcome, panel, totals_drawing};
 use watcher::Watcher;
 
 /// The board after a move or a step, or before the first of them.

@@ -41,7 +41,7 @@ pub fn totals_drawing(printed: &str) -> String {
 }
 
 /// What a case prints, and what it leaves for `finally`.
-fn outcome(answer: &Answer) -> String {
+pub fn outcome(answer: &Answer) -> String {
     let cut = |kept: &String| match kept.char_indices().nth(KEPT_LENGTH) {
         Some((end, _)) => format!("{}...", &kept[..end]),
         None => kept.clone(),
@@ -96,7 +96,7 @@ fn note(answer: &Answer) -> String {
     }
 }
 
-fn panel<'p>(program: &'p Program, answer: &'p Answer, note: &'p str) -> Panel<'p> {
+pub fn panel<'p>(program: &'p Program, answer: &'p Answer, note: &'p str) -> Panel<'p> {
     let marked = telling_change(answer).map_or(&answer.found, |change| &change.changed);
     let picture = Picture { marked, ..picture(program, answer) };
     let sheet = answer.sheet.as_ref();

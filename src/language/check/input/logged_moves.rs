@@ -2,7 +2,8 @@
 
 use super::{Checker, misplaced};
 use crate::diagnostic::{Diagnostic, listed};
-use crate::ir::{Hole, LoggedMove};
+use crate::ir::{Hole, LoggedMove, Type};
+use crate::language::check::Symbol;
 use crate::language::syntax::ast::{self, ExprKind, Name};
 
 impl Checker<'_> {
@@ -40,6 +41,14 @@ impl Checker<'_> {
                     text.split(|c: char| c.is_whitespace() || c == ',').filter(|w| !w.is_empty());
                 holes.extend(words.map(|word| Hole::Literal(word.to_owned())));
                 continue;
+            }
+            let mut cell = part;
+            while let ExprKind::Group(inner) | ExprKind::Member(inner, _) = &cell.kind {
+                cell = inner;
+            }
+            for (choice, _) in &moves[rule].1.choices {
+                let symbol = |_: &Self| Some(Symbol::Local(choice.span));
+                self.note((&choice.text, cell.span), Some(&Type::Cell), symbol);
             }
             let exists = |hole: &Hole| has_layers || !matches!(hole, Hole::Layer(_));
             match hole(part, &choices).filter(|hole| exists(hole) && !holes.contains(hole)) {

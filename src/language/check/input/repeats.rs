@@ -2,6 +2,7 @@
 
 use super::{Checker, Turn, misplaced};
 use crate::ir::{Gathered, Repeat, Type};
+use crate::language::check::Symbol;
 use crate::language::check::declarations::names_read;
 use crate::language::syntax::ast::{self, Name};
 use crate::support::limits;
@@ -34,6 +35,10 @@ impl Checker<'_> {
         } else if ty.parts() > limits::TYPE_PARTS {
             let help = "read some of the values as a list, as in `xs[9]`";
             self.report(misplaced("these records have too many parts", name.span, help));
+        }
+        for local in &locals {
+            let span = self.code.var(local.var).span;
+            self.note((&local.name, span), None, |_| Some(Symbol::Part(local.name.clone())));
         }
         let parts = locals.iter().map(|local| local.var).collect();
         let var = self.declare_input(name, ty, turn);

@@ -61,6 +61,7 @@ fn comment(token: &Token) -> Diagnostic {
     Diagnostic::error("syntax", format!("a comment starts with `#`, not `{opener}`"))
         .at(span(token.start..token.start + opener.len()), "this does not start a comment")
         .help(help)
+        .fix((opener == "//").then_some("#"))
 }
 
 fn quotes(token: &Token) -> Diagnostic {
@@ -71,9 +72,11 @@ fn quotes(token: &Token) -> Diagnostic {
         _ => "these are curly quotes",
     };
     inside.next_back();
+    let ours = format!("\"{}\"", inside.as_str().replace('"', "\\\""));
     Diagnostic::error("syntax", "text goes in straight double quotes")
         .at(token.span(), label)
-        .help(format!("write `\"{}\"`", inside.as_str().replace('"', "\\\"")))
+        .help(format!("write `{ours}`"))
+        .fix(Some(ours))
 }
 
 fn look_alike(token: &Token, plain: &str) -> Diagnostic {
@@ -81,4 +84,5 @@ fn look_alike(token: &Token, plain: &str) -> Diagnostic {
     Diagnostic::error("syntax", format!("`{}` is not the same as `{plain}`", token.text))
         .at(token.span(), format!("this is the character U+{code:04X}"))
         .help(format!("write `{plain}`; an input method or a word processor may have changed it"))
+        .fix(Some(plain))
 }

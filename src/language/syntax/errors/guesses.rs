@@ -43,7 +43,8 @@ fn other_word(site: &ErrorSite, token: &Token) -> Option<Diagnostic> {
                 .help(super::expected::usage(ours, site).map_or_else(
                     || format!("replace `{}` with `{ours}`", token.text),
                     |(_, example)| format!("for example {example}"),
-                )),
+                ))
+                .fix(site.is_mended_by(token, ours).then_some(*ours)),
         );
     }
     if !token.is_name() || !(2..=12).contains(&token.text.len()) {
@@ -61,7 +62,8 @@ fn other_word(site: &ErrorSite, token: &Token) -> Option<Diagnostic> {
     Some(
         Diagnostic::error("syntax", format!("I do not understand `{}` here", token.text))
             .at(token.span(), "this may be misspelt")
-            .help(format!("did you mean `{word}`?")),
+            .help(format!("did you mean `{word}`?"))
+            .fix(Some(word)),
     )
 }
 

@@ -11,8 +11,15 @@ pub fn explain(site: &ErrorSite) -> Option<Diagnostic> {
     literal(site).or_else(|| block(site)).or_else(|| construct(site)).or_else(|| operator(site))
 }
 
+/// A label that only says what to write in place of its text is also the fix.
 fn habit(span: Span, message: &str, label: &str, help: impl Into<String>) -> Option<Diagnostic> {
-    Some(Diagnostic::error("syntax", message).at(span, label).help(help))
+    let ours = label.strip_prefix("write `").and_then(|rest| rest.strip_suffix('`'));
+    // `0..<n` does not mean `0..n`.
+    let fix = ours.filter(|ours| !ours.contains('`') && *ours != "..").map(|ours| match ours {
+        "not" => "not ",
+        _ => ours,
+    });
+    Some(Diagnostic::error("syntax", message).at(span, label).help(help).fix(fix))
 }
 
 fn has(tokens: &[Token], text: &str) -> bool {

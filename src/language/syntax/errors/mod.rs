@@ -9,19 +9,21 @@ mod expected;
 mod guesses;
 mod habits;
 mod layout;
-mod lexer;
 mod patterns;
+mod recover;
 mod site;
 mod texts;
 
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
-use super::{Grammar, Rule, nesting};
+use super::{Grammar, Rule, lexer, nesting};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::support::{limits, sort};
+pub use layout::DECLARATIONS;
 use lexer::{Kind, Token, lex};
 pub use patterns::no_groups;
+pub use recover::{declaration_at, finish_line, mend};
 use site::ErrorSite;
 
 /// Where the parser gave up, and what it would have taken there.

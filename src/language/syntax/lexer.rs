@@ -127,7 +127,7 @@ impl Token<'_> {
     }
 }
 
-fn is_letter(c: char) -> bool {
+pub fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
