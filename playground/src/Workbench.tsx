@@ -65,6 +65,9 @@ export function Workbench({ work, change }: { work: Work; change: Change }): JSX
       <section class="result" aria-label="Result">
         <Reveal.Provider value={reveal}>
           <Status job={described} doing="Checking the rules" />
+          {about && described.problem && (
+            <p class="quiet">Below are the last rules that had no error.</p>
+          )}
           {about && (
             <div class={described.problem ? "panel stale" : "panel"}>
               {tab !== "Tests" && (

@@ -26,6 +26,15 @@ test("the editor colours, corrects, completes and explains, and the answer follo
   await expect(user.editor).toContainText("def _far = [spot.col for spot in border]");
 });
 
+test("a block that is typed key by key is indented and closed once", async ({ page, user }) => {
+  await user.openWork("");
+  await user.editor.focus();
+  await page.keyboard.type("run {\nif 1 < 2 {\nprint abs(-3)\n}\n}");
+  await expect(user.answer).toHaveText("3");
+  const lines = await page.locator(".cm-line").allTextContents();
+  expect(lines).toEqual(["run {", "    if 1 < 2 {", "        print abs(-3)", "    }", "}"]);
+});
+
 test("on a phone, nothing overflows and the editor is a tab", async ({ page, user }) => {
   await page.setViewportSize({ width: 360, height: 700 });
   await page.goto("");

@@ -16,6 +16,13 @@ test("it opens on Othello, and the computer replies", async ({ page, user }) => 
   expect(await user.legal()).toBe("c4 d3 e6 f5");
 });
 
+test("the computer plays itself to a draw, and a person can take over", async ({ user }) => {
+  await user.openWork('extends "tic-tac-toe"', { computer: ["first", "second"] });
+  await expect(user.state).toHaveText("draw");
+  await user.button("Undo").click();
+  expect(await user.legal()).toMatch(/^[a-c][1-3]$/);
+});
+
 test("a game is played by keyboard", async ({ page, user }) => {
   await user.openWork('extends "tic-tac-toe"');
   await user.settled();

@@ -33,6 +33,8 @@ test("an input is pasted, painted, generated and traced", async ({ page, user })
     .slice(2, 9)
     .map((row) => row.slice(1, 8));
   await expect(user.answer).toHaveText(String(inner.join("").replaceAll(".", "").length));
+  await user.button("Undo").click();
+  await expect(user.input).toHaveValue("3\n#..\n.#.\n...\n");
 });
 
 test("words and JSON are painted in place", async ({ page, user }) => {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::ir::{Cell, Pieces, Size, letters, symbol};
+use crate::ir::{Cell, Pieces, letters, symbol};
 use crate::support::limits::SHOWN_CELLS;
 use crate::tools::draw::{Picture, stones};
 
@@ -64,17 +64,13 @@ fn labels(Picture { form, naming, size, .. }: Picture) -> impl Iterator<Item = (
             form.is_hex && form.is_hole(*cell) && columns.iter().all(|(at, _)| at != cell)
         };
         let bare = (1..=size.width as i32).map(|col| Cell::new(first.row, col)).take_while(is_bare);
-        (
-            bare.last().unwrap_or(Cell::new(first.row, 0)),
-            naming.row_label(size, row_in_layer(size, index)),
-        )
+        let label = naming.row_label(size, (index % size.rows()) as i32 + 1);
+        let layer =
+            if size.has_layers() { format!(".{}", index / size.rows() + 1) } else { String::new() };
+        (bare.last().unwrap_or(Cell::new(first.row, 0)), label + &layer)
     };
     let rows: Vec<_> = (0..size.cells() / size.width).map(row).collect();
     rows.into_iter().chain(columns).filter(move |_| !naming.is_numbered)
-}
-
-fn row_in_layer(size: Size, row: usize) -> i32 {
-    (row % size.rows()) as i32 + 1
 }
 
 /// How each code that is on the board looks, and the place among those of each cell's.

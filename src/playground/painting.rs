@@ -45,10 +45,14 @@ pub fn grids(question: &Question) -> Answer {
             let codes = vec![program.code.pieces.blank; grid.size.cells()];
             let form = if grid.target.is_none() { &program.code.form } else { &Default::default() };
             let board = board(Picture { form, ..Picture::of(&program.code, grid.size, &codes) });
-            let brushes = if grid.target.is_none() { brushes(program) } else { Vec::new() };
+            let brushes = if grid.target.is_none() && grid.choices.is_empty() {
+                brushes(program)
+            } else {
+                Vec::new()
+            };
             let name =
                 if cases.len() > 1 { format!("case {case}, {name}") } else { name.to_owned() };
-            grids.push(json!({"name": name, "first": first, "board": board, "brushes": brushes}));
+            grids.push(json!({"name": name, "first": first, "board": board, "brushes": brushes, "choices": grid.choices}));
         }
         parts.push(text[done..].to_owned());
     }

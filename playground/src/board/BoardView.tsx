@@ -126,6 +126,11 @@ export function BoardView({
             <Piece face={face} />
           </g>
         )}
+        {labels.length === 0 && (
+          <g transform="translate(-0.36 -0.39)">
+            <Lettering text={cell.name} size={0.19} />
+          </g>
+        )}
         {own.includes("legal") && (
           <circle
             class={isBare ? "spot" : "ring"}
@@ -150,7 +155,11 @@ export function BoardView({
     >
       {labels.map(({ x, y, text }) => (
         <g aria-hidden="true" transform={`translate(${x} ${y})`}>
-          <Lettering class="label" text={text} size={Math.min(0.028 * width, 0.5)} />
+          <Lettering
+            class="label"
+            text={text}
+            size={Math.min(0.034 * Math.max(width, height), 0.5)}
+          />
         </g>
       ))}
       {cells.map(drawn)}

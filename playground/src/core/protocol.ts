@@ -105,6 +105,8 @@ export interface Grid {
   first: number;
   board: Board;
   brushes: { text: string; face: Face }[];
+  /** The words that a cell may be, if they are listed. */
+  choices: string[];
 }
 
 export interface Hover {

@@ -1,6 +1,6 @@
 import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { bracketMatching, indentUnit } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
@@ -30,7 +30,8 @@ export function Editor({ text, revealed, onEdit }: Props): JSX.Element {
     ];
     const languageData = {
       commentTokens: { line: "#" },
-      closeBrackets: { brackets: ["(", "[", "{", '"'] },
+      closeBrackets: { brackets: ["(", "[", '"'] },
+      indentOnInput: /^\s*\}$/,
     };
     const extensions = [
       [lineNumbers(), history(), bracketMatching(), closeBrackets(), EditorView.lineWrapping],
@@ -38,6 +39,7 @@ export function Editor({ text, revealed, onEdit }: Props): JSX.Element {
         analysis,
         hover,
         indentation,
+        indentOnInput(),
         indentUnit.of("    "),
         autocompletion({ override: [completions], icons: false }),
       ],

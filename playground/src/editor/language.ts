@@ -139,8 +139,10 @@ export function format(view: EditorView): boolean {
   return true;
 }
 
-/** A line is indented as the one before it, and further if that opens a bracket. */
+/** A line is indented as the one before it, but for the brackets that open and close round it. */
 export const indentation = indentService.of((context, at) => {
-  const { text } = context.lineAt(at, -1);
-  return text.search(/\S|$/) + (/[{([]\s*$/.test(text) ? context.unit : 0);
+  const { text } = context.lineAt(context.simulatedBreak === at ? at : Math.max(at - 1, 0), -1);
+  const steps =
+    Number(/[{([]\s*$/.test(text)) - Number(/^\s*[})\]]/.test(context.textAfterPos(at)));
+  return Math.max(text.search(/\S|$/) + steps * context.unit, 0);
 });

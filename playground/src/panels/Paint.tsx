@@ -43,9 +43,10 @@ export function Paint({
     );
   const parts = (canvas.current.parts ??= [...cut.fresh.parts]);
   const texts = grid.board.cells.map(({ index }) => parts[grid.first + 2 * index] ?? "");
+  const given = grid.board.cells.map(({ index }) => cut.fresh?.parts[grid.first + 2 * index] ?? "");
   const pieces = new Map(grid.brushes.map(({ text, face }) => [text, face]));
   const faceOf = (text: string): Face => pieces.get(text) ?? lettered(text);
-  const others = [...new Set(texts)].sort((one, other) =>
+  const others = [...new Set([...given, ...texts, ...grid.choices])].sort((one, other) =>
     one.localeCompare(other, "en", { numeric: true }),
   );
   const brushes = [...new Set([...pieces.keys(), ...others])].slice(
@@ -92,12 +93,14 @@ export function Paint({
             )}
           </button>
         ))}
-        <input
-          class="brush"
-          aria-label="Brush"
-          value={brush}
-          onInput={(event) => setBrush(event.currentTarget.value.replace(/\s/g, ""))}
-        />
+        <label>
+          Brush
+          <input
+            class="brush"
+            value={brush}
+            onInput={(event) => setBrush(event.currentTarget.value.replace(/\s/g, ""))}
+          />
+        </label>
       </div>
       <BoardView board={board} label="Input grid" isPainted onPick={paint} />
     </div>

@@ -46,7 +46,16 @@ export function Play({ rules, work: { moves, computer }, change }: Props): JSX.E
   if (!shown) return <Status job={position} doing="Setting up the game" />;
   const { choice, objection } = shown;
   const mayMove = isPerson(shown.turn) && !position.problem;
-  const lastOwn = shown.movers.findLastIndex(isPerson);
+  const isWatched = !shown.players.some(({ name }) => isPerson(name));
+  // If only the computer plays, a person takes over the move that is taken back.
+  const lastOwn = shown.movers.findLastIndex(
+    (name) => isPerson(name) || (isWatched && machines.includes(name)),
+  );
+  const undo = (): void =>
+    change({
+      moves: moves.slice(0, lastOwn),
+      computer: machines.filter((name) => name !== shown.movers[lastOwn]),
+    });
   const pick = (cell: number): void => {
     if (now && mayMove) setDoing({ moment, picks: [...choice.picks, cell], wantsHint });
   };
@@ -54,7 +63,10 @@ export function Play({ rules, work: { moves, computer }, change }: Props): JSX.E
     change({ computer: [...machines.filter((own) => own !== name), ...(isMachine ? [name] : [])] });
 
   return (
-    <div class="play" aria-busy={position.isBusy || isAutomatic || due !== undefined}>
+    <div
+      class={isWatched ? "play watched" : "play"}
+      aria-busy={position.isBusy || isAutomatic || due !== undefined}
+    >
       <p class="state" role="status">
         {shown.passed.map((name) => `${name} has no move, and passes. `)}
         <b>{shown.state}</b>
@@ -83,7 +95,7 @@ export function Play({ rules, work: { moves, computer }, change }: Props): JSX.E
         </>
       )}
       <div class="row centred">
-        <button disabled={lastOwn < 0} onClick={() => change({ moves: moves.slice(0, lastOwn) })}>
+        <button disabled={lastOwn < 0} onClick={undo}>
           Undo
         </button>
         <button

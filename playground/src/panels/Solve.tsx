@@ -22,16 +22,26 @@ interface Props {
 export function Solve({ rules, input, change }: Props): JSX.Element {
   const [isPainting, setPainting] = useState(false);
   const [wantsTrace, setWantsTrace] = useState(false);
+  const [replaced, setReplaced] = useState<string[]>([]);
   const answered = useAnswer("run", { ...rules, input }, TYPING_MILLISECONDS);
-  const [generating, generate] = useTask("generate", (text) => change({ input: text }));
+  const [generating, generate] = useTask("generate", (text) => {
+    setReplaced([...replaced, input]);
+    change({ input: text });
+  });
   const [exporting, exportRules] = useTask("export", (text) => download("main.cpp", text));
   const { question, answer } = answered.latest ?? {};
   const isTraced = wantsTrace || (question?.input.length ?? 0) <= TRACED_CHARACTERS;
+
+  const putBack = (): void => {
+    change({ input: replaced.at(-1) ?? input });
+    setReplaced(replaced.slice(0, -1));
+  };
 
   return (
     <div class="solve">
       <div class="row">
         <h2 class="grows">Input</h2>
+        {replaced.length > 0 && <button onClick={putBack}>Undo</button>}
         <button aria-pressed={isPainting} onClick={() => setPainting(!isPainting)}>
           Paint
         </button>

@@ -2,7 +2,7 @@
 
 use super::typing::is_coordinates;
 use super::{Checker, build, places};
-use crate::diagnostic::{Diagnostic, listed};
+use crate::diagnostic::{Diagnostic, listed, nearest};
 use crate::ir::{Arithmetic, Expr, MatchPart, Reducer, Term, Type};
 use crate::language::syntax::ast::Name;
 
@@ -183,7 +183,11 @@ impl Checker<'_> {
         self.fail(
             Diagnostic::error("type", format!("{} has no `.{}`", value.ty, member.text))
                 .at(member.span, "no such member")
-                .help(help),
+                .help(help)
+                .fix(nearest(
+                    &member.text,
+                    self.member_names(&value.ty).iter().map(String::as_str),
+                )),
         )
     }
 }

@@ -43,6 +43,8 @@ pub struct WrittenGrid {
     pub size: Size,
     /// The field that it is read into, or `None` for the board.
     pub target: Option<VarId>,
+    /// The words that a cell may be, if they are listed.
+    pub choices: Vec<String>,
     /// The bytes of each cell, without any quotes.
     pub cells: Vec<Range<usize>>,
 }
@@ -261,7 +263,11 @@ impl<'c> Writer<'_, 'c> {
 
     fn grid(&mut self, grid: &'c Grid) {
         let (size, codes) = self.content.grid();
-        let own = WrittenGrid { size, target: grid.target, cells: Vec::new() };
+        let choices = match &grid.words {
+            Some(Item::Choice(all)) => all.iter().map(|(word, _)| word.clone()).collect(),
+            _ => Vec::new(),
+        };
+        let own = WrittenGrid { size, target: grid.target, choices, cells: Vec::new() };
         self.is_noting_cells = codes.len() <= SHOWN_CELLS;
         self.leeway.grids.extend(self.is_noting_cells.then_some(own));
         if grid.layout == Layout::Flat {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::names::built_in_sort;
 use super::{Analysis, Sort, hover};
-use crate::ir::Type;
+use crate::ir::{Habit, Type};
 use crate::language::check::{CURSOR, Loader, RuleFile, Symbol};
 use crate::language::syntax::lexer::{Kind, Token, is_letter, lex};
 use crate::language::syntax::{DECLARATIONS, declaration_at, finish_line};
@@ -16,6 +16,8 @@ const IN_VALUES: &str = "after along and at else false for if in not or otherwis
 const IN_BLOCKS: &str =
     "again break continue del let print repeat return slide through toward var while";
 const IN_READS: &str = "as by cases end exactly flat grid joined json line of optional packed require until word words";
+/// For a value whose type is not known, such as a parameter of a `def` that nothing calls yet.
+const ANY_MEMBERS: &str = "row col name start end direction length cells";
 /// The further keywords of some declarations.
 const IN_DECLARATIONS: [(&str, &str); 10] = [
     ("accept", IN_READS),
@@ -62,7 +64,11 @@ pub fn complete(
     {
         return (word, Vec::new());
     }
-    let start = declaration_at(text, word.start).start;
+    // A keyword with nothing after it does not yet count as the start of a declaration.
+    let line = text[..word.start].rfind('\n').map_or(0, |end| end + 1);
+    let opens =
+        text[line..word.start].strip_suffix(' ').is_some_and(|own| DECLARATIONS.contains(&own));
+    let start = if opens { line } else { declaration_at(text, word.start).start };
     let before = &text[start..word.start];
     let tokens = lex(before);
     let (last, gap) = (tokens.last(), &before[tokens.last().map_or(0, Token::end)..]);
@@ -86,6 +92,12 @@ pub fn complete(
         {
             DECLARATIONS.map(plain).into()
         }
+        _ if keyword == Some("coordinates") => {
+            Habit::WORDS.iter().map(|(word, _)| plain(word)).collect()
+        }
+        Some(Token { text: "when", .. }) if depth == 0 => {
+            ["moved", "stuck", "all"].map(plain).into()
+        }
         _ => {
             let finished =
                 RuleFile { name: file.name.clone(), text: finish_line(text, word.clone(), CURSOR) };
@@ -94,7 +106,16 @@ pub fn complete(
             let sort = Some(if follows_dot { Sort::Part } else { Sort::Local });
             let near = analysis.examined.index.offers.iter();
             let mut offers: Vec<_> = near.map(|(name, ty)| typed(name, sort, Some(ty))).collect();
-            if !follows_dot {
+            let is_setting = matches!(keyword, Some("extends" | "test"))
+                && depth == 0
+                && last.is_some_and(|last| matches!(last.text, "with" | ","));
+            if is_setting {
+                offers.extend(
+                    analysis.top_level_names().filter(|own| own.sort == Some(Sort::Option)),
+                );
+            } else if follows_dot && offers.is_empty() {
+                offers.extend(ANY_MEMBERS.split(' ').map(|word| typed(word, sort, None)));
+            } else if !follows_dot {
                 offers.extend(analysis.top_level_names());
                 offers.extend(built_ins());
                 offers.extend(keywords(keyword.unwrap_or_default(), depth > 0).map(plain));

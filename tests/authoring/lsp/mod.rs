@@ -7,7 +7,7 @@ mod names;
 use serde_json::{Value, json};
 
 use crate::common::{BINARY, Folder, execute, project};
-use client::{Client, at, edited, items, slice, texts};
+use client::{Client, at, edited, end_of, items, slice, texts};
 
 const A: &str = "a.rules";
 
@@ -40,6 +40,7 @@ fn each_quick_fix_mends_its_mistake() {
         ("run { pirnt 1 }", "run { print 1 }"),
         ("run { n = 1; print n }", "run { var n = 1; print n }"),
         ("run { print (size: 1).szie }", "run { print (size: 1).size }"),
+        ("run { print (@a1).rwo }", "run { print (@a1).row }"),
         ("def spare = 1\nrun { print 1 }", "def _spare = 1\nrun { print 1 }"),
         ("extends \"omok\" with overlin = true", "extends \"omok\" with overline = true"),
         ("extends \"omok\"\ndef axes = E | S", "extends \"omok\"\noverride def axes = E | S"),
@@ -106,6 +107,16 @@ fn a_half_written_line_is_completed() {
             [is_value; 5],
             "{line}"
         );
+    }
+    for (text, wanted) in [
+        ("extends \"omok\" with size = 9, ", &["size", "length", "overline"][..]),
+        ("def a = 1\nwhen ", &["moved", "stuck", "all"]),
+        ("def a = 1\ncoordinates ", &["bottom"]),
+        ("def f(spot) = spot.", &["row", "col"]),
+    ] {
+        client.open(A, text);
+        let offers = client.ask(A, "completion", json!({"position": end_of(text)}));
+        assert!(texts(&offers, "label").starts_with(wanted), "{text}: {offers:.300}");
     }
     for (text, wanted) in [("extends \"oth", true), ("# oth", false), ("run { print \"oth", false)]
     {

@@ -120,7 +120,7 @@ pub fn finish_line(text: &str, word: Range<usize>, name: &str) -> String {
     let mut attempts = Vec::new();
     for rest in [&text[word.end..end], &closers] {
         for branches in ["", " then _ else _", " else _"] {
-            for ending in ["", " {}", ": draw", " wins"] {
+            for ending in ["", " {}", ": draw", " wins", " = _"] {
                 attempts.push(format!("{branches}{rest}{ending}"));
             }
         }
