@@ -158,7 +158,7 @@ export function BoardView({
           <Lettering
             class="label"
             text={text}
-            size={Math.min(0.034 * Math.max(width, height), 0.5)}
+            size={Math.min(0.034 * Math.max(width, height), 0.5, 1.1 / text.length)}
           />
         </g>
       ))}
