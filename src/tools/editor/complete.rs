@@ -50,6 +50,53 @@ fn typed(word: &str, sort: Option<Sort>, ty: Option<&Type>) -> Completion {
     Completion { sort, detail, ..plain(word) }
 }
 
+/// What kind of word belongs at the cursor.
+enum Wanted {
+    Nothing,
+    /// The name of a file, which starts at this byte.
+    File(usize),
+    OneOf(Vec<&'static str>),
+    Option,
+    Member,
+    /// Any name in scope, or one of these keywords.
+    Name(Vec<&'static str>),
+}
+
+/// Judges by the tokens of the declaration that come before the word at `at`.
+fn wanted(text: &str, at: usize) -> Wanted {
+    // A keyword with nothing after it does not yet count as the start of a declaration.
+    let line = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let opens = text[line..at].strip_suffix(' ').is_some_and(|own| DECLARATIONS.contains(&own));
+    let start = if opens { line } else { declaration_at(text, at).start };
+    let tokens = lex(&text[start..at]);
+    let gap = &text[start + tokens.last().map_or(0, Token::end)..at];
+    if gap.rsplit('\n').next().is_some_and(|line| line.contains('#')) {
+        return Wanted::Nothing;
+    }
+    let keyword = tokens.iter().map(|token| token.text).find(|&word| word != "override");
+    let (Some(keyword), Some(last)) = (keyword, tokens.last()) else {
+        return Wanted::OneOf(DECLARATIONS.into());
+    };
+    let count = |test: &dyn Fn(&Token) -> bool| tokens.iter().filter(|token| test(token)).count();
+    let is_outside = count(&|own| own.opens()) <= count(&|own| own.closes());
+    let is_in_braces = count(&|own| own.text == "{") > count(&|own| own.text == "}");
+    let is_in_text = last.kind == Kind::OpenText && gap.is_empty();
+    let is_in_hole =
+        last.text.rfind('{') > last.text.rfind('}') && !last.text.starts_with("\"\"\"");
+    match (keyword, last.text) {
+        ("extends", _) if is_in_text => Wanted::File(start + last.start + 1),
+        _ if is_in_text && !is_in_hole => Wanted::Nothing,
+        _ if is_outside && gap.ends_with('\n') && !last.joins() => {
+            Wanted::OneOf(DECLARATIONS.into())
+        }
+        ("coordinates", _) => Wanted::OneOf(Habit::WORDS.iter().map(|(word, _)| *word).collect()),
+        ("when", "when") => Wanted::OneOf(vec!["moved", "stuck", "all"]),
+        ("extends" | "test", "with" | ",") if is_outside => Wanted::Option,
+        _ if text[..at].ends_with('.') && !text[..at].ends_with("..") => Wanted::Member,
+        _ => Wanted::Name(keywords(keyword, is_in_braces).collect()),
+    }
+}
+
 /// The bytes to replace, and what could replace them. The nearest names come first.
 pub fn complete(
     file: RuleFile,
@@ -57,84 +104,50 @@ pub fn complete(
     offset: usize,
 ) -> (Range<usize>, Vec<Completion>) {
     let text = &file.text;
-    let word = text[..offset].trim_end_matches(is_letter).len()
+    let mut word = text[..offset].trim_end_matches(is_letter).len()
         ..text.len() - text[offset..].trim_start_matches(is_letter).len();
     if text.len() > limits::FILE_BYTES
         || text[word.start..offset].starts_with(|c: char| c.is_ascii_digit())
     {
         return (word, Vec::new());
     }
-    // A keyword with nothing after it does not yet count as the start of a declaration.
-    let line = text[..word.start].rfind('\n').map_or(0, |end| end + 1);
-    let opens =
-        text[line..word.start].strip_suffix(' ').is_some_and(|own| DECLARATIONS.contains(&own));
-    let start = if opens { line } else { declaration_at(text, word.start).start };
-    let before = &text[start..word.start];
-    let tokens = lex(before);
-    let (last, gap) = (tokens.last(), &before[tokens.last().map_or(0, Token::end)..]);
-    let keyword = tokens.iter().map(|token| token.text).find(|&word| word != "override");
-    let depth: isize =
-        tokens.iter().map(|own| isize::from(own.opens()) - isize::from(own.closes())).sum();
-    let is_in_hole = |text: &str| text.rfind('{') > text.rfind('}') && !text.starts_with("\"\"\"");
-    let offers = match last {
-        _ if gap.rsplit('\n').next().is_some_and(|line| line.contains('#')) => Vec::new(),
-        Some(open)
-            if open.kind == Kind::OpenText && gap.is_empty() && keyword == Some("extends") =>
-        {
-            let files = built_in::all().map(|file| plain(file.name())).collect();
-            return (start + open.start + 1..word.end, files);
+    let analyse = || {
+        let text = finish_line(text, word.clone(), CURSOR);
+        Analysis::new(RuleFile { name: file.name.clone(), text }, loader)
+    };
+    let mut offers: Vec<Completion> = match wanted(text, word.start) {
+        Wanted::Nothing => Vec::new(),
+        Wanted::File(start) => {
+            word.start = start;
+            built_in::all().map(|file| plain(file.name())).collect()
         }
-        Some(open) if open.kind == Kind::OpenText && gap.is_empty() && !is_in_hole(open.text) => {
-            Vec::new()
+        Wanted::OneOf(words) => words.into_iter().map(plain).collect(),
+        Wanted::Option => {
+            analyse().top_level_names().filter(|own| own.sort == Some(Sort::Option)).collect()
         }
-        _ if keyword.is_none()
-            || depth <= 0 && gap.ends_with('\n') && !last.is_some_and(Token::joins) =>
-        {
-            DECLARATIONS.map(plain).into()
-        }
-        _ if keyword == Some("coordinates") => {
-            Habit::WORDS.iter().map(|(word, _)| plain(word)).collect()
-        }
-        Some(Token { text: "when", .. }) if depth == 0 => {
-            ["moved", "stuck", "all"].map(plain).into()
-        }
-        _ => {
-            let finished =
-                RuleFile { name: file.name.clone(), text: finish_line(text, word.clone(), CURSOR) };
-            let analysis = Analysis::new(finished, loader);
-            let follows_dot = before.ends_with('.') && !before.ends_with("..");
-            let sort = Some(if follows_dot { Sort::Part } else { Sort::Local });
-            let near = analysis.examined.index.offers.iter();
-            let mut offers: Vec<_> = near.map(|(name, ty)| typed(name, sort, Some(ty))).collect();
-            let is_setting = matches!(keyword, Some("extends" | "test"))
-                && depth == 0
-                && last.is_some_and(|last| matches!(last.text, "with" | ","));
-            if is_setting {
-                offers.extend(
-                    analysis.top_level_names().filter(|own| own.sort == Some(Sort::Option)),
-                );
-            } else if follows_dot && offers.is_empty() {
-                offers.extend(ANY_MEMBERS.split(' ').map(|word| typed(word, sort, None)));
-            } else if !follows_dot {
-                offers.extend(analysis.top_level_names());
-                offers.extend(built_ins());
-                offers.extend(keywords(keyword.unwrap_or_default(), depth > 0).map(plain));
-            }
-            offers
+        Wanted::Member => match analyse().at_cursor(Sort::Part) {
+            members if !members.is_empty() => members,
+            _ => ANY_MEMBERS.split(' ').map(|word| typed(word, Some(Sort::Part), None)).collect(),
+        },
+        Wanted::Name(keywords) => {
+            let analysis = analyse();
+            let names =
+                analysis.at_cursor(Sort::Local).into_iter().chain(analysis.top_level_names());
+            names.chain(built_ins()).chain(keywords.into_iter().map(plain)).collect()
         }
     };
-    let mut seen = HashSet::new();
-    let is_new = |own: &Completion| {
-        own.word != CURSOR
-            && own.word != "_"
-            && !own.word.contains(' ')
-            && !own.word.is_empty()
-            && seen.insert(own.word.clone())
-    };
-    (word, offers.into_iter().filter(is_new).collect())
+    // The checker has names of its own, which no file can spell.
+    let mut seen = HashSet::from([CURSOR, "_", ""].map(String::from));
+    offers.retain(|own| !own.word.contains(' ') && seen.insert(own.word.clone()));
+    (word, offers)
 }
 
 impl Analysis {
+    fn at_cursor(&self, sort: Sort) -> Vec<Completion> {
+        let offers = self.examined.index.offers.iter();
+        offers.map(|(name, ty)| typed(name, Some(sort), Some(ty))).collect()
+    }
+
     fn top_level_names(&self) -> impl Iterator<Item = Completion> {
         self.names.all.iter().filter_map(|name| match (&name.symbol, name.declares) {
             (Some(Symbol::Global(word) | Symbol::Move(word)), sort @ Some(_)) => {
@@ -154,9 +167,9 @@ fn built_ins() -> impl Iterator<Item = Completion> {
     })
 }
 
-fn keywords(declaration: &str, is_in_brackets: bool) -> impl Iterator<Item = &'static str> {
+fn keywords(declaration: &str, is_in_braces: bool) -> impl Iterator<Item = &'static str> {
     let own =
         IN_DECLARATIONS.iter().find(|(word, _)| *word == declaration).map(|(_, words)| *words);
-    let lists = own.into_iter().chain(is_in_brackets.then_some(IN_BLOCKS)).chain([IN_VALUES]);
+    let lists = own.into_iter().chain(is_in_braces.then_some(IN_BLOCKS)).chain([IN_VALUES]);
     lists.flat_map(|words| words.split(' '))
 }

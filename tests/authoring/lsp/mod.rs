@@ -111,7 +111,7 @@ fn a_half_written_line_is_completed() {
     for (text, wanted) in [
         ("extends \"omok\" with size = 9, ", &["size", "length", "overline"][..]),
         ("def a = 1\nwhen ", &["moved", "stuck", "all"]),
-        ("def a = 1\ncoordinates ", &["bottom"]),
+        ("def a = 1\ncoordinates ", &["top", "bottom", "no-i", "numbered", "edges"]),
         ("def f(spot) = spot.", &["row", "col"]),
     ] {
         client.open(A, text);
