@@ -36,5 +36,8 @@ mod tools;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use api::fuzzing;
-pub use api::{Error, Game, Outcome, Rules, Warning};
+pub use api::{
+    Batch, Counterexample, Error, Game, Inputs, Move, Outcome, Rules, Span, Status, Stop, Warning,
+};
 pub use engines::backend::EngineKind;
+pub use tools::analysis::{Agent, Experiment};

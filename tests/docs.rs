@@ -4,6 +4,7 @@
 //!   it. A line `...` matches any lines, and `[..]` any text within a line.
 //! - `file=NAME` in an info string: the block is written to that file.
 //! - `sh`: only `cargo` and `git` commands, which are not run.
+//! - `pycon`: left to the tests in `python/`.
 //! - `rules`, `input`, `output`: run on both engines, and under `--trace`.
 //! - `rules table` and `input table`: the board for each `| Expression | Prints |` table.
 
@@ -42,6 +43,7 @@ pages! {
     pencil: "docs/pencil.md",
     performance: "docs/performance.md",
     playground: "docs/playground.md",
+    python: "docs/python.md",
     recipes: "docs/recipes.md",
     tutorial: "docs/tutorial.md",
     variants: "docs/variants.md",

@@ -16,6 +16,7 @@ mod measure;
 mod paths;
 mod pencil;
 mod puzzles;
+mod python;
 mod rewordings;
 mod scaling;
 
@@ -23,7 +24,7 @@ use measure::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 18] = [
+const SECTIONS: [Section; 19] = [
     ("judges", judges::yardsticks),
     ("variants", judges::variants),
     ("drafts", drafts::all),
@@ -42,6 +43,7 @@ const SECTIONS: [Section; 18] = [
     ("export-drafts", exports::of_drafts),
     ("export-puzzles", exports::of_judge_problems),
     ("editor", editor::all),
+    ("python", python::batches),
 ];
 
 fn main() {

@@ -10,6 +10,7 @@ use crate::language::built_in::{self, BuiltIn, BuiltInLoader};
 use crate::language::check::{Loader, RuleFile};
 use crate::runtime::input::{Source, decode};
 use crate::support::limits;
+use crate::{Error, Rules};
 
 fn with_extension(path: &Path) -> PathBuf {
     match path.extension().is_some_and(|extension| extension == "rules") {
@@ -38,8 +39,41 @@ pub fn find_rules(rules: &Path) -> Outcome<RuleFile> {
     locate_rules(rules).map_err(refuse)
 }
 
-/// The file that RULES means: a path, with or without `.rules`, or else a built-in.
 pub fn locate_rules(rules: &Path) -> Result<RuleFile, Diagnostic> {
+    meant_rules(rules, &|built_in| {
+        // Half a number may be the whole number of a problem that is not built in.
+        let rest = built_in.name().strip_prefix(&*rules.to_string_lossy()).unwrap_or_default();
+        if io::stderr().is_terminal() || rest.starts_with(|next: char| next.is_ascii_digit()) {
+            say(&format!("note: using the built-in {}", built_in.path));
+        }
+        Ok(())
+    })
+}
+
+impl Rules {
+    /// Compiles a file, which may extend others, or else the built-in rules of that name.
+    pub fn open(rules: impl AsRef<Path>) -> Result<Rules, Error> {
+        let name = rules.as_ref().to_string_lossy();
+        // Unlike the command, a program has nowhere to say which file it took the start of a name for.
+        let is_whole = |found: BuiltIn| match built_in::find(&name) {
+            Some(_) => Ok(()),
+            None => Err(no_such_rules(rules.as_ref(), format!("did you mean `{}`?", found.name()))),
+        };
+        let file = meant_rules(rules.as_ref(), &is_whole).map_err(Error::unplaced)?;
+        Rules::loading(file, &DiskLoader)
+    }
+}
+
+fn no_such_rules(rules: &Path, help: String) -> Diagnostic {
+    let message = format!("I cannot find the rules `{}`", printable(rules));
+    Diagnostic::error("no-such-rules", message).help(help)
+}
+
+/// The file that RULES means: a path, with or without `.rules`, or else a built-in that passes `check`.
+fn meant_rules(
+    rules: &Path,
+    check: &dyn Fn(BuiltIn) -> Result<(), Diagnostic>,
+) -> Result<RuleFile, Diagnostic> {
     let is_readable = |path: &Path| path.exists() && !path.is_dir();
     let name = rules.to_string_lossy();
     // A compiled solution called `omok` or `boj-2206` is not the rules for that problem.
@@ -53,19 +87,9 @@ pub fn locate_rules(rules: &Path) -> Result<RuleFile, Diagnostic> {
     if is_readable(&path) {
         return read_rules(&path).map_err(|error| cannot_read(&path, &error));
     }
-    let Some(built_in) = meant_built_in(&name)? else {
-        let error = Diagnostic::error(
-            "no-such-rules",
-            format!("I cannot find the rules `{}`", printable(rules)),
-        );
-        return Err(error.help(built_in::advice(&name)));
-    };
-    // Half a number may be the whole number of a problem that is not built in.
-    let rest = built_in.name().strip_prefix(&*name).unwrap_or_default();
-    if io::stderr().is_terminal() || rest.starts_with(|next: char| next.is_ascii_digit()) {
-        say(&format!("note: using the built-in {}", built_in.path));
-    }
-    Ok(built_in.file())
+    let found = meant_built_in(&name)?;
+    let built_in = found.ok_or_else(|| no_such_rules(rules, built_in::advice(&name)))?;
+    check(built_in).map(|()| built_in.file())
 }
 
 /// The built-in file with this name, or else the only one whose name starts with it.

@@ -17,6 +17,7 @@ mod save;
 mod setters;
 mod signals;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -80,25 +81,28 @@ impl Command {
 
 /// Runs the `gridrule` command.
 pub fn main() -> ExitCode {
-    let command = match Cli::try_parse() {
+    main_with(std::env::args_os().collect()).into()
+}
+
+/// The same for a host with arguments of its own, such as Python. Gives the exit status.
+pub fn main_with(args: Vec<OsString>) -> u8 {
+    let command = match Cli::try_parse_from(&args) {
         Ok(cli) => cli.command,
-        Err(error) => return explain_usage(error),
+        Err(error) => return explain_usage(error, &args),
     };
     crate::ir::watch_memory(|| Some(memory_stats::memory_stats()?.physical_mem));
     report::finish(crate::support::stack::roomy(|| command.execute()))
 }
 
 /// Prints the help, the version or a mistake in the arguments.
-fn explain_usage(error: clap::Error) -> ExitCode {
+fn explain_usage(error: clap::Error, args: &[OsString]) -> u8 {
     // clap quotes arguments as they are, so it is asked again about harmless ones.
-    let error = Cli::try_parse_from(std::env::args_os().map(printable)).err().unwrap_or(error);
+    let error = Cli::try_parse_from(args.iter().map(printable)).err().unwrap_or(error);
     let printed = error.print();
     match error.use_stderr() {
         // For a checker, 2 would blame the program's output.
-        true if std::env::args_os().nth(1).is_some_and(|own| own == "judge") => {
-            setters::FAILED.into()
-        }
-        true => ExitCode::from(2),
+        true if args.get(1).is_some_and(|own| own == "judge") => setters::FAILED,
+        true => 2,
         false => report::finish(printed.map_err(Exit::Output)),
     }
 }

@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use crate::diagnostic::{Diagnostic, Sources, Style, harmless, render};
 use crate::language::check::Rejected;
@@ -57,19 +56,20 @@ pub fn refuse(diagnostic: Diagnostic) -> Exit {
     fail(&diagnostic, &Sources::default())
 }
 
-pub fn finish(outcome: Outcome) -> ExitCode {
+/// Gives the exit status.
+pub fn finish(outcome: Outcome) -> u8 {
     match outcome.and_then(|()| Ok(io::stdout().flush()?)) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         // Whoever was reading has all that they wanted.
-        Err(Exit::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Exit::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
         Err(Exit::Output(error)) => {
             refuse(
                 Diagnostic::error("io", format!("I cannot write the output: {error}"))
                     .help("the output is incomplete"),
             );
-            ExitCode::FAILURE
+            1
         }
-        Err(Exit::Failed) => ExitCode::FAILURE,
-        Err(Exit::Status(status)) => status.into(),
+        Err(Exit::Failed) => 1,
+        Err(Exit::Status(status)) => status,
     }
 }

@@ -12,7 +12,7 @@ impl Interruption {
     /// From now on Ctrl-C only sets a flag: the program has a group of its own, so it would not
     /// hear the key. The flag also halts the rules and the making of inputs.
     pub fn watch() -> io::Result<Self> {
-        Self::noted().inspect(|own| crate::ir::halt_on(own.0.clone()))
+        Self::noted().inspect(|own| crate::support::halt::halt_on(own.0.clone()))
     }
 
     /// From now on Ctrl-C makes every deadline pass, and a second one ends gridrule at once.

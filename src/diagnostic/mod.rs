@@ -8,7 +8,7 @@ mod window;
 
 pub use json::to_json;
 pub use render::{Style, harmless, is_harmful, render};
-pub use source::{Excerpt, FileId, Sources, Span};
+pub use source::{Excerpt, FileId, Sources, Span, position};
 pub use suggest::{counted, listed, nearest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,12 +3,12 @@
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use super::FaultKind;
 use super::meter::{self, TICKS_PER_UNIT};
+use crate::support::halt::is_halted;
 use crate::support::limits;
 
 /// Work between two looks at the memory in use. No unit of work takes more than a few hundred bytes.
@@ -29,27 +29,6 @@ static SET_ASIDE: AtomicUsize = AtomicUsize::new(0);
 /// Raises the memory limit by bytes that the user has asked to be spent on something else.
 pub fn set_memory_aside(bytes: usize) {
     SET_ASIDE.store(bytes, Ordering::Relaxed);
-}
-
-static HALT: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
-
-/// Once `flag` is not 0, all fuel ends with its ration. This too covers the whole process.
-pub fn halt_on(flag: Arc<AtomicUsize>) {
-    HALT.get_or_init(|| flag);
-}
-
-thread_local! {
-    static THREAD_HALT: OnceCell<Arc<AtomicUsize>> = const { OnceCell::new() };
-}
-
-/// As [`halt_on`], for this thread alone.
-pub fn halt_thread_on(flag: Arc<AtomicUsize>) {
-    THREAD_HALT.with(|own| drop(own.set(flag)));
-}
-
-pub fn is_halted() -> bool {
-    let is_raised = |flag: &Arc<AtomicUsize>| flag.load(Ordering::Relaxed) != 0;
-    HALT.get().is_some_and(is_raised) || THREAD_HALT.with(|own| own.get().is_some_and(is_raised))
 }
 
 /// It is handed out in rations, so that watching memory adds nothing to the cost of spending it.

@@ -28,7 +28,7 @@ pub use engine::{Engine, Position};
 pub use expr::Expr;
 pub use fault::{Fault, FaultKind};
 pub use form::BoardForm;
-pub use fuel::{Fuel, halt_on, halt_thread_on, is_halted, set_memory_aside, watch_memory};
+pub use fuel::{Fuel, set_memory_aside, watch_memory};
 pub use game::{Choice, GameRules, History, Moment, MoveRule, Outcome, PositionRule, When};
 pub use geometry::{Cell, Sides, Size};
 pub use input::*;

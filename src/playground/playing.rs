@@ -11,7 +11,6 @@ use super::{Answer, Question, binding, problem, refused};
 use crate::diagnostic::Diagnostic;
 use crate::runtime::game::{Game, Move};
 use crate::runtime::many_games::Stream;
-use crate::support::clock::Deadline;
 use crate::support::sort;
 use crate::support::threads::Threads;
 use crate::tools::analysis::{Computer, Effort, Knowledge};
@@ -153,9 +152,8 @@ pub fn think(question: &Question) -> Answer {
             moves[game.random_among(&moves, |count| stream.below(count))?]
         } else {
             let knowledge = Knowledge::of(&game)?;
-            let deadline =
-                Deadline::after(Some(Duration::from_millis(question.number("milliseconds"))));
-            let effort = Effort { playouts: u64::MAX, deadline, varies: false };
+            let time = Duration::from_millis(question.number("milliseconds"));
+            let effort = Effort::within(None, Some(time));
             Computer::new(&knowledge, Threads::ONE)?.choose(
                 &game,
                 effort,

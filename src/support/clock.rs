@@ -12,7 +12,7 @@ pub fn hurry_on(flag: Arc<AtomicUsize>) {
 }
 
 pub fn is_hurried() -> bool {
-    HURRY.get().is_some_and(|flag| flag.load(Relaxed) != 0)
+    HURRY.get().is_some_and(|flag| flag.load(Relaxed) != 0) || super::halt::is_halted()
 }
 
 static CLOCK: OnceLock<fn() -> Duration> = OnceLock::new();

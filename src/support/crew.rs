@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 
-use super::threads::Threads;
-use super::{sort, stack};
+use super::sort;
+use super::threads::{Threads, helper};
 
 /// Does one round of jobs, and gives their results in order.
 pub type Round<'r, Job, Made> = &'r mut dyn FnMut(Vec<Job>) -> Vec<Made>;
@@ -62,8 +62,7 @@ pub fn with_crew<Worker, Job: Send, Made: Send, T>(
             let count = jobs.len();
             while helpers + 1 < count.min(threads.count()) {
                 helpers += 1;
-                let builder = std::thread::Builder::new().stack_size(stack::THREAD);
-                drop(builder.spawn_scoped::<_, Option<()>>(scope, help));
+                helper::<Option<()>>(scope, help);
             }
             queue.replace(Some(jobs.into_iter().enumerate().collect()));
             let taken = std::iter::from_fn(|| queue.take());

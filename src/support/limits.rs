@@ -59,5 +59,10 @@ pub const WORK: u64 = 500_000_000;
 pub const CONSTANT_WORK: u64 = 50_000_000;
 /// An input or an output that is validated or judged, and so is held whole.
 pub const WHOLE_FILE_BYTES: u64 = 256 << 20;
+/// The actions of a game in a batch, and those kept for a list of values that changes in play.
+pub const ACTIONS: usize = 1 << 24;
+pub const FEWEST_VALUE_ACTIONS: usize = 64;
+/// Moves of chance in a row, in a batch.
+pub const THROWS: usize = 100_000;
 /// Cells on a board that the playground draws: 64 by 64.
 pub const SHOWN_CELLS: usize = 1 << 12;

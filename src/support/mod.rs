@@ -4,12 +4,13 @@
 //! - [`stack`]: room for deep recursion.
 //! - [`sort`]: a sort that is compiled only once.
 //! - [`threads`]: sharing jobs between threads, and [`crew`] for many short rounds of them.
-//! - [`clock`]: deadlines for commands with a time limit.
+//! - [`clock`]: deadlines for commands with a time limit, and [`halt`] for ending work early.
 //! - [`memory`]: hints for reading a large table.
 //! - [`simd`]: the choice of instruction set at run time.
 
 pub mod clock;
 pub mod crew;
+pub mod halt;
 pub mod limits;
 pub mod memory;
 pub mod simd;

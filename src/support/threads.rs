@@ -4,8 +4,9 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, PoisonError};
+use std::thread::{Scope, ScopedJoinHandle};
 
-use crate::support::{sort, stack};
+use crate::support::{halt, sort, stack};
 
 const MOST_THREADS: usize = 1024;
 
@@ -31,6 +32,15 @@ impl Iterator for Jobs<'_> {
         self.latest = self.next.fetch_update(Relaxed, Relaxed, take).ok()?;
         Some(self.latest)
     }
+}
+
+/// A thread that is halted with this one, unless the system refuses it.
+pub(super) fn helper<'s, T: Send + 's>(
+    scope: &'s Scope<'s, '_>,
+    work: impl FnOnce() -> T + Send + 's,
+) -> Option<ScopedJoinHandle<'s, T>> {
+    let (builder, flag) = (std::thread::Builder::new().stack_size(stack::THREAD), halt::flag());
+    builder.spawn_scoped(scope, move || halt::under(flag, work)).ok()
 }
 
 impl Threads {
@@ -80,10 +90,8 @@ impl Threads {
         }
         std::thread::scope(|scope| {
             // If the system refuses a thread, the others take its jobs.
-            let builder = || std::thread::Builder::new().stack_size(stack::THREAD);
-            let others: Vec<_> = (1..threads)
-                .map_while(|thread| builder().spawn_scoped(scope, move || take_jobs(thread)).ok())
-                .collect();
+            let others: Vec<_> =
+                (1..threads).map_while(|thread| helper(scope, move || take_jobs(thread))).collect();
             take_jobs(0);
             for other in others {
                 other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

@@ -3,6 +3,7 @@
 //! - [`draw`]: boards and values, as text and as SVG.
 //! - [`analysis`]: `simulate`, `compare`, `solve`, `perft` and the computer player.
 //! - [`generate`]: makes inputs for `gen` and `stress`, and shrinks them.
+//! - [`learning`]: many games side by side, as numbers for a program that learns.
 //! - [`testing`]: runs `test` blocks and stored cases.
 //! - [`validate`]: holds an input to its promises and its exact layout.
 //! - [`trace`]: records what a run did, for `--trace` and `--svg`.
@@ -16,6 +17,7 @@ pub mod editor;
 pub mod explain;
 pub mod export;
 pub mod generate;
+pub mod learning;
 pub mod testing;
 pub mod trace;
 pub mod validate;

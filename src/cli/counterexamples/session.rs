@@ -14,12 +14,9 @@ use super::wiring::Wiring;
 use crate::cli::report::say;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::engines::backend::Backend;
-use crate::runtime::run::Objection;
-use crate::tools::generate::{Sample, Trial, Verdict, lines, shrink};
-use crate::tools::testing::{Named, judge};
+use crate::tools::generate::{SHRINK_RUNS, Sample, Trial, Verdict, Wrong, lines, shrink};
 
-/// Shrinking ends after this many runs, or this many time-outs.
-const SHRINK_RUNS: u64 = 1000;
+/// Shrinking ends after this many time-outs.
 const SHRINK_TIMEOUTS: u64 = 6;
 /// How often progress is written to a log, which cannot show a bar.
 const LOG_PERIOD: Duration = Duration::from_secs(10);
@@ -167,35 +164,18 @@ impl<'s> Session<'s> {
         self.objection = None;
         match ran.end {
             End::Interrupted => Verdict::Stop,
-            End::Exited(status) if status.success() && self.backend.program.accept.is_some() => {
-                let [output, answer] =
-                    [("your answer", &ran.stdout), ("what `run` prints", &sample.answer)].map(
-                        |(name, text)| Named {
-                            name: name.into(),
-                            text: String::from_utf8_lossy(text).into(),
-                        },
-                    );
-                match judge(
-                    self.backend,
-                    ("the input", sample.text.as_bytes()),
-                    &output,
-                    Some(&answer),
-                    &mut drop,
-                ) {
+            End::Exited(status) if status.success() => {
+                match sample.judge(self.backend, &ran.stdout) {
                     Ok(None) => Verdict::Passes,
-                    Ok(Some(Objection { case, reason, .. })) => {
-                        self.objection = Some(reason);
-                        Verdict::Fails(Some(case as usize - 1))
+                    Ok(Some(Wrong { case, objection })) => {
+                        self.objection = objection;
+                        Verdict::Fails(Some(case))
                     }
                     Err(fault) => {
                         self.fault = Some(fault);
                         Verdict::Stop
                     }
                 }
-            }
-            End::Exited(status) if status.success() => {
-                let difference = sample.difference(&ran.stdout);
-                difference.map_or(Verdict::Passes, |wrong| Verdict::Fails(Some(wrong.case)))
             }
             _ => Verdict::Fails(None),
         }

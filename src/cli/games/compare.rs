@@ -3,8 +3,6 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::layout::{board, table};
 use super::measure::{SimulationArgs, caution, heading, measured};
 use super::position::PositionArgs;
@@ -13,7 +11,7 @@ use crate::cli::report::{Outcome, fail, printable};
 use crate::cli::rules::{EngineArgs, RulesArgs, Settings};
 use crate::diagnostic::counted;
 use crate::tools::analysis::{
-    Disagreement, Figure, Measured, Pairs, Start, disagreement, figures, verdict,
+    Disagreement, Figure, Measured, Pairs, Start, comparison, disagreement, figures, verdict,
 };
 
 #[derive(clap::Args)]
@@ -118,7 +116,7 @@ impl Args {
                 ),
             };
             if self.json {
-                let mut comparison = as_json(&measured, &figures, found.as_ref());
+                let mut comparison = comparison(&measured, &figures, found.as_ref());
                 for (side, settled) in
                     SIDES.into_iter().zip(settled).filter(|_| simulations.len() > 1)
                 {
@@ -141,20 +139,6 @@ impl Args {
             }
         }
     }
-}
-
-fn as_json(
-    measured: &[Measured; 2],
-    figures: &[Figure],
-    found: Option<&Disagreement>,
-) -> serde_json::Value {
-    let found = found.map(|Disagreement { moves, views: [rules, variant], .. }| {
-        json!({"moves": moves, "rules": rules, "variant": variant})
-    });
-    json!({
-        "rules": measured[0].json(), "variant": measured[1].json(),
-        "significant": figures.iter().any(|one| one.differs), "disagreement": found,
-    })
 }
 
 fn in_words(figures: &[Figure]) -> String {

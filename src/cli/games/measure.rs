@@ -4,13 +4,11 @@ use std::time::Duration;
 
 use clap::value_parser;
 
-use super::layout::players;
-use crate::cli::report::{Outcome, fail, refuse, show};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::cli::report::{Outcome, refuse, show};
+use crate::diagnostic::counted;
 use crate::runtime::game::Game;
 use crate::runtime::many_games::Tally;
-use crate::support::sort;
-use crate::tools::analysis::{Agent, Measured, Simulation, never_ends};
+use crate::tools::analysis::{Agent, Experiment, Measured, Simulation, never_ends};
 
 #[derive(clap::Args)]
 pub struct SimulationArgs {
@@ -45,33 +43,10 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl SimulationArgs {
     /// One for each strength, the weakest first.
     pub fn simulations(&self, game: &Game) -> Outcome<Vec<Simulation>> {
-        let players = players(game).len();
-        if ![1, players].contains(&self.agent.len()) {
-            let message =
-                format!("there are {} agents for {}", self.agent.len(), counted(players, "player"));
-            let problem = Diagnostic::error("bad-option", message)
-                .help("give `--agent` one agent for all, or one for each player");
-            return Err(fail(&problem, &game.program().sources));
-        }
-        let (has_computer, mut strengths) =
-            (self.agent.contains(&Agent::Mcts), self.playouts.clone());
-        sort::ascending(&mut strengths);
-        strengths.dedup();
-        if strengths.len() > 1 && !has_computer {
-            let problem = Diagnostic::error("bad-option", "random play has only one strength");
-            return Err(refuse(problem.help("add `--agent mcts`")));
-        }
-        let (games, plies) = if has_computer { (100, 1000) } else { (10_000, 10_000) };
-        let simulation = |playouts| Simulation {
-            games: self.games.unwrap_or(games),
-            first_game: 0,
-            lists_games: false,
-            seed: self.seed,
-            agents: self.agent.clone(),
-            playouts,
-            most_plies: self.max_plies.map_or(plies.max(game.size().cells()), |most| most as usize),
-        };
-        Ok(strengths.into_iter().map(simulation).collect())
+        let (games, seed, max_plies) = (self.games, self.seed, self.max_plies);
+        let experiment =
+            Experiment { games, seed, agents: self.agent.clone(), max_plies, ..Default::default() };
+        experiment.at_strengths(&self.playouts, game).map_err(refuse)
     }
 }
 

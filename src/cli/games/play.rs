@@ -16,15 +16,12 @@ use crate::ir::{PieceId, letters};
 use crate::runtime::game::{Game, Move, Snapshot, is_blank};
 use crate::runtime::input::Source;
 use crate::runtime::many_games::Stream;
-use crate::support::clock::Deadline;
 use crate::support::sort;
 use crate::tools::analysis::{Computer, Effort, Knowledge, never_ends};
 
 const COMMANDS: &str = "Type a move, or `moves`, `hint`, `undo`, `help` or `quit`.";
 /// The computer's moves in a row after which a game is taken to have no end.
 const MOST_UNWATCHED: usize = 1000;
-/// With the work before and after, this keeps a reply within a second.
-const PATIENCE: Duration = Duration::from_millis(700);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,7 +46,7 @@ struct Session<'s> {
     /// It is made when it is first needed.
     computer: Option<Computer<'s>>,
     knowledge: &'s OnceCell<Knowledge>,
-    playouts: u64,
+    playouts: Option<u32>,
     time: Option<Duration>,
     computer_plays: Vec<PieceId>,
     stream: Stream,
@@ -85,8 +82,8 @@ impl Args {
             game,
             computer: None,
             knowledge: &knowledge,
-            playouts: self.playouts.map_or(u64::MAX, u64::from),
-            time: self.time.or(self.playouts.is_none().then_some(PATIENCE)),
+            playouts: self.playouts,
+            time: self.time,
             stream: Stream::new(self.seed.unwrap_or_else(any_seed), 0),
             history: Vec::new(),
             opening: opening.last().copied(),
@@ -181,8 +178,7 @@ impl Session<'_> {
     }
 
     fn think(&mut self) -> Outcome<Move> {
-        let effort =
-            Effort { playouts: self.playouts, deadline: Deadline::after(self.time), varies: false };
+        let effort = Effort::within(self.playouts, self.time);
         with_progress("playouts", |progress| {
             let computer = match &mut self.computer {
                 Some(computer) => computer,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::layout::players;
 use super::measure::seconds;
@@ -11,11 +11,10 @@ use super::progress::with_progress;
 use super::rows::{OutputArgs, Row, Rows};
 use super::sweep::{Labels, blame};
 use crate::cli::report::{Outcome, fail};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::diagnostic::counted;
 use crate::ir::NOBODY;
-use crate::runtime::game::{Game, Move};
 use crate::support::clock::Deadline;
-use crate::tools::analysis::{Solution, Start, Verdict, solve};
+use crate::tools::analysis::{Solution, Solved, Start, Verdict, solve};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,17 +28,6 @@ pub struct Args {
     memory: u64,
     #[command(flatten)]
     output: OutputArgs,
-}
-
-/// The game is left as it was.
-fn written(game: &mut Game, line: &[Move]) -> Result<Vec<String>, Diagnostic> {
-    let (start, mut words) = (game.snapshot(), Vec::new());
-    for &chosen in line {
-        words.push(game.write_move(chosen));
-        game.play(chosen)?;
-    }
-    game.restore(&start);
-    Ok(words)
 }
 
 impl Args {
@@ -73,43 +61,16 @@ impl Args {
     }
 }
 
-/// A solution, with its moves written out.
-struct Solved<'s> {
-    game: &'s Game,
-    solution: Solution,
-    best: Vec<String>,
-    line: Option<Vec<String>>,
-}
-
-impl<'s> Solved<'s> {
-    fn new(game: &'s mut Game, solution: Solution) -> Result<Self, Diagnostic> {
-        let best = solution.best.iter().map(|&chosen| game.write_move(chosen)).collect();
-        let line = solution.line.as_ref().map(|line| written(game, line)).transpose()?;
-        Ok(Solved { game, solution, best, line })
-    }
-
-    fn turn(&self) -> &str {
-        self.game.name_of(self.game.mover())
-    }
-
+impl Solved<'_> {
     fn row(&self, options: Labels) -> Row {
-        let Solution { verdict, score, is_complete, .. } = self.solution;
-        let (result, point) = match verdict {
-            Verdict::Wins(NOBODY) => ("lost", [0.0; 3]),
+        let (Solution { verdict, is_complete, .. }, json) = (&self.solution, self.json());
+        let point = match *verdict {
             Verdict::Wins(player) => {
-                let name = self.game.name_of(player);
-                (name, [f64::from(name == players(self.game)[0]); 3])
+                [f64::from(self.game.program().code.pieces.seat(player) == Some(0)); 3]
             }
-            Verdict::Draw => ("draw", [0.5; 3]),
-            Verdict::Unknown => ("unknown", [0.0, 0.5, 1.0]),
+            Verdict::Draw => [0.5; 3],
+            Verdict::Unknown => [0.0, 0.5, 1.0],
         };
-        let mut json = json!({
-            "result": result, "score": score, "best": self.best, "turn": self.turn(), "complete": is_complete,
-        });
-        if verdict != Verdict::Unknown {
-            (json["distance"], json["line"]) =
-                (json!(self.line.as_ref().map(Vec::len)), json!(self.line));
-        }
         let field = |key: &str| match &json[key] {
             Value::Array(moves) => {
                 moves.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ").into()
@@ -118,7 +79,7 @@ impl<'s> Solved<'s> {
         };
         let keys = ["result", "score", "distance", "turn", "best", "complete", "line"];
         let fields = keys.map(|key| (key.to_owned(), field(key))).to_vec();
-        let more = if is_complete || self.best.is_empty() { "" } else { " ..." };
+        let more = if *is_complete || self.best.is_empty() { "" } else { " ..." };
         let cells = vec![
             ("result".to_owned(), self.outcome()),
             ("best".to_owned(), self.best.join(" ") + more),

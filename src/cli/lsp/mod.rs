@@ -24,6 +24,7 @@ use serde_json::{Value, json};
 
 use super::report::{Exit, Outcome, say};
 use crate::diagnostic::Diagnostic;
+use crate::support::halt::{Flag, is_halted, under};
 use crate::support::stack;
 use crate::tools::editor::Analysis;
 use requests::Question;
@@ -37,7 +38,7 @@ pub struct Args {
 }
 
 /// Stops a thread's work once it is not 0.
-type Halt = Arc<AtomicUsize>;
+type Halt = Flag;
 
 #[derive(Default)]
 struct Server {
@@ -89,8 +90,8 @@ fn in_background<T>(
     finish: impl FnOnce(Option<T>) + Send + 'static,
 ) {
     let started = std::thread::Builder::new().stack_size(stack::THREAD).spawn(move || {
-        crate::ir::halt_thread_on(halt);
-        finish(catch_unwind(AssertUnwindSafe(work)).ok().filter(|_| !crate::ir::is_halted()));
+        let unless_halted = || catch_unwind(AssertUnwindSafe(work)).ok().filter(|_| !is_halted());
+        finish(under(Some(halt), unless_halted));
     });
     started.inspect_err(|error| say(&format!("warning: I cannot start a thread: {error}"))).ok();
 }

@@ -31,7 +31,7 @@ pub fn run_test(Question { params, document, analysis, workspace }: &Question) -
             json!({"type": 1, "message": message})
         }
     };
-    if !crate::ir::is_halted() {
+    if !crate::support::halt::is_halted() {
         publish(document, analysis, &problems, workspace);
         notify("window/showMessage", message);
     }

@@ -73,10 +73,16 @@ impl LaneGame {
         !self.run(guard) & self.rows[self.ports.passes].nonzero_lanes(isa)
     }
 
+    /// After [`Self::count_moves`] in a game whose one rule chooses one cell, those are its moves.
+    #[inline(always)]
+    pub fn found_cells(&self) -> &[Row] {
+        &self.rows[self.found..][..self.ports.words]
+    }
+
     /// Adds the number of the cells that were found last.
     #[inline(always)]
     fn count_cells(&self, total: &mut Row) {
-        for cells in &self.rows[self.found..][..self.ports.words] {
+        for cells in self.found_cells() {
             total.update([cells], |total, [cells]| total + u64::from(cells.count_ones()));
         }
     }

@@ -3,9 +3,14 @@
 use super::case::{CaseRun, Problem};
 use super::replays::Replays;
 use super::totals::Ledger;
+use crate::diagnostic::Span;
 use crate::engines::backend::Backend;
+use crate::ir::FaultKind;
 use crate::ir::{Engine, Size};
 use crate::runtime::input::{Batch, Case};
+use crate::support::halt::is_halted;
+
+const WORK_BETWEEN_LOOKS: u64 = 1 << 20;
 
 /// The engines kept are at most this many, and have at most this many cells besides the newest.
 const KEPT_ENGINES: usize = 64;
@@ -76,13 +81,22 @@ impl<'w> Worker<'w> {
         let run = program.run.expect("checked before reading");
         let mut replays = std::mem::take(&mut self.replays);
         replays.prepare(self.backend, batch, cases);
-        let mut index = 0;
+        let (mut index, mut next_look) = (0, 0);
         for alike in cases.chunk_by(|a, b| a.size == b.size) {
             let (engine, Answers { output, ledger, broken, failure, work }) =
                 (self.engine(alike[0].size), &mut *answers);
             let mut answered = output.len();
             std::mem::swap(engine.output(), output);
             for case in alike {
+                // No one case may take long enough for its fuel to notice a halt.
+                if *work >= next_look {
+                    next_look = *work + WORK_BETWEEN_LOOKS;
+                    if is_halted() {
+                        *failure =
+                            Some(Problem::fault(FaultKind::Budget.at(Span::default()), case));
+                        break;
+                    }
+                }
                 engine.refuel(*budget);
                 let loaded =
                     CaseRun::new(program, engine, batch, case, broken).load(replays.end(index));

@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, listed};
 use crate::ir::{Cell, PieceId};
 use crate::runtime::game::{Game, Move, cells_of};
 use crate::runtime::many_games::Stream;
+use crate::support::halt::is_halted;
 use crate::support::limits::MOVE_CELLS;
 
 /// The moves that may be spent in finding a disagreement, and as many again in shortening it.
@@ -82,7 +83,7 @@ pub fn disagreement(
 ) -> Found<(Option<Disagreement>, u64)> {
     let (mut pair, mut shortest) = (Pair::new(starts)?, None::<Vec<Ply>>);
     let (mut tried, mut samples) = (0, 0);
-    while pair.spent < EFFORT && samples < SAMPLES {
+    while pair.spent < EFFORT && samples < SAMPLES && !is_halted() {
         let mut stream = Stream::new(seed, tried);
         let found =
             pair.play(most_plies, |_, legal| Some(stream.below(legal.len() as u64) as usize))?;

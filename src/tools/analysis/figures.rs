@@ -1,7 +1,9 @@
 //! What a comparison of two sets of rules reports.
 
+use serde_json::json;
+
 use super::statistics::interval;
-use super::{Measured, Pairs};
+use super::{Disagreement, Measured, Pairs};
 use crate::diagnostic::listed;
 use crate::runtime::many_games::Finished;
 
@@ -74,4 +76,19 @@ pub fn verdict(figures: &[Figure]) -> String {
         true => "The difference is no more than noise.".to_owned(),
         false => format!("The difference is more than noise in {}.", listed(differences, "and")),
     }
+}
+
+/// What `compare --json` prints.
+pub fn comparison(
+    measured: &[Measured; 2],
+    figures: &[Figure],
+    found: Option<&Disagreement>,
+) -> serde_json::Value {
+    let found = found.map(|Disagreement { moves, views: [rules, variant], .. }| {
+        json!({"moves": moves, "rules": rules, "variant": variant})
+    });
+    json!({
+        "rules": measured[0].json(), "variant": measured[1].json(),
+        "significant": figures.iter().any(|one| one.differs), "disagreement": found,
+    })
 }

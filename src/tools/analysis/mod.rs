@@ -3,6 +3,7 @@
 mod answers;
 mod computer;
 mod disagreement;
+mod experiment;
 mod figures;
 mod goals;
 mod measured;
@@ -15,12 +16,13 @@ pub mod statistics;
 pub use answers::answers;
 pub use computer::{Computer, Effort, Knowledge};
 pub use disagreement::{Disagreement, disagreement};
-pub use figures::{Figure, figures, verdict};
+pub use experiment::{Agent, Experiment};
+pub use figures::{Figure, comparison, figures, verdict};
 pub use measured::Measured;
 pub use pairs::Pairs;
 pub use perft::perft;
-pub use simulate::{Agent, Simulation};
-pub use solve::{Solution, Verdict, solve};
+pub use simulate::Simulation;
+pub use solve::{Solution, Solved, Verdict, solve};
 
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::{Progress, Simulation, Start, statistics};
 use crate::diagnostic::Diagnostic;
 use crate::runtime::many_games::{Finished, Tally};
+use crate::support::halt::is_halted;
 
 /// The games that are listed at a time, which bounds the memory.
 const BLOCK: u64 = 1 << 18;
@@ -23,7 +24,8 @@ impl Pairs {
     ) -> Result<(Pairs, [Tally; 2]), (usize, Diagnostic)> {
         let (mut pairs, mut totals) = (Pairs::default(), <[Tally; 2]>::default());
         let progress = |more, _| progress(more, simulation.games.saturating_mul(2));
-        for first_game in (0..simulation.games).step_by(BLOCK as usize) {
+        for first_game in (0..simulation.games).step_by(BLOCK as usize).take_while(|_| !is_halted())
+        {
             let games = BLOCK.min(simulation.games - first_game);
             let block = Simulation { games, first_game, lists_games: true, ..simulation.clone() };
             let mut results = vec![[None; 2]; games as usize];

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::{Computer, Effort, Knowledge, Progress, Start, never_ends};
+use super::{Agent, Computer, Effort, Knowledge, Progress, Start, never_ends};
 use crate::diagnostic::Diagnostic;
 use crate::engines::lanes::LANES;
 use crate::runtime::game::Game;
@@ -13,15 +13,6 @@ use crate::support::threads::Threads;
 
 /// For this many moves of each player, the computer takes any move that is nearly the best.
 const VARIED_TURNS: usize = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Agent {
-    /// Any legal move, each as likely as another
-    Random,
-    /// The computer player of `gridrule play`
-    Mcts,
-}
 
 #[derive(Clone)]
 pub struct Simulation {
@@ -44,10 +35,15 @@ impl Simulation {
         self.agents.iter().all(|&agent| agent == Agent::Random)
     }
 
+    /// How many games are played to see whether any ends.
+    pub fn trial(&self) -> u64 {
+        if self.is_random() { 64 } else { 4 }
+    }
+
     /// It is an error if none of the first few games ends, as the rest would take very long. If it is
     /// [hurried](is_hurried), the tally has only the games that were finished.
     pub fn run(&self, start: &Start, progress: Progress) -> Result<Tally, Diagnostic> {
-        let trial = self.games.min(if self.is_random() { 64 } else { 4 });
+        let trial = self.games.min(self.trial());
         let few = if self.is_random() { 8 } else { 1 };
         let knowledge = (!self.is_random()).then(|| Knowledge::of(&start.game()?)).transpose()?;
         let players = (start, knowledge.as_ref());

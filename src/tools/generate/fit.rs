@@ -18,9 +18,10 @@ use super::script::Action;
 use crate::diagnostic::Span;
 use crate::ir::{
     Branching, Engine, Entry, Fault, FaultKind, Grid, InputStep, LoggedMove, PieceId, Program,
-    Read, Repeat, Sides, Size, Value, VarId, Window, is_halted,
+    Read, Repeat, Sides, Size, Value, VarId, Window,
 };
 use crate::runtime::input::{Walker, walk_steps};
+use crate::support::halt::is_halted;
 pub use given::Given;
 use turns::Repetition;
 

@@ -5,7 +5,8 @@ use super::fit::Fitted;
 use super::largest::values;
 use super::search::Search;
 use super::structures;
-use crate::ir::{Fault, is_halted};
+use crate::ir::Fault;
+use crate::support::halt::is_halted;
 
 /// A climb may use this share of the budget of one case, so a small budget makes a short climb.
 const BUDGET_SHARE: u64 = 2;

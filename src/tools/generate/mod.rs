@@ -43,8 +43,9 @@ use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
-use crate::ir::{Size, is_halted};
+use crate::ir::Size;
 use crate::runtime::run::declared_input;
+use crate::support::halt::is_halted;
 use dice::Dice;
 use fit::{Fitted, Flaw};
 use judge::{Frame, Judge};
@@ -56,8 +57,8 @@ use survey::Survey;
 use thresholds::Thresholds;
 
 pub use judge::is_input;
-pub use sample::{Case, Sample, lines};
-pub use shrink::{Trial, Verdict, shrink};
+pub use sample::{Case, Sample, Wrong, lines};
+pub use shrink::{SHRINK_RUNS, Trial, Verdict, shrink};
 
 /// The work, as [`CaseMaker`] counts it, that may go into improving one input.
 const INPUT_EFFORT: u64 = 1_000_000;

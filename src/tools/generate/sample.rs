@@ -7,6 +7,7 @@ use super::judge::{Answer, Frame};
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
 use crate::runtime::run::Ledger;
+use crate::tools::testing::{Named, judge};
 
 #[derive(Clone)]
 pub struct Case {
@@ -27,6 +28,14 @@ pub struct Sample {
 pub struct Difference {
     pub line: usize,
     pub case: usize,
+}
+
+/// Why an output is not right.
+pub struct Wrong {
+    /// The first such case, from 0.
+    pub case: usize,
+    /// What `accept` has against it, if the rules have that.
+    pub objection: Option<Diagnostic>,
 }
 
 /// Without the blanks at the end of each line, and the blank lines at the end.
@@ -64,5 +73,21 @@ impl Sample {
             line < end
         });
         Some(Difference { line, case: case.unwrap_or(self.cases.len().saturating_sub(1)) })
+    }
+
+    /// An error is a fault of the rules.
+    pub fn judge(&self, backend: &Backend, output: &[u8]) -> Result<Option<Wrong>, Diagnostic> {
+        if backend.program.accept.is_none() {
+            return Ok(self
+                .difference(output)
+                .map(|own| Wrong { case: own.case, objection: None }));
+        }
+        let [output, answer] =
+            [("your answer", output), ("what `run` prints", &self.answer)].map(|(name, text)| {
+                Named { name: name.into(), text: String::from_utf8_lossy(text).into() }
+            });
+        let input = ("the input", self.text.as_bytes());
+        let objection = judge(backend, input, &output, Some(&answer), &mut drop)?;
+        Ok(objection.map(|own| Wrong { case: own.case as usize - 1, objection: Some(own.reason) }))
     }
 }

@@ -9,7 +9,8 @@ use super::recipes::Failure;
 use super::repair::RepairLimits;
 use super::style::FULL;
 use super::thresholds::Thresholds;
-use crate::ir::{Fault, is_halted};
+use crate::ir::Fault;
+use crate::support::halt::is_halted;
 
 /// The edits that each attempt at a valid case may make.
 const ATTEMPTS: [usize; 12] = [300, 300, 300, 600, 600, 600, 1500, 1500, 3000, 3000, 8000, 30_000];

@@ -14,6 +14,8 @@ mod survey;
 mod threats;
 mod tree;
 
+use std::time::Duration;
+
 use super::goals::Goals;
 use super::{Progress, Start};
 use crate::diagnostic::Diagnostic;
@@ -33,6 +35,8 @@ use tree::{Edge, Tree};
 const GLANCE: usize = 400_000;
 /// Playouts may ignore guards that refuse fewer than one move in this many.
 const SELDOM: usize = 20;
+/// With the work before and after, this keeps a reply within a second.
+const PATIENCE: Duration = Duration::from_millis(700);
 
 /// How the computer is to think about one move.
 #[derive(Clone, Copy)]
@@ -45,6 +49,12 @@ pub struct Effort {
 }
 
 impl Effort {
+    /// From now on. With neither limit, it takes as long as a person will wait.
+    pub fn within(playouts: Option<u32>, time: Option<Duration>) -> Effort {
+        let deadline = Deadline::after(time.or(playouts.is_none().then_some(PATIENCE)));
+        Effort { playouts: playouts.map_or(u64::MAX, u64::from), deadline, varies: false }
+    }
+
     /// For showing progress.
     fn total(self) -> u64 {
         if self.playouts == u64::MAX { 0 } else { self.playouts }

@@ -4,12 +4,14 @@
 //! - [`symmetry`] and [`fairness`]: mirror images that need be searched only once.
 //! - [`cycles`]: games in which positions can come back.
 //! - [`shortest`]: the shortest solution for one player.
+//! - [`solved`]: what is reported.
 
 mod cycles;
 mod fairness;
 mod questions;
 mod search;
 mod shortest;
+mod solved;
 mod symmetry;
 mod table;
 mod value;
@@ -25,6 +27,7 @@ use crate::support::clock::Deadline;
 use crate::support::sort;
 use search::Search;
 use shortest::Way;
+pub use solved::Solved;
 use symmetry::Symmetry;
 use table::Table;
 use value::{BEYOND_SCORES, POINT, Value, lead};

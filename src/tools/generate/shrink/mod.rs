@@ -11,10 +11,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::draft::{Draft, DraftPart};
 use super::style::Style;
 use super::{Case, Generator, INPUT_VOLUME, Sample};
-use crate::ir::is_halted;
 use crate::runtime::run::totals;
+use crate::support::halt::is_halted;
 use crate::support::sort;
 
+/// A [`Trial`] should stop after so many runs.
+pub const SHRINK_RUNS: u64 = 1000;
 /// Bounds the work between runs, in the units that `CaseMaker` counts.
 const EFFORT: u64 = 300_000_000;
 /// How many new cases on smaller boards to try, if they can share runs and if they cannot.
