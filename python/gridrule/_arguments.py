@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ._core import _Asked
@@ -14,15 +14,27 @@ Option = bool | int | str
 Agents = str | Sequence[str]
 
 
-def written(name: str, value: Option) -> str:
-    """The value as `--set` takes it."""
-    # NumPy's numbers and truth values stand for Python's.
-    plain = value.item() if getattr(value, "shape", None) == () else value  # type: ignore[union-attr]
-    if not isinstance(plain, Option):
+def check_kind(what: str, value: object, kind: type) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(
+            f"{what} must be a gridrule.{kind.__name__}, not {type(value).__name__}"
+        )
+
+
+def plain(name: str, value: Any) -> Option:
+    """NumPy's numbers and truth values stand for Python's."""
+    own = value.item() if getattr(value, "shape", None) == () else value
+    if not isinstance(own, Option):
         raise TypeError(
             f"the option {name} must be an int, a bool or a str, not {value!r}"
         )
-    return str(plain).lower() if isinstance(plain, bool) else str(plain)
+    return own
+
+
+def written(name: str, value: Option) -> str:
+    """The value as `--set` takes it."""
+    own = plain(name, value)
+    return str(own).lower() if isinstance(own, bool) else str(own)
 
 
 def settings(options: Mapping[str, Option]) -> dict[str, str]:

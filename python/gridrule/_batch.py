@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 if TYPE_CHECKING:
     import numpy as np
@@ -90,5 +90,12 @@ class Batch:
 
     def game(self, index: int) -> Game:
         """A copy of one game."""
-        core = self._core.game(range(len(self))[index])
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"a batch of {len(self)} has no game {index}")
+        core = self._core.game(index % len(self))
         return self._start._of(self._start._origin, core)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a batch cannot be copied or pickled, but each `batch.game(i)` can"
+        )

@@ -2,9 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import Agents, any_seed, experiment, positive, positive_if_given
+from ._arguments import (
+    Agents,
+    any_seed,
+    check_kind,
+    experiment,
+    positive,
+    positive_if_given,
+)
 from ._batch import Batch, array
 from ._core import Game as Core
 
@@ -46,7 +54,10 @@ class Game:
 
     @property
     def mover(self) -> str:
-        """The player whose turn it is, or `chance`, whose outcomes are then the moves."""
+        """The player whose turn it is, or `chance`, whose outcomes are then the moves.
+
+        It means nothing once there is a `result`.
+        """
         return self._core.mover()
 
     @property
@@ -63,9 +74,11 @@ class Game:
         pairs = zip(self._core.actions(), self.moves(), strict=True)
         return {action: move for action, move in pairs if action is not None}
 
-    def play(self, moves: str, /) -> None:
-        """Play a move, or several in a row. After an error the game is as it was."""
-        self._core = self._core.after(moves)
+    def play(self, moves: str | Iterable[str], /) -> None:
+        """Play a move, or several in a text or a list. After an error the game is as it was."""
+        self._core = self._core.after(
+            moves if isinstance(moves, str) else " ".join(moves)
+        )
 
     def record(self) -> list[str]:
         """The moves so far."""
@@ -103,6 +116,8 @@ class Game:
         self, games: int, *, seed: int | None = None, max_moves: int = 10_000
     ) -> Batch:
         """So many games that start from here, and are cut short after `max_moves`."""
+        if self.result is not None:
+            raise ValueError("this game is over, so no batch can start from it")
         sizes = (
             positive("games", games),
             any_seed(seed),
@@ -135,6 +150,7 @@ class Game:
         max_plies: int | None = None,
     ) -> dict[str, Any]:
         """Play the same games from both, and give what `gridrule compare --json` prints."""
+        check_kind("the variant", variant, Game)
         asked = experiment(games, seed, agent, playouts, max_plies)
         return _report(self._core.compare(variant._core, asked))
 
@@ -163,7 +179,7 @@ class Game:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         game = state["rules"].game(position=state["position"], turn=state["turn"])
-        game.play(" ".join(state["moves"]))
+        game.play(state["moves"])
         vars(self).update(vars(game))
 
     def __repr__(self) -> str:

@@ -11,6 +11,7 @@ from ._arguments import (
     Agents,
     Option,
     any_seed,
+    check_kind,
     encoded,
     positive,
     positive_if_given,
@@ -113,8 +114,8 @@ class Rules:
     ) -> Counterexample | None:
         """Find a small input on which a function fails, or give None if it passes them all.
 
-        It is given the input as a text if it has a parameter, and can read it from standard
-        input either way. Its answer is what it returns, or else what it prints.
+        One that takes the input's text may return its answer. One that takes nothing reads
+        standard input. Either may print its answer.
         """
         seed, pins = any_seed(seed), list((pin or {}).items())
         found, problems = self._core.stress(
@@ -158,6 +159,7 @@ class Rules:
         max_plies: int | None = None,
     ) -> dict[str, Any]:
         """`Game.compare`, from the start of each."""
+        check_kind("the variant", variant, Rules)
         return self.game().compare(
             variant.game(),
             games,

@@ -60,11 +60,11 @@ class SavedParts:
         self._file: BinaryIO | None = None
         if path is None:
             return
-        last = b""
+        path, last = os.fspath(path), b""
         if os.path.exists(path) and os.path.getsize(path) > 0:
             with open(path, "rb") as file:
                 last = file.readline(1000)
-                _check(last, os.fspath(path))
+                _check(last, path)
                 for last in file:
                     if part := _read(last):
                         self._parts[part.key].append(part)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import io
-import sys
 from collections.abc import Callable
+from contextlib import suppress
+from numbers import Number
 from typing import NamedTuple
+
+from ._streams import Streams
 
 
 class Counterexample(NamedTuple):
@@ -47,52 +49,51 @@ class Counterexample(NamedTuple):
 def _takes_text(solution: Callable[..., object]) -> bool:
     import inspect
 
+    if not callable(solution):
+        raise TypeError(f"give stress a function, not {type(solution).__name__}")
     try:
-        inspect.signature(solution).bind("")
-    except TypeError:
-        return False
+        signature = inspect.signature(solution)
     except ValueError:
-        pass  # Many built-in functions have no signature.
-    return True
+        return True  # Many built-in functions have no signature.
+    for arguments in (), ("",):
+        with suppress(TypeError):
+            signature.bind(*arguments)
+            return bool(arguments)
+    raise TypeError(
+        f"the function must take the input's text or nothing, not {signature}"
+    )
 
 
-class _Captured(io.BytesIO):
-    def close(self) -> None:
-        """What was printed is read after the function has ended, so it must stay."""
+def _as_answer(returned: object) -> str:
+    if isinstance(returned, bytes):
+        return returned.decode(errors="replace")
+    if not isinstance(returned, str | Number):
+        raise TypeError(
+            f"return the answer as a text or a number, not as {type(returned).__name__}"
+        )
+    return str(returned)
 
 
 def as_program(
     solution: Callable[..., object],
 ) -> Callable[[str], tuple[str, BaseException | None]]:
     """From an input to the answer, and the exception that ended the function if one did."""
-    if not callable(solution):
-        raise TypeError(f"give stress a function, not {type(solution).__name__}")
-    takes_text = _takes_text(solution)
+    takes_text, streams = _takes_text(solution), Streams(solution)
 
     def program(text: str) -> tuple[str, BaseException | None]:
-        streams, printed = (sys.stdin, sys.stdout), _Captured()
-        # Unlike `StringIO`, these have the `buffer` that fast solutions use.
-        sys.stdin = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
-        sys.stdout = io.TextIOWrapper(
-            printed, "utf-8", newline="\n", write_through=True
-        )
         returned: object = None
         crash: BaseException | None = None
-        try:
-            returned = solution(text) if takes_text else solution()
-        except SystemExit as ending:
-            crash = ending if ending.code else None
-        except Exception as error:  # noqa: BLE001
-            crash = error
-        finally:
-            sys.stdin, sys.stdout = streams
+        with streams.replaced(text) as printed:
+            try:
+                returned = solution(text) if takes_text else solution()
+            except SystemExit as ending:
+                crash = ending if ending.code else None
+            except Exception as error:  # noqa: BLE001
+                crash = error
         if crash and crash.__traceback__:
             crash.__traceback__ = crash.__traceback__.tb_next
-        output = (
-            printed.getvalue().decode(errors="replace")
-            if returned is None
-            else str(returned)
-        )
-        return output, crash
+        # A `main` that prints its answer often returns 0.
+        is_printed = returned is None or (not takes_text and printed.getvalue())
+        return _as_answer(printed.getvalue() if is_printed else returned), crash
 
     return program

@@ -13,7 +13,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _core
-from ._arguments import Agents, Option, experiment, positive, written
+from ._arguments import Agents, Option, experiment, plain, positive, written
 from ._errors import UnmetRequirement
 from ._saved_parts import Part, SavedParts
 
@@ -59,9 +59,15 @@ def _variants(
     choices = []
     for name, values in options.items():
         if isinstance(values, str) or not isinstance(values, Iterable):
-            raise TypeError(f"give a list of values for {name}, as in [{values!r}]")
+            raise TypeError(
+                f"give a list or a range of values for {name}, not {values!r}"
+            )
         listed = itertools.islice(values, MOST_SETTINGS + 1)
-        choices.append(list({written(name, value): value for value in listed}.values()))
+        choices.append(
+            list(
+                {written(name, value): plain(name, value) for value in listed}.values()
+            )
+        )
     combinations = list(
         itertools.islice(itertools.product(*choices), MOST_SETTINGS + 1)
     )

@@ -73,7 +73,7 @@ class Env(AECEnv[str, Observation, int | None]):
         self.render_mode, self.possible_agents = render_mode, start.players
         self._start, self._max_moves = start.copy(), max_moves
         self._seeds = np.random.default_rng()
-        self._batch = start.batch(1, max_moves=max_moves)
+        self._replay(0, [])
         actions, shape = self._batch.action_count, self._batch.observation_shape
         self.action_spaces = {
             agent: spaces.Discrete(actions) for agent in start.players
@@ -85,6 +85,19 @@ class Env(AECEnv[str, Observation, int | None]):
             )
             for agent in start.players
         }
+
+    def _replay(self, seed: int, actions: list[int]) -> None:
+        self._seed, self._actions = seed, list(actions)
+        self._batch = self._start.batch(1, seed=seed, max_moves=self._max_moves)
+        for action in actions:
+            self._batch._core.step(packed([action]))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_batch"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._replay(self._seed, self._actions)
 
     @property
     def game(self) -> Game:
@@ -102,8 +115,7 @@ class Env(AECEnv[str, Observation, int | None]):
     ) -> None:
         if seed is not None:
             self._seeds = np.random.default_rng(any_seed(seed))
-        own_seed = int(self._seeds.integers(2**63))
-        self._batch = self._start.batch(1, seed=own_seed, max_moves=self._max_moves)
+        self._replay(int(self._seeds.integers(2**63)), [])
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -115,7 +127,9 @@ class Env(AECEnv[str, Observation, int | None]):
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        self._batch._core.step(packed([operator.index(action)]))  # type: ignore[arg-type]
+        number = operator.index(action)  # type: ignore[arg-type]
+        self._batch._core.step(packed([number]))
+        self._actions.append(number)
         self._cumulative_rewards[agent] = 0.0
         self._settle()
 
@@ -135,6 +149,8 @@ class Env(AECEnv[str, Observation, int | None]):
             self.render()
 
     def observe(self, agent: str) -> Observation:
+        if agent not in self.possible_agents:
+            raise KeyError(f"the agents are {self.possible_agents}, not {agent!r}")
         seat, core = self.possible_agents.index(agent), self._batch._core
         mask = (
             core.masks()

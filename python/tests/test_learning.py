@@ -1,3 +1,5 @@
+import copy
+import pickle
 import warnings
 
 import gridrule
@@ -130,3 +132,16 @@ def test_an_environment_rewards_its_winner_and_seeds_chance():
         env.reset(seed)
         starts.append(env.unwrapped.game.record())
     assert starts[:2] == starts[2:] and starts[0] != starts[1]
+
+
+def test_a_copy_of_an_environment_has_the_same_chance_and_goes_its_own_way():
+    env = gridrule.pettingzoo.env("2048")
+    env.reset(1)
+    env.step(env.last()[0]["action_mask"].argmax())
+    envs = [copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env]
+    for own in envs:
+        own.step(own.last()[0]["action_mask"].argmax())
+    records = [own.unwrapped.game.record() for own in envs]
+    assert (
+        records == [records[0]] * 3 and sum("=" not in move for move in records[0]) == 2
+    )

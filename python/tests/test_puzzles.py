@@ -1,6 +1,10 @@
+import copy
+import functools
+import io
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import gridrule
@@ -12,6 +16,13 @@ OMOK = "".join(
     " ".join("2" if row == 2 and 3 <= col < 8 else "0" for col in range(19)) + "\n"
     for row in range(19)
 )
+BOUND = """
+from sys import stdin, stdout
+input, write = stdin.readline, stdout.write
+def solve():
+    input()
+    return write(str(stdin.read().count("1")))
+"""
 HOUSES = """
 pieces empty = 0, house = 1
 input { n in 1..6; grid n by n }
@@ -85,6 +96,19 @@ def test_an_error_is_the_commands():
         (lambda: gridrule.load("omok").batch(10**9), gridrule.Error, "too much memory"),
         (lambda: gridrule.load("amazons", size=20).batch(1), gridrule.Error, "actions"),
         (lambda: gridrule.load("home-security").game(), gridrule.Error, "no moves"),
+        (
+            lambda: gridrule.load("omok").stress(lambda n, grid: 0),
+            TypeError,
+            "(n, grid)",
+        ),
+        (lambda: gridrule.load("omok").stress(str.split), TypeError, "not as list"),
+        (lambda: gridrule.load("omok").compare("gomoku"), TypeError, "gridrule.Rules"),
+        (lambda: gridrule.load("omok").sweep({}, 1, save=True), TypeError, "not bool"),
+        (
+            lambda: copy.copy(gridrule.load("omok").batch(1)),
+            TypeError,
+            "cannot be copied",
+        ),
         (lambda: gridrule.Rules("omok"), TypeError, "gridrule.load"),
     ],
 )
@@ -130,7 +154,9 @@ def test_inputs_are_those_of_the_command():
     assert gridrule.compile(HOUSES).generate(largest=True).startswith("6\n")
 
 
-def test_stress_takes_each_way_to_write_a_solution():
+def test_stress_takes_each_way_to_write_a_solution(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))
+
     def with_exit():
         print(sys.stdin.buffer.read().split()[1:].count(b"1"))
         sys.stdout.close()
@@ -140,10 +166,18 @@ def test_stress_takes_each_way_to_write_a_solution():
         print("thinking")
         return text.split()[1:].count("1")
 
-    streams = sys.stdin, sys.stdout
-    for solution in with_exit, with_notes:
-        assert gridrule.compile(HOUSES).stress(solution, runs=20) is None
-    assert (sys.stdin, sys.stdout) == streams
+    def with_open(debug=False):
+        print("thinking" * debug, open(0).read().split()[1:].count("1"), sep="")  # noqa: SIM115
+        return 0
+
+    bound = {}
+    exec(BOUND, bound)  # noqa: S102
+    before = sys.stdin, sys.stdout, open, dict(bound)
+    solutions = [with_exit, with_notes, with_open, bound["solve"]]
+    with ThreadPoolExecutor(4) as pool:
+        stress = functools.partial(gridrule.compile(HOUSES).stress, runs=20)
+        assert list(pool.map(stress, solutions)) == [None] * 4
+    assert (sys.stdin, sys.stdout, open, bound) == before
 
 
 def test_stress_shrinks_a_crash_and_uses_accept():

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import gridrule
+import numpy as np
 import pytest
 from conftest import rows_of
 
@@ -85,5 +86,5 @@ def test_another_file_is_left_alone(text):
 def test_settings_that_the_rules_refuse_are_left_out():
     rules = gridrule.compile('extends "tic-tac-toe"\nrequire size != 4')
     with pytest.warns(UserWarning, match="'size': 4"):
-        rows = rules.sweep({"size": [3, 4, 5]}, 10)
+        rows = json.loads(json.dumps(rules.sweep({"size": np.arange(3, 6)}, 10)))
     assert [row["options"] for row in rows] == [{"size": 3}, {"size": 5}]
