@@ -46,7 +46,7 @@ def _read(line: bytes) -> Part | None:
 def _check(heading: bytes, name: str) -> None:
     try:
         version = int(json.loads(heading.decode("utf-8-sig"))[HEADING])
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, OverflowError):
         message = f"{name} is not a saved sweep, so I leave it alone; give `save` another name"
         raise Error(message, "io", message) from None
     if version > FORMAT:

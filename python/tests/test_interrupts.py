@@ -15,6 +15,14 @@ MANY_CASES = (
 )
 
 
+@pytest.fixture(autouse=True)
+def heeds_ctrl_c():
+    """A shell has the jobs that it runs in the background ignore it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def spin(_):
     while True:
         pass

@@ -74,7 +74,14 @@ def test_a_file_of_format_1_is_used_as_an_editor_saves_it():
 
 
 @pytest.mark.parametrize(
-    "text", [b"my notes", b"[1]\n", b"\xff\xfe{", b'{"gridrule sweep": 2}\n']
+    "text",
+    [
+        b"my notes",
+        b'{"gridrule sweep": Infinity}',
+        b"[1]\n",
+        b"\xff\xfe{",
+        b'{"gridrule sweep": 2}\n',
+    ],
 )
 def test_another_file_is_left_alone(text):
     SAVED.write_bytes(text)

@@ -90,7 +90,7 @@ fn a_move_from_another_game_is_refused_unless_it_is_legal_here_too() {
 
 #[test]
 fn an_error_has_its_places() {
-    let rules = Rules::compile("own.rules", "input { n }\nrun { print 1 / n }").unwrap();
+    let rules = Rules::compile("own.rules", "input { n }\nrun { print 1 // n }").unwrap();
     let error = rules.run(&b"\n 0\n"[..], Vec::new()).unwrap_err();
     let span = error.spans().last().unwrap();
     assert_eq!((&*span.file, span.start.0), ("own.rules", 2));

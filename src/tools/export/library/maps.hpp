@@ -168,7 +168,7 @@ struct Table {
             box.extent[i] = Word(box.high[i] - box.low[i] + 1);
             volume *= double(box.extent[i]);
         }
-        is_boxed = !keys.is_loose && volume <= 16.0 * size() + 4096;
+        is_boxed = !keys.is_loose && volume <= 16.0 * size() + (size() > 64 ? 32768 : 4096);
         Word count = 32;
         while (count < 2 * entries.size()) count *= 2;
         slots.assign(is_boxed ? Word(volume) : count, -1);

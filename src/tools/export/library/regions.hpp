@@ -127,7 +127,14 @@ struct Region {
     Word word(int i) const {
         return unsigned(i) < unsigned(HEAD_WORDS) ? head[i] : tail ? tail->word(i) : 0;
     }
-    void flip_in_tail(int i, Word bits) { *tail.edit().edit(i, i + 1) ^= bits; }
+    static void flip_in(Shared<Words>& words, int i, Word bits) {
+        *words.edit().edit(i, i + 1) ^= bits;
+    }
+    // The pointer keeps this out of line, so that its callers are small enough to be inlined.
+    void flip_in_tail(int i, Word bits) {
+        auto* volatile apart = flip_in;
+        apart(tail, i, bits);
+    }
     void flip(int i, Word bits) {
         if (i >= HEAD_WORDS) return flip_in_tail(i, bits);
         if (HEAD_WORDS > 4) return void(head[i] ^= bits);
@@ -137,10 +144,10 @@ struct Region {
     bool has(int place) const { return word(place >> 6) >> (place & 63) & 1; }
     void add(int place) {
         Word bit = Word(1) << (place & 63);
-        if (HEAD_WORDS <= 4 && place < 64 * HEAD_WORDS) {
-            each_head_word([&](int i) { head[i] |= bit & (0 - Word(i == place >> 6)); });
+        if (unsigned(place) < unsigned(64 * HEAD_WORDS)) {
+            head[place >> 6] |= bit;
         } else if (place >= 0 && !has(place)) {
-            flip(place >> 6, bit);
+            flip_in_tail(place >> 6, bit);
         }
     }
     void remove(int place) {
