@@ -93,7 +93,8 @@ test("long work shows progress and can be stopped", async ({ page, user }) => {
   await user.openWork('extends "chess"', { options: { repeats: "2" } });
   await user.button("Compare").click();
   await page.getByLabel("Under each, play").selectOption("50,000 random games");
-  await expect(page.getByRole("progressbar")).toHaveAttribute("max", "100000");
-  await user.button("Stop").click();
+  const bar = page.getByRole("progressbar", { name: "Playing both variants" });
+  await expect(bar).toHaveAttribute("max", "100000");
+  await user.stop("Playing both variants");
   await expect(page.getByText("Playing both variants: stopped.")).toBeVisible();
 });

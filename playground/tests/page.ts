@@ -10,6 +10,12 @@ export function link(work: object): string {
 export class User {
   constructor(readonly page: Page) {}
 
+  /** On a busy machine, other work may show a button of its own for a moment. */
+  async stop(doing: string): Promise<void> {
+    const status = this.page.getByRole("status").filter({ hasText: doing });
+    await status.getByRole("button", { name: "Stop" }).click();
+  }
+
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }

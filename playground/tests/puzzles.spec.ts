@@ -66,7 +66,7 @@ test("the tests run and the C++ is downloaded", async ({ page, user }) => {
 
 test("endless rules never freeze the page", async ({ page, user }) => {
   await user.openWork("run { var n = 1; while n > 0 { n = n % 7 + 1 } }");
-  await user.button("Stop").click();
+  await user.stop("Running");
   await user.button("Start again").click();
   await user.editor.fill("def f(n) = if n == 0 then 0 else 1 + f(n - 1)\nrun { print f(100000) }");
   await expect(user.answer).toHaveText("100000");
