@@ -46,15 +46,12 @@ pub fn asking<T: Send, Answer: Send>(
         std::thread::scope(|scope| {
             let worker =
                 std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, worker)?;
-            // The channels close as this returns, so that a worker that waits for an answer goes on.
-            let waited = once(wait);
+            let waited = wait();
+            // This closes the channels, so that a worker that waits for an answer goes on.
+            drop(wait);
             let made = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             waited.map(|()| made.expect("only an exception stops the work"))
         })
     });
     made?.map_err(exception)
-}
-
-fn once<T>(work: impl FnOnce() -> T) -> T {
-    work()
 }

@@ -9,7 +9,6 @@ use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
 use crate::ir::{NOBODY, Pieces};
 use crate::runtime::game::{self as runtime, Snapshot};
-use crate::support::sort;
 use crate::tools::draw::{Panel, Picture, svg, terminal, uncoloured};
 
 /// A game in progress, from [`Rules::game`](crate::Rules::game). Forced passes are made for you.
@@ -47,12 +46,7 @@ impl Game {
         turn: Option<&str>,
     ) -> Result<Game, Diagnostic> {
         let mut game = runtime::Game::new(backend)?;
-        let turn = turn.map(|name| game.player_called(name)).transpose()?;
-        turn.into_iter().try_for_each(|player| game.start_with(player))?;
-        if let Some(text) = position {
-            let text = crate::runtime::input::plain(text, &backend.program.code.pieces);
-            game.load_position(&text, turn).map_err(|flaw| flaw.in_text("position", &text))?;
-        }
+        game.set_up(turn, position.map(|text| ("position", text)))?;
         game.make_forced_passes()?;
         let (snapshot, is_chance) = (game.snapshot(), game.is_chance());
         Ok(Game { origin: Origin::new(game), snapshot, is_chance, played: Vec::new() })
@@ -87,7 +81,9 @@ impl Game {
 
     /// The legal moves, written like `f5` or `a2-a3`. There are none once the game is over.
     pub fn moves(&mut self) -> Result<Vec<String>, Error> {
-        self.look(|game| Ok(listed(game)?.into_iter().map(|own| game.write_move(own)).collect()))
+        self.look(|game| {
+            Ok(game.listed_moves()?.into_iter().map(|own| game.write_move(own)).collect())
+        })
     }
 
     /// Plays a move, or several in a row. After an error the game is as it was.
@@ -97,7 +93,7 @@ impl Game {
 
     /// The same moves as [`Self::moves`] in the same order, as values, which are quicker.
     pub fn legal_moves(&self) -> Result<Vec<Move>, Error> {
-        self.look(|game| Ok(listed(game)?.into_iter().map(Move).collect()))
+        self.look(|game| Ok(game.listed_moves()?.into_iter().map(Move).collect()))
     }
 
     /// Plays one of the [`Self::legal_moves`]. After an error the game is as it was.
@@ -164,7 +160,7 @@ impl Game {
         self.raw_codes().into_iter().map(plain).collect()
     }
 
-    /// It runs no rule, so it can neither fail nor be stopped.
+    /// Making an engine to lend runs rules, and so fails after a stop. A bare one then reads the board.
     fn raw_codes(&self) -> Vec<i64> {
         let start = &self.origin.start;
         self.look(|game| Ok(game.board())).unwrap_or_else(|_| {
@@ -203,13 +199,6 @@ impl Game {
         let state = self.look(|game| Ok(game.state_in_words())).unwrap_or_default();
         draw(Picture { marked: &marked, ..Picture::of(&program.code, start.size, &codes) }, &state)
     }
-}
-
-fn listed(game: &mut runtime::Game) -> Result<Vec<runtime::Move>, Diagnostic> {
-    let mut moves = Vec::new();
-    game.moves(&mut moves)?;
-    sort::by_key(&mut moves, |own| game.listing_order(own));
-    Ok(moves)
 }
 
 /// A move may have come from any position of any game.

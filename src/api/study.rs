@@ -34,12 +34,7 @@ impl Game {
             ([open(0)?, open(1)?], usize::from(starts[0].size.cells() < starts[1].size.cells()));
         let simulation = &experiment.on(&games[larger]).map_err(Error::unplaced)?;
         roomy(|| {
-            let (pairs, [one, other]) = Pairs::play(simulation, starts.each_ref(), &|_, _| ())?;
-            let measured = [(&games[0], one), (&games[1], other)].map(|(game, tally)| Measured {
-                game,
-                simulation,
-                tally,
-            });
+            let (pairs, measured) = Pairs::play(simulation, &games, &|_, _| ())?;
             let (found, _) =
                 disagreement(starts.each_ref(), simulation.seed, simulation.most_plies)?;
             Ok(comparison(&measured, &figures(&measured, &pairs), found.as_ref()))

@@ -6,7 +6,7 @@ use super::playing::{drawn, reporter};
 use super::{Answer, Question, refused};
 use crate::runtime::game::Game;
 use crate::tools::analysis::{
-    Agent, Disagreement, Measured, Pairs, Simulation, Start, disagreement, figures, verdict,
+    Agent, Disagreement, Pairs, Simulation, Start, disagreement, figures, verdict,
 };
 
 const SEED: u64 = 1;
@@ -28,13 +28,7 @@ pub fn compare(question: &Question) -> Answer {
         most_plies: games.iter().map(|game| game.size().cells()).fold(MOST_MOVES, usize::max),
     };
     let failed = |(side, problem): (usize, _)| refused(&backends[side])(problem);
-    let (pairs, [one, other]) =
-        Pairs::play(&simulation, starts.each_ref(), &reporter()).map_err(failed)?;
-    let measured = [(&games[0], one), (&games[1], other)].map(|(game, tally)| Measured {
-        game,
-        simulation: &simulation,
-        tally,
-    });
+    let (pairs, measured) = Pairs::play(&simulation, &games, &reporter()).map_err(failed)?;
     let figures = figures(&measured, &pairs);
     let (found, tried) =
         disagreement(starts.each_ref(), SEED, simulation.most_plies).map_err(failed)?;

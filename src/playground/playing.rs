@@ -91,11 +91,8 @@ pub fn position(question: &Question) -> Answer {
 
 /// What follows from the cells that have been picked so far.
 fn choice(game: &mut Game, mut picks: Vec<usize>) -> Result<Value, Diagnostic> {
-    let mut moves = Vec::new();
-    game.moves(&mut moves)?;
-    sort::by_key(&mut moves, |own| game.listing_order(own));
     let mut moves: Vec<(Move, Vec<usize>)> =
-        moves.into_iter().map(|own| (own, game.cells_in(own))).collect();
+        game.listed_moves()?.into_iter().map(|own| (own, game.cells_in(own))).collect();
     let is_possible = |picks: &[usize]| moves.iter().any(|(_, cells)| cells.starts_with(picks));
     let mut refusal = None;
     if let Some(&last) = picks.last().filter(|_| !is_possible(&picks)) {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::layout::{board, table};
-use super::measure::{SimulationArgs, caution, heading, measured};
+use super::measure::{SimulationArgs, caution, heading, warn_of_unfinished};
 use super::position::PositionArgs;
 use super::progress::with_progress;
 use crate::cli::report::{Outcome, fail, printable};
@@ -98,12 +98,10 @@ impl Args {
             (anstream::stdout().lock(), None::<[Measured; 2]>, [None; 2]);
         let mut searched = None;
         for simulation in &simulations {
-            let (pairs, [one, other]) = with_progress("games", |progress| {
-                Pairs::play(simulation, starts.each_ref(), progress)
-            })
-            .map_err(failed)?;
-            let measured = [(&games[0], one), (&games[1], other)]
-                .map(|(game, tally)| measured(game, simulation, tally));
+            let (pairs, measured) =
+                with_progress("games", |progress| Pairs::play(simulation, &games, progress))
+                    .map_err(failed)?;
+            measured.iter().for_each(warn_of_unfinished);
             let figures = figures(&measured, &pairs);
             if let Some(weaker) = &weaker {
                 settled = [0, 1].map(|side| measured[side].has_settled_since(&weaker[side]));

@@ -7,7 +7,6 @@ use clap::value_parser;
 use crate::cli::report::{Outcome, refuse, show};
 use crate::diagnostic::counted;
 use crate::runtime::game::Game;
-use crate::runtime::many_games::Tally;
 use crate::tools::analysis::{Agent, Experiment, Measured, Simulation, never_ends};
 
 #[derive(clap::Args)]
@@ -50,8 +49,7 @@ impl SimulationArgs {
     }
 }
 
-/// Warns of games that did not end.
-pub fn measured<'m>(game: &'m Game, simulation: &'m Simulation, tally: Tally) -> Measured<'m> {
+pub fn warn_of_unfinished(Measured { game, simulation, tally }: &Measured) {
     if tally.unfinished > 0 {
         let message = format!(
             "{} of {} games did not end within {} moves",
@@ -62,7 +60,6 @@ pub fn measured<'m>(game: &'m Game, simulation: &'m Simulation, tally: Tally) ->
         let help = "they count as unfinished; `--max-plies` lets them run longer";
         show(&never_ends(game.backend(), message, help).into_warning(), &game.program().sources);
     }
-    Measured { game, simulation, tally }
 }
 
 /// "100 games of mcts against random, with seed 1". It gives the strength if that `is_one`.

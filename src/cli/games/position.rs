@@ -117,14 +117,8 @@ impl PositionArgs {
     ) -> Outcome<(Game, Vec<Move>)> {
         let failed = |problem: Diagnostic| fail(&problem, &backend.program.sources);
         let mut game = Game::on_board(&self.renamed(backend), size).map_err(failed)?;
-        if let Some(turn) = &self.turn {
-            game.player_called(turn).and_then(|player| game.start_with(player)).map_err(failed)?;
-        }
-        if let Some(Text { name, text }) = drawing {
-            let text = &crate::runtime::input::plain(text, &backend.program.code.pieces);
-            game.load_position(text, self.turn.as_ref().map(|_| game.mover()))
-                .map_err(|flaw| failed(flaw.in_text(name, text)))?;
-        }
+        let drawing = drawing.as_ref().map(|Text { name, text }| (&**name, &**text));
+        game.set_up(self.turn.as_deref(), drawing).map_err(failed)?;
         let played = match &self.after {
             Some(moves) => {
                 game.play_written(moves).map_err(|flaw| failed(flaw.in_text("--after", moves)))?

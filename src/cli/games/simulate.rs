@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::layout::{players, table};
-use super::measure::{SimulationArgs, caution, heading, measured};
+use super::measure::{SimulationArgs, caution, heading, warn_of_unfinished};
 use super::position::GameArgs;
 use super::progress::with_progress;
 use super::rows::{OutputArgs, Row, Rows};
@@ -65,7 +65,8 @@ impl Args {
             if tally.games() < if is_alone { 1 + tally.unfinished } else { simulation.games } {
                 break;
             }
-            let measured = measured(game, simulation, tally);
+            let measured = Measured { game, simulation, tally };
+            warn_of_unfinished(&measured);
             let mut row = row(options, &measured, simulation);
             if simulations.len() > 1 {
                 settled = weaker.as_ref().and_then(|weaker| measured.has_settled_since(weaker));

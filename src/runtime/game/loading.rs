@@ -15,6 +15,21 @@ pub struct Given {
 }
 
 impl Game {
+    /// Gives a named player the first move, and loads a position that messages call by its name.
+    pub fn set_up(
+        &mut self,
+        turn: Option<&str>,
+        position: Option<(&str, &str)>,
+    ) -> Result<(), Diagnostic> {
+        let turn = turn.map(|name| self.player_called(name)).transpose()?;
+        if let Some(player) = turn {
+            self.start_with(player)?;
+        }
+        let Some((name, text)) = position else { return Ok(()) };
+        let text = crate::runtime::input::plain(text, &self.program().code.pieces);
+        self.load_position(&text, turn).map_err(|flaw| flaw.in_text(name, &text))
+    }
+
     /// Replaces the board by a position in any form. Unless `turn` is given, the text may say who is to
     /// move. The game is over if the position shows an ending.
     pub fn load_position(&mut self, text: &str, turn: Option<PieceId>) -> Result<(), Flaw> {

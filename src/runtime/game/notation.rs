@@ -44,6 +44,14 @@ impl Game {
         moves.into_iter().map(|one| self.write_move(one)).collect()
     }
 
+    /// The legal moves, in the order in which they are shown.
+    pub fn listed_moves(&mut self) -> Result<Vec<Move>, Diagnostic> {
+        let mut moves = Vec::new();
+        self.moves(&mut moves)?;
+        sort::by_key(&mut moves, |one| self.listing_order(one));
+        Ok(moves)
+    }
+
     /// Moves are listed by rule, then by layer, then by column, then by row.
     pub fn listing_order(&self, chosen: &Move) -> impl Ord + use<> {
         let (size, naming) = (self.size(), self.backend().naming);

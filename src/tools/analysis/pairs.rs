@@ -3,8 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Progress, Simulation, Start, statistics};
+use super::{Measured, Progress, Simulation, Start, statistics};
 use crate::diagnostic::Diagnostic;
+use crate::runtime::game::Game;
 use crate::runtime::many_games::{Finished, Tally};
 use crate::support::halt::is_halted;
 
@@ -16,12 +17,13 @@ const BLOCK: u64 = 1 << 18;
 pub struct Pairs(BTreeMap<[Option<Finished>; 2], u64>);
 
 impl Pairs {
-    /// Also gives the tally of each side. An error comes with the side that met it.
-    pub fn play(
-        simulation: &Simulation,
-        starts: [&Start; 2],
+    /// Also gives the results of each side. An error comes with the side that met it.
+    pub fn play<'m>(
+        simulation: &'m Simulation,
+        sides: &'m [Game; 2],
         progress: Progress,
-    ) -> Result<(Pairs, [Tally; 2]), (usize, Diagnostic)> {
+    ) -> Result<(Pairs, [Measured<'m>; 2]), (usize, Diagnostic)> {
+        let starts = sides.each_ref().map(Start::of);
         let (mut pairs, mut totals) = (Pairs::default(), <[Tally; 2]>::default());
         let progress = |more, _| progress(more, simulation.games.saturating_mul(2));
         for first_game in (0..simulation.games).step_by(BLOCK as usize).take_while(|_| !is_halted())
@@ -29,7 +31,7 @@ impl Pairs {
             let games = BLOCK.min(simulation.games - first_game);
             let block = Simulation { games, first_game, lists_games: true, ..simulation.clone() };
             let mut results = vec![[None; 2]; games as usize];
-            for (side, start) in starts.into_iter().enumerate() {
+            for (side, start) in starts.iter().enumerate() {
                 let mut tally = block.run(start, &progress).map_err(|problem| (side, problem))?;
                 for (number, game) in tally.listed.take().unwrap_or_default() {
                     results[(number - first_game) as usize][side] = Some(game);
@@ -38,7 +40,9 @@ impl Pairs {
             }
             results.into_iter().for_each(|pair| *pairs.0.entry(pair).or_default() += 1);
         }
-        Ok((pairs, totals))
+        let [one, other] = totals;
+        let measured = |(game, tally)| Measured { game, simulation, tally };
+        Ok((pairs, [(&sides[0], one), (&sides[1], other)].map(measured)))
     }
 
     /// Whether the mean of what `measure` makes of a side's game differs by more than noise.
