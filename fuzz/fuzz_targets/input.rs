@@ -4,24 +4,23 @@
 
 #![no_main]
 
+mod engines;
 #[path = "../../tests/robust/forms.rs"]
 mod forms;
 
 use std::sync::LazyLock;
 
-use gridrule::{EngineKind, Rules};
+use gridrule::Rules;
 
 static RULES: LazyLock<Vec<[Rules; 2]>> = LazyLock::new(|| {
-    let both = |form: &forms::Form| {
-        let rules = Rules::compile("form.rules", form.rules).unwrap();
-        [rules.clone(), rules.with_engine(EngineKind::Reference)]
-    };
-    forms::ALL.iter().map(both).collect()
+    let form =
+        |form: &forms::Form| engines::both(Rules::compile("form.rules", form.rules).unwrap());
+    forms::ALL.iter().map(form).chain(engines::built_in(include_str!("../puzzles.txt"))).collect()
 });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [form, step, input @ ..] = data else { return };
     let [fast, logos] = &RULES[usize::from(*form) % RULES.len()];
-    let expected = forms::answer(logos, input, usize::MAX);
-    assert_eq!(forms::answer(fast, input, usize::from(*step) + 1), expected);
+    let step = usize::from(*step) + 1;
+    engines::alike([forms::answer(fast, input, step), forms::answer(logos, input, usize::MAX)]);
 });

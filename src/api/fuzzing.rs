@@ -3,10 +3,11 @@
 use crate::Rules;
 use crate::diagnostic::{Style, render};
 use crate::runtime::game::{Game, records};
+pub use crate::runtime::input::decode;
 
 /// Replays each game in a file of records, and gives its result or its error.
 pub fn replay(rules: &Rules, file: &[u8]) -> Vec<String> {
-    let text = crate::runtime::input::decode(file);
+    let text = decode(file);
     let sources = &rules.backend.program.sources;
     let replay = |record: &crate::runtime::game::Record| {
         let mut game = Game::new(&rules.backend).expect("the rules are a game");

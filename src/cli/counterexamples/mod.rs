@@ -2,6 +2,7 @@
 
 mod folder;
 mod generate;
+mod group;
 mod mishap;
 mod probe;
 mod process;

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::group::Group;
 use crate::cli::signals::Interruption;
 
 /// How much of each end of standard error is kept.
@@ -49,22 +50,6 @@ impl Ran {
 pub struct Runner {
     pub timeout: Duration,
     pub interruption: Interruption,
-}
-
-/// Ends the program and all that it started, however the run ends.
-struct Group(Child);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        // Each of these fails only if there is nothing left to end.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.0),
-            rustix::process::Signal::KILL,
-        );
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
 
 /// What a thread has read from a pipe so far.
@@ -114,10 +99,9 @@ impl Runner {
         // Keeping the program's end of the pipe open too shows afterwards what it left unread.
         let (mut unread, mut stdin) = io::pipe()?;
         command.stdin(unread.try_clone()?).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let (mut group, started) = (Group(command.spawn()?), Instant::now());
-        let (Some(stdout), Some(stderr)) = (group.0.stdout.take(), group.0.stderr.take()) else {
+        let (mut group, started) = (Group::start(&mut command)?, Instant::now());
+        let Child { stdout, stderr, .. } = &mut group.leader;
+        let (Some(stdout), Some(stderr)) = (stdout.take(), stderr.take()) else {
             unreachable!("both are piped")
         };
         let (text, (open, closed)) = (input.to_owned(), mpsc::channel());
@@ -137,7 +121,7 @@ impl Runner {
         let end = loop {
             if self.interruption.has_come() {
                 break End::Interrupted;
-            } else if let Some(status) = group.0.try_wait()? {
+            } else if let Some(status) = group.leader.try_wait()? {
                 break End::Exited(status);
             } else if is_flooded() {
                 break End::Flooded;

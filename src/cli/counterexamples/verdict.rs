@@ -121,7 +121,16 @@ pub fn ending(status: ExitStatus) -> String {
             name.map_or(format!("signal {signal}"), String::from)
         );
     }
-    format!("Its exit status was {}.", status.code().unwrap_or(-1))
+    // Windows has no signals, and reports a crash as an exit status.
+    let cause = match status.code().unwrap_or(-1) as u32 {
+        0xC000_0005 => "an access violation, such as an index out of range",
+        0xC000_0094 => "a division by zero",
+        0xC000_00FD => "a stack overflow",
+        0xC000_0135 => "a missing DLL: check that your compiler's folder is on the PATH",
+        0xC000_0374 | 0xC000_0409 => "a failed check or damaged memory",
+        code => return format!("Its exit status was {}.", code as i32),
+    };
+    format!("It was ended by {cause}.")
 }
 
 /// Some of the lines, made safe for a terminal.
