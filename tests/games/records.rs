@@ -54,6 +54,7 @@ fn a_damaged_game_in_pgn_spares_the_next() {
         ("f5 (f6", "variation is never closed"),
         ("f5 ) d6", "closes no variation"),
         ("f5 {d6", "comment is never closed"),
+        ("f5 (f6\n{d6)", "comment is never closed"),
         ("1. 11-15", "cannot read `11-15`"),
         ("11-15 23-19 *", "cannot read `11-15`"),
     ] {

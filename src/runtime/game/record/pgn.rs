@@ -79,6 +79,8 @@ impl Reader<'_> {
             end += line.len();
         }
         self.game(at).unreadable(at..at + 1, "this comment is never closed", "end it with `}`");
+        // The comment may hide their ends. Reported later, they would make a game out of order.
+        self.variations.clear();
         self.is_open = false;
         end
     }
