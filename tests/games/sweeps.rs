@@ -120,3 +120,23 @@ fn ctrl_c_prints_what_is_finished() {
     let plot = std::fs::read_to_string(folder.path().join("plot.svg")).unwrap();
     assert_eq!(plot.matches("<circle").count(), 1);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_search_that_is_stopped_does_not_blame_the_time() {
+    use std::process::{Command, Stdio};
+
+    // A signal that comes before the search has started ends the command with nothing said.
+    let stopped_after = |milliseconds| {
+        let mut command = crate::common::binary();
+        command.args(["solve", "hex"]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let child = command.spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+        Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
+        String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
+    };
+    let said = [200, 2000, 20_000].into_iter().map(stopped_after).find(|own| !own.is_empty());
+    assert_has(&said.unwrap(), &["unknown: the search was stopped.\nTry more `--memory`"]);
+    let timed = run("solve hex --time 0", "").clean();
+    assert_has(&timed, &["unknown: the time ran out.\nTry a longer `--time`, more `--memory`"]);
+}

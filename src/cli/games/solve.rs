@@ -54,7 +54,7 @@ impl Args {
             if is_cut_short && !options.is_empty() {
                 Ok(())
             } else {
-                rows.push(solved.row(options))
+                rows.push(solved.row(options, is_cut_short))
             }
         });
         rows.finish(worked, ["With perfect play", "", &measure])
@@ -62,7 +62,7 @@ impl Args {
 }
 
 impl Solved<'_> {
-    fn row(&self, options: Labels) -> Row {
+    fn row(&self, options: Labels, is_cut_short: bool) -> Row {
         let (Solution { verdict, is_complete, .. }, json) = (&self.solution, self.json());
         let point = match *verdict {
             Verdict::Wins(player) => {
@@ -84,7 +84,15 @@ impl Solved<'_> {
             ("result".to_owned(), self.outcome()),
             ("best".to_owned(), self.best.join(" ") + more),
         ];
-        Row { options, playouts: None, json, fields, cells, point, alone: self.report() }
+        Row {
+            options,
+            playouts: None,
+            json,
+            fields,
+            cells,
+            point,
+            alone: self.report(is_cut_short),
+        }
     }
 
     /// "black wins by 4 in 11 moves".
@@ -106,13 +114,16 @@ impl Solved<'_> {
         format!("{winner} wins{margin}{moves}")
     }
 
-    fn report(&self) -> String {
+    fn report(&self, is_cut_short: bool) -> String {
         let Solution { verdict, is_complete, .. } = self.solution;
         let mut text = match verdict {
             Verdict::Unknown => {
-                let advice =
-                    "Try a longer `--time`, more `--memory`, a smaller board, or a later position.";
-                return format!("The result is unknown: the time ran out.\n{advice}\n");
+                let (cause, longer) = match is_cut_short {
+                    true => ("the search was stopped", ""),
+                    false => ("the time ran out", "a longer `--time`, "),
+                };
+                let advice = "more `--memory`, a smaller board, or a later position";
+                return format!("The result is unknown: {cause}.\nTry {longer}{advice}.\n");
             }
             Verdict::Wins(NOBODY) => return format!("{} from this position.\n", self.outcome()),
             Verdict::Draw => "It is a draw with perfect play.\n".to_owned(),
