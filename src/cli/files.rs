@@ -12,7 +12,7 @@ use crate::runtime::input::{Source, decode};
 use crate::support::limits;
 use crate::{Error, Rules};
 
-fn with_extension(path: &Path) -> PathBuf {
+pub fn with_extension(path: &Path) -> PathBuf {
     match path.extension().is_some_and(|extension| extension == "rules") {
         true => path.to_owned(),
         false => {
@@ -31,8 +31,26 @@ pub fn read_rules(path: &Path) -> io::Result<RuleFile> {
 }
 
 pub fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error("io", format!("I cannot read {}: {error}", printable(path)))
-        .help("check the name and the folder")
+    Diagnostic::error("io", format!("I cannot read {}: {error}", name_of(path)))
+        .help(saved_as_text(path).unwrap_or("check the name and the folder".to_owned()))
+}
+
+/// What messages call a file, or standard input if it is `-`.
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { printable(path) }
+}
+
+/// The advice for a file that is missing because Notepad has added `.txt`, which Windows hides.
+fn saved_as_text(path: &Path) -> Option<String> {
+    let mut longer = path.as_os_str().to_owned();
+    longer.push(".txt");
+    (!path.exists() && Path::new(&longer).is_file()).then(|| {
+        format!(
+            "it seems to have been saved as {}; rename it {}",
+            printable(longer),
+            printable(path)
+        )
+    })
 }
 
 pub fn find_rules(rules: &Path) -> Outcome<RuleFile> {
@@ -87,6 +105,11 @@ fn meant_rules(
     if is_readable(&path) {
         return read_rules(&path).map_err(|error| cannot_read(&path, &error));
     }
+    // The bare name of a built-in file still means that one.
+    let is_built_in = rules.extension().is_none() && built_in::find(&name).is_some();
+    if let Some(advice) = saved_as_text(&path).filter(|_| !is_built_in) {
+        return Err(no_such_rules(rules, advice));
+    }
     let found = meant_built_in(&name)?;
     let built_in = found.ok_or_else(|| no_such_rules(rules, built_in::advice(&name)))?;
     check(built_in).map(|()| built_in.file())
@@ -125,7 +148,8 @@ impl Loader for DiskLoader {
         let means_built_in = built_in::find(target).is_some()
             && path.canonicalize().ok() == from_path.canonicalize().ok();
         if built_in::is_built_in(from) || !path.is_file() || means_built_in {
-            return BuiltInLoader.load(target, from);
+            let loaded = BuiltInLoader.load(target, from);
+            return loaded.map_err(|advice| saved_as_text(&path).unwrap_or(advice));
         }
         read_rules(&settled(path)).map_err(|error| error.to_string())
     }

@@ -67,6 +67,27 @@ fn json_has_one_line_for_each_file_and_counts_characters() {
 }
 
 #[test]
+fn a_file_to_which_notepad_has_added_txt_is_pointed_out() {
+    let folder = Folder::with(&[
+        ("w.rules.txt", "run { print 1 }"),
+        ("omok.rules.txt", "run { print 1 }"),
+        ("child.rules", "extends \"w\""),
+        ("one.in.txt", "1"),
+    ]);
+    for (args, name) in [
+        (&["run", "w.rules"][..], "w.rules"),
+        (&["run", "w"], "w.rules"),
+        (&["fmt", "w.rules"], "w.rules"),
+        (&["run", "child"], "w.rules"),
+        (&["run", "omok.rules"], "omok.rules"),
+        (&["run", "omok", "one.in"], "one.in"),
+    ] {
+        let message = folder.gridrule(args, "").error();
+        assert!(message.contains(&format!("saved as {name}.txt; rename it {name}")), "{message}");
+    }
+}
+
+#[test]
 fn the_underline_is_below_its_word() {
     for before in
         ["print \"오목 결과\",", "\tprint\t\"a\",\t", "\tprint \"돌\",\t\"e\u{301}\", \"😀\","]

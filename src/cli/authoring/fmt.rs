@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::cli::files::cannot_read;
+use crate::cli::files::{cannot_read, with_extension};
 use crate::cli::report::{Exit, Outcome, printable, refuse};
 use crate::cli::save::{cannot_write, replace};
 use crate::diagnostic::{Diagnostic, Sources, harmless};
@@ -96,9 +96,8 @@ fn formatted(name: &str, old: &str) -> Result<String, Rejected> {
 /// The file itself, or the rule files under a folder. Hidden and linked entries are passed over.
 fn rule_files(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
     if !path.is_dir() {
-        let with_extension = PathBuf::from(format!("{}.rules", path.display()));
-        let is_short = path.extension().is_none() && with_extension.is_file();
-        found.push(if is_short { with_extension } else { path.to_owned() });
+        let is_short = path.extension().is_none() && with_extension(path).is_file();
+        found.push(if is_short { with_extension(path) } else { path.to_owned() });
         return Ok(());
     }
     let mut entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
