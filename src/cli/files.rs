@@ -180,16 +180,34 @@ pub fn open_input(path: Option<&Path>) -> Outcome<Source<'static>> {
 
 /// All of a file, or of standard input if it is `-`.
 pub fn read_whole(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let (mut bytes, most) = (Vec::new(), limits::WHOLE_FILE_BYTES);
+    read_at_most(path, limits::WHOLE_FILE_BYTES)
+}
+
+fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
     let read = match path == Path::new("-") {
         true => Announced { has_waited: false }.take(most + 1).read_to_end(&mut bytes),
         false => File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)),
     };
     if read.map_err(|error| cannot_read(path, &error))? as u64 > most {
-        let message = format!("{} has more than {} MiB", printable(path), most >> 20);
+        let message = format!("{} has more than {} MiB", name_of(path), most >> 20);
         return Err(Diagnostic::error("limit", message).help("split it into smaller files"));
     }
     Ok(bytes)
+}
+
+/// A whole file, decoded.
+pub struct Text {
+    pub name: String,
+    pub text: String,
+}
+
+impl Text {
+    /// Standard input if the path is `-`.
+    pub fn read(path: &Path) -> Outcome<Text> {
+        let bytes = read_at_most(path, limits::RECORD_FILE_BYTES).map_err(refuse)?;
+        Ok(Text { name: name_of(path), text: decode(&bytes) })
+    }
 }
 
 /// Standard input, which says so when it first waits for a person.

@@ -57,8 +57,10 @@ pub const WORD_BYTES: usize = 4 * CELLS;
 pub const WORK: u64 = 500_000_000;
 /// Units of work for one value that the checker needs, such as an option's default.
 pub const CONSTANT_WORK: u64 = 50_000_000;
-/// An input or an output that is validated or judged, and so is held whole.
+/// A file that is validated, judged or formatted, and so is held whole.
 pub const WHOLE_FILE_BYTES: u64 = 256 << 20;
+/// A file of game records, a position, or the input that `compare` answers twice.
+pub const RECORD_FILE_BYTES: u64 = 1 << 30;
 /// The actions of a game in a batch, and those kept for a list of values that changes in play.
 pub const ACTIONS: usize = 1 << 24;
 pub const FEWEST_VALUE_ACTIONS: usize = 64;

@@ -1,10 +1,10 @@
 //! `gridrule fmt`
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::cli::files::{cannot_read, with_extension};
+use crate::cli::files::{cannot_read, name_of, read_whole, with_extension};
 use crate::cli::report::{Exit, Outcome, printable, refuse};
 use crate::cli::save::{cannot_write, replace};
 use crate::diagnostic::{Diagnostic, Sources, harmless};
@@ -50,14 +50,7 @@ impl Args {
 
     fn format_file(&self, path: &Path) -> Outcome {
         let is_piped = path == Path::new("-");
-        let name = if is_piped { "standard input".to_owned() } else { printable(path) };
-        let mut bytes = Vec::new();
-        match is_piped {
-            true => io::stdin().read_to_end(&mut bytes),
-            false => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-        }
-        .map_err(|error| refuse(cannot_read(path, &error)))?;
-
+        let (name, bytes) = (name_of(path), read_whole(path).map_err(refuse)?);
         let old = std::str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'));
         let old = old.ok_or_else(|| {
             let error = Diagnostic::error("cannot-format", format!("{name} is not in UTF-8"));

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::compare::{SIDES, legend};
-use super::position::Text;
+use crate::cli::files::Text;
 use crate::cli::report::{Outcome, fail, show};
 use crate::cli::rules::{EngineArgs, RulesArgs};
 use crate::diagnostic::counted;
@@ -21,7 +21,7 @@ pub fn execute(
 ) -> Outcome {
     let backend = |side: &RulesArgs| engine.backend(side.program_for_input()?);
     let backends = [backend(&sides[0])?, backend(&sides[1])?];
-    let Text { name, text } = Text::read(Some(input))?;
+    let Text { name, text } = Text::read(input)?;
     let answer = |side: usize| answers(&backends[side], Source::new(&name, text.as_bytes()));
     let answered = backends[0].threads.map(backends.len(), answer);
     let (mut outputs, mut has_warned) = (Vec::new(), false);

@@ -1,21 +1,15 @@
 //! The arguments that say where a game starts.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::sweep::{self, Labels};
-use crate::cli::files::{cannot_read, open_input};
-use crate::cli::report::{Outcome, fail, refuse};
+use crate::cli::files::Text;
+use crate::cli::report::{Outcome, fail};
 use crate::cli::rules::{EngineArgs, RulesArgs};
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
 use crate::ir::{Habit, Naming, Size};
 use crate::runtime::game::{Game, Move};
-use crate::runtime::input::decode;
-
-/// The most that is read of a position or a file of records.
-const MOST_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct PositionArgs {
@@ -84,7 +78,7 @@ impl PositionArgs {
         {
             return Ok(Some(Text { name: "--position".to_owned(), text: text.to_owned() }));
         }
-        let mut drawing = Text::read(Some(path))?;
+        let mut drawing = Text::read(path)?;
         // A board that was saved from a terminal may still have its colours.
         if drawing.text.contains('\x1b') {
             drawing.text = anstream::adapter::strip_str(&drawing.text).to_string();
@@ -126,39 +120,5 @@ impl PositionArgs {
             None => Vec::new(),
         };
         Ok((game, played))
-    }
-}
-
-fn too_large() -> io::Error {
-    io::Error::other("it is larger than 1 GiB")
-}
-
-/// A whole file, decoded.
-pub struct Text {
-    pub name: String,
-    pub text: String,
-}
-
-impl Text {
-    /// Standard input if there is no path or it is `-`.
-    pub fn read(path: Option<&Path>) -> Outcome<Text> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-            let mut source = open_input(None)?;
-            while source.refill().map_err(refuse)? {
-                if source.text().len() as u64 > MOST_BYTES {
-                    return Err(refuse(cannot_read(Path::new("standard input"), &too_large())));
-                }
-            }
-            return Ok(Text { name: "standard input".to_owned(), text: decode(source.text()) });
-        };
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-            .and_then(|length| match length as u64 > MOST_BYTES {
-                true => Err(too_large()),
-                false => Ok(()),
-            })
-            .map_err(|error| refuse(cannot_read(path, &error)))?;
-        Ok(Text { name: path.display().to_string(), text: decode(&bytes) })
     }
 }

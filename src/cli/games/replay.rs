@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, json};
 
 use super::layout::{board, cells, picture, players};
-use super::position::{PositionArgs, Text};
+use super::position::PositionArgs;
 use super::progress::with_progress;
+use crate::cli::files::Text;
 use crate::cli::picture_file::{self, PANELS, picture_name};
 use crate::cli::report::{Exit, Outcome, fail, refuse, say, show};
 use crate::cli::rules::{EngineArgs, RulesArgs};
@@ -101,7 +102,7 @@ impl Args {
         if let Some(path) = &self.svg {
             picture_file::check_destination(path, self.file.as_deref())?;
         }
-        let Text { name, text } = Text::read(self.file.as_deref())?;
+        let Text { name, text } = Text::read(self.file.as_deref().unwrap_or(Path::new("-")))?;
         let text = crate::runtime::input::plain(&text, &backend.program.code.pieces).into_owned();
         let records = records(&text, &backend);
         if records.is_empty() {

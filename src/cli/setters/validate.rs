@@ -1,10 +1,10 @@
 //! `gridrule validate`
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::cli::files::read_whole;
-use crate::cli::report::{Exit, Outcome, fail, printable};
+use crate::cli::files::{name_of, read_whole};
+use crate::cli::report::{Exit, Outcome, fail};
 use crate::cli::rules::{EngineArgs, RulesArgs};
 use crate::diagnostic::counted;
 use crate::engines::backend::Backend;
@@ -29,10 +29,8 @@ impl Args {
         let input = declared_input(&backend.program).map_err(|error| fail(&error, sources))?;
         let files = if self.files.is_empty() { vec!["-".into()] } else { self.files };
         let is_flawed = |path: &&PathBuf| {
-            let name =
-                if *path == Path::new("-") { "standard input".into() } else { printable(path) };
-            let checked =
-                read_whole(path).and_then(|bytes| validate(&backend, input, &name, &bytes));
+            let checked = read_whole(path)
+                .and_then(|bytes| validate(&backend, input, &name_of(path), &bytes));
             checked.map_err(|flaw| fail(&flaw, sources)).is_err()
         };
         let flawed = files.iter().filter(is_flawed).count();
