@@ -8,7 +8,7 @@ use serde_json::json;
 use super::files::{DiskLoader, locate_rules};
 use super::report::{Exit, Outcome, printable, show};
 use super::rules::Settings;
-use crate::diagnostic::{Diagnostic, Severity, Sources, is_harmful, to_json};
+use crate::diagnostic::{Diagnostic, Severity, Sources, counted, is_harmful, to_json};
 use crate::language::check::{Request, compile_with_warnings};
 
 #[derive(clap::Args)]
@@ -71,7 +71,6 @@ fn escaped(value: &serde_json::Value) -> String {
 /// A file has errors or warnings, never both: warnings are looked for only in rules that run.
 fn summary(diagnostics: &[Diagnostic], passes: bool) -> String {
     let Some(first) = diagnostics.first() else { return "ok".to_owned() };
-    let plural = if diagnostics.len() == 1 { "" } else { "s" };
-    let count = format!("{} {}{plural}", diagnostics.len(), first.severity.name());
+    let count = counted(diagnostics.len(), first.severity.name());
     if passes { format!("ok, with {count}") } else { count }
 }

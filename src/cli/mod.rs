@@ -19,6 +19,7 @@ mod signals;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
@@ -77,6 +78,14 @@ impl Command {
             Command::Counterexamples(command) => command.execute(),
         }
     }
+}
+
+/// Parses a flag that gives a time.
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    number
+        .and_then(|number| Duration::try_from_secs_f64(number).ok())
+        .ok_or("give a number of seconds, such as 10 or 0.5")
 }
 
 /// Runs the `gridrule` command.

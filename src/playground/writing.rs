@@ -10,7 +10,7 @@ use crate::engines::reference::constant;
 use crate::ir::{self, OptionInfo, Program, Size, TestStep};
 use crate::language::built_in::{self, BuiltInLoader};
 use crate::runtime::game::Game;
-use crate::tools::editor::{Analysis, Colour, Sort, complete, utf16_length, utf16_offset};
+use crate::tools::editor::{Analysis, Colour, OWN, Sort, complete, utf16_length, utf16_offset};
 
 pub fn gallery(question: &Question) -> Answer {
     let files = built_in::search(question.text("words")).into_iter();
@@ -101,7 +101,7 @@ pub fn hover(question: &Question) -> Answer {
 }
 
 pub fn format(question: &Question) -> Answer {
-    Ok(Analysis::new(question.file(), &BuiltInLoader).formatted().into())
+    Ok(crate::language::format::format(question.text("rules"), OWN).ok().into())
 }
 
 /// It looks at the file with no option set, so that a setting which is refused can be changed.

@@ -1,18 +1,20 @@
 //! The only place in the core that asks the time, for the commands that are told to stop by some.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
-static HURRY: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
+use super::halt::{Flag, is_halted};
+
+static HURRY: OnceLock<Flag> = OnceLock::new();
 
 /// Once this flag is not 0, every deadline has passed, even one with no time.
-pub fn hurry_on(flag: Arc<AtomicUsize>) {
+pub fn hurry_on(flag: Flag) {
     drop(HURRY.set(flag));
 }
 
 pub fn is_hurried() -> bool {
-    HURRY.get().is_some_and(|flag| flag.load(Relaxed) != 0) || super::halt::is_halted()
+    HURRY.get().is_some_and(|flag| flag.load(Relaxed) != 0) || is_halted()
 }
 
 static CLOCK: OnceLock<fn() -> Duration> = OnceLock::new();

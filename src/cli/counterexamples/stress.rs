@@ -15,7 +15,8 @@ use super::verdict::Failure;
 use super::{GeneratorArgs, save};
 use crate::cli::report::{Exit, Outcome, fail, refuse, show};
 use crate::cli::signals::Interruption;
-use crate::diagnostic::{Diagnostic, FileId, Span, Style, counted, render};
+use crate::diagnostic::{FileId, Style, counted, render};
+use crate::runtime::run::no_run_block;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "200")]
     runs: NonZeroU64,
     /// The time allowed for one input
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = timeout)]
     timeout: Duration,
     /// Write the failing input to this file
     #[arg(long, value_name = "FILE")]
@@ -35,8 +36,8 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+fn timeout(text: &str) -> Result<Duration, &'static str> {
+    let time = crate::cli::seconds(text).ok();
     time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0, such as 2 or 0.5")
 }
 
@@ -46,10 +47,7 @@ impl Args {
         let sources = &backend.program.sources;
         let generator = self.generator.generator(&backend, seed)?;
         if backend.program.run.is_none() {
-            let error = Diagnostic::error("incomplete", "these rules have no `run` block")
-                .at(Span::default(), "in this file")
-                .help("add `run { print ... }`, which gives the right answer");
-            return Err(fail(&error, sources));
+            return Err(fail(&no_run_block(), sources));
         }
         let in_use = [&self.command[..], &[sources.name(FileId(0)).into()]].concat();
         self.save

@@ -1,7 +1,5 @@
 //! One simulation: its flags, and what is said of it. `simulate` does it for each row, and `compare` for each side.
 
-use std::time::Duration;
-
 use clap::value_parser;
 
 use crate::cli::report::{Outcome, refuse, show};
@@ -30,13 +28,6 @@ pub struct SimulationArgs {
 
 pub fn playouts() -> clap::builder::RangedI64ValueParser<u32> {
     value_parser!(u32).range(1..=1_000_000_000)
-}
-
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let number = text.strip_suffix('s').unwrap_or(text).parse().ok();
-    number
-        .and_then(|number| Duration::try_from_secs_f64(number).ok())
-        .ok_or("give a number of seconds, such as 10 or 0.5")
 }
 
 impl SimulationArgs {

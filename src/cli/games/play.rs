@@ -7,10 +7,11 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use super::layout::{board, cells};
-use super::measure::{playouts, seconds};
+use super::measure::playouts;
 use super::position::GameArgs;
 use super::progress::with_progress;
 use crate::cli::report::{Exit, Outcome, fail, refuse, show};
+use crate::cli::seconds;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{PieceId, letters};
 use crate::runtime::game::{Game, Move, Snapshot, is_blank};

@@ -5,12 +5,12 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::layout::players;
-use super::measure::seconds;
 use super::position::GameArgs;
 use super::progress::with_progress;
 use super::rows::{OutputArgs, Row, Rows};
 use super::sweep::{Labels, blame};
 use crate::cli::report::{Outcome, fail};
+use crate::cli::seconds;
 use crate::diagnostic::counted;
 use crate::ir::NOBODY;
 use crate::support::clock::Deadline;

@@ -37,9 +37,6 @@ pub struct Args {
     stdio: bool,
 }
 
-/// Stops a thread's work once it is not 0.
-type Halt = Flag;
-
 #[derive(Default)]
 struct Server {
     workspace: Workspace,
@@ -85,7 +82,7 @@ fn refuse(id: RequestId, code: ErrorCode, message: &str) {
 
 /// `finish` gets `None` if the work was stopped, or met a bug.
 fn in_background<T>(
-    halt: Halt,
+    halt: Flag,
     work: impl FnOnce() -> T + Send + 'static,
     finish: impl FnOnce(Option<T>) + Send + 'static,
 ) {
@@ -133,7 +130,7 @@ impl Server {
                     let mut halt = document.halt.clone();
                     // A test goes on while its file is edited.
                     if method == "workspace/executeCommand" {
-                        halt = Halt::default();
+                        halt = Flag::default();
                         self.running.retain(|_, halt| halt.strong_count() > 0);
                         self.running.insert(id.clone(), Arc::downgrade(&halt));
                     }

@@ -9,10 +9,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::Halt;
 use crate::cli::files::{DiskLoader, read_rules};
 use crate::language::built_in::is_built_in;
 use crate::language::check::{Loader, RuleFile};
+use crate::support::halt::Flag;
 use crate::tools::editor::Analysis;
 
 /// The entries of folders that one search for rule files looks at.
@@ -28,7 +28,7 @@ pub struct Document {
     pub file: RuleFile,
     pub line_end: &'static str,
     /// Raised when there is a newer version.
-    pub halt: Halt,
+    pub halt: Flag,
     /// `None` if that came first.
     pub analysis: OnceLock<Option<Analysis>>,
 }

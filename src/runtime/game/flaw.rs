@@ -18,6 +18,10 @@ impl Flaw {
         Self { problem, bytes, label }
     }
 
+    pub(super) fn in_position(message: impl Into<String>, help: &str, bytes: Range<usize>) -> Self {
+        Self::new(Diagnostic::error("bad-position", message.into()).help(help), bytes, "here")
+    }
+
     /// For a text of its own, such as a file of records.
     pub fn in_text(self, name: &str, text: &str) -> Diagnostic {
         self.problem.showing(Excerpt::cut(name, text.as_bytes(), 1, self.bytes, self.label))

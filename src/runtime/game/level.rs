@@ -7,18 +7,17 @@ use super::Flaw;
 use super::drawing::{self, code, no_such_piece};
 use super::labelled::labelled_boards;
 use super::words::{is_blank, lines};
-use crate::diagnostic::Diagnostic;
 use crate::ir::{Code, Size, letters};
-
-fn flaw(message: &str, help: &str, bytes: Range<usize>) -> Flaw {
-    Flaw::new(Diagnostic::error("bad-position", message).help(help), bytes, "here")
-}
 
 pub fn read(text: &str, rules: &Code) -> Result<(Size, Vec<i64>), Flaw> {
     let sized = |height: usize, width: usize| {
         let size = Size::checked(height as i64, width as i64);
         size.ok_or_else(|| {
-            flaw("this is not the size of a board", "draw each row on a line of its own", 0..0)
+            Flaw::in_position(
+                "this is not the size of a board",
+                "draw each row on a line of its own",
+                0..0,
+            )
         })
     };
     let trimmed: Vec<Range<usize>> = lines(text).collect();
@@ -48,10 +47,18 @@ pub fn read(text: &str, rules: &Code) -> Result<(Size, Vec<i64>), Flaw> {
             return Err(Flaw::new(problem, at + place..at + place + face.len_utf8(), "this cell"));
         } else if let Some(tab) = line.find('\t') {
             let help = "write a space for each cell";
-            return Err(flaw("a tab could be any number of cells", help, at + tab..at + tab + 1));
+            return Err(Flaw::in_position(
+                "a tab could be any number of cells",
+                help,
+                at + tab..at + tab + 1,
+            ));
         } else if has_ended {
             let help = "keep only the board to start from";
-            return Err(flaw("there is more than one board here", help, at..at + line.len()));
+            return Err(Flaw::in_position(
+                "there is more than one board here",
+                help,
+                at..at + line.len(),
+            ));
         } else {
             rows.push(line.chars().filter_map(code_of).collect());
         }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::loading::Given;
 use super::words::{quoted, split};
 use super::{Flaw, Game};
-use crate::diagnostic::Diagnostic;
 
 impl Game {
     /// The player to move comes first, then each player's initial and cells. A kind other than the
@@ -15,7 +14,7 @@ impl Game {
             let message =
                 format!("I cannot read {} in this position", quoted(&text[bytes.clone()]));
             let help = "it is written like `B:W18,24,K10:B1-3,K22`, with each cell once";
-            Flaw::new(Diagnostic::error("bad-position", message).help(help), bytes, "here")
+            Flaw::in_position(message, help, bytes)
         };
         let player =
             |bytes: Range<usize>| self.player_called(&text[bytes.clone()]).map_err(|_| flaw(bytes));

@@ -6,12 +6,7 @@ use super::drawing::{code, no_such_piece};
 use super::loading::Given;
 use super::words::{is_blank, lines, quoted, split};
 use super::{Flaw, Game};
-use crate::diagnostic::Diagnostic;
 use crate::ir::{PieceId, Value, letters};
-
-fn flaw(message: String, help: &str, bytes: Range<usize>) -> Flaw {
-    Flaw::new(Diagnostic::error("bad-position", message).help(help), bytes, "here")
-}
 
 impl Game {
     /// `None` if the text is in neither form.
@@ -35,7 +30,7 @@ impl Game {
             cells.map(|(at, face)| self.code_of(face, board.start + at, empty)).collect()
         } else if rest.len() == 1 && length > 2 * self.size().width {
             let message = format!("the position has {length} cells, not {}", self.size().cells());
-            Err(flaw(
+            Err(Flaw::in_position(
                 message,
                 "write one character for each cell, and then who moves",
                 board.clone(),
@@ -45,8 +40,8 @@ impl Game {
         };
         Some(match lines.next() {
             Some(second) => {
-                let message = "there is more than one position here".to_owned();
-                Err(flaw(message, "keep only the one to start from", second))
+                let message = "there is more than one position here";
+                Err(Flaw::in_position(message, "keep only the one to start from", second))
             }
             None => codes.and_then(|codes| Ok(Given { codes, ..self.after_board(text, rest)? })),
         })
@@ -64,7 +59,7 @@ impl Game {
         let ranks: Vec<Range<usize>> = split(text, board.clone(), |c| c == '/').collect();
         if ranks.len() != size.height {
             let message = format!("the position has {} rows, not {}", ranks.len(), size.height);
-            return Err(flaw(message, &help, board));
+            return Err(Flaw::in_position(message, &help, board));
         }
         for (number, rank) in (1..).zip(ranks) {
             let (mut at, mut width) = (rank.start, 0_usize);
@@ -80,7 +75,7 @@ impl Game {
             }
             if width != size.width {
                 let message = format!("row {number} has {width} cells, not {}", size.width);
-                return Err(flaw(message, &help, rank));
+                return Err(Flaw::in_position(message, &help, rank));
             }
         }
         Ok(codes)
@@ -124,7 +119,11 @@ impl Game {
                     format!("{} is not a number", quoted(word)),
                     &self.program().code.var(*var).name,
                 );
-                flaw(message, &format!("the rules read `{name}` from this field"), bytes.clone())
+                Flaw::in_position(
+                    message,
+                    &format!("the rules read `{name}` from this field"),
+                    bytes.clone(),
+                )
             }),
         };
         let fields = own.iter().zip(declared).map(value).collect::<Result<_, _>>()?;
@@ -142,7 +141,7 @@ impl Game {
                 let message =
                     format!("these rules have no place for {}", quoted(&text[field.clone()]));
                 let help = "leave it out, or read it with a `position` block in the rules";
-                Err(flaw(message, help, field.clone()))
+                Err(Flaw::in_position(message, help, field.clone()))
             }
         }
     }

@@ -84,8 +84,8 @@ impl<'c> Calculator<'c> {
         }
     }
 
-    /// The engine, ready to work out `entry` for the case with this number.
-    fn prepared(&mut self, entry: Entry, case: u64) -> &mut dyn Engine {
+    /// Works out `entry` for the case with this number.
+    pub fn eval(&mut self, entry: Entry, case: u64) -> Result<Value, Fault> {
         if std::mem::replace(&mut self.fuelled_case, case) != case {
             self.engine.refuel(self.budget);
         }
@@ -97,10 +97,6 @@ impl<'c> Calculator<'c> {
                 self.engine.set(var, value);
             }
         }
-        &mut *self.engine
-    }
-
-    pub fn eval(&mut self, entry: Entry, case: u64) -> Result<Value, Fault> {
-        self.prepared(entry, case).eval(entry)
+        self.engine.eval(entry)
     }
 }
