@@ -1,4 +1,10 @@
 //! The command line. Nothing outside this module touches files, terminals or processes.
+//!
+//! - [`run`], [`check`], [`explain`], [`export`], [`list`] and [`lsp`]: a command each.
+//! - [`authoring`], [`games`], [`counterexamples`] and [`setters`]: the other commands, by who uses them.
+//! - [`rules`]: the arguments that most commands share.
+//! - [`files`] reads, and [`save`] and [`picture_file`] write.
+//! - [`report`]: messages and exit statuses. [`signals`]: Ctrl-C.
 
 mod authoring;
 mod check;

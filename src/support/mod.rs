@@ -7,6 +7,7 @@
 //! - [`clock`]: deadlines for commands with a time limit, and [`halt`] for ending work early.
 //! - [`memory`]: hints for reading a large table.
 //! - [`simd`]: the choice of instruction set at run time.
+//! - [`mod@specialised`]: code that is compiled once for each variant of an enum.
 
 pub mod clock;
 pub mod crew;

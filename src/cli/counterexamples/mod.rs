@@ -1,4 +1,10 @@
 //! The commands that look for an input on which a program fails.
+//!
+//! - [`generate`] and [`folder`]: `gen`.
+//! - [`stress`] runs a [`session`] over a [`series`] of inputs.
+//! - [`process`] runs the user's program once, through a [`wiring`] of streams or files.
+//! - [`program`] and [`probe`] find out which files it uses, and [`scratch`] gives it copies of them.
+//! - [`verdict`] and [`mishap`] show a failure, and [`save`] keeps its input.
 
 mod folder;
 mod generate;

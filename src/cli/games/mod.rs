@@ -1,4 +1,9 @@
 //! The commands that play and study games.
+//!
+//! - [`play`], [`simulate`], [`solve`], [`perft`], [`replay`], and [`compare`] with [`compare_input`]: a command each.
+//! - [`position`], [`measure`] and [`sweep`]: their shared arguments, for where a game starts, how it is
+//!   simulated, and several settings at once.
+//! - [`rows`], [`layout`] and [`progress`]: their shared output.
 
 mod compare;
 mod compare_input;

@@ -1,5 +1,15 @@
 //! Reads a judge's input, as the `input` block declares it, into cases that can run later and on
 //! any thread. Only what makes an input unreadable is found here; promises are checked as it runs.
+//!
+//! - Bytes to text: [`source`] holds the stream, which [`transcoder`] decodes; [`encoding`] decodes a whole
+//!   file. [`guess`] and [`legacy`] tell encodings apart, and [`vocabulary`] and [`characters`] settle odd characters.
+//! - Text to cases: [`reader`] fills a [`batch`]. [`case_reader`] follows the [`walk`] of the block, with a
+//!   [`calculator`] for its counts.
+//! - The parts of a case: [`tokens`], [`lines`], [`punctuation`], [`json`], [`logs`], and [`grids`] with their
+//!   [`rows`] and [`sizes`].
+//! - Input that may be wrong: [`layout`], [`wrapping`], [`empty_cells`] and [`suspicions`].
+//! - Fast paths for plain input: [`fast`], [`fast_log`] and [`stencil`], which [`short_cuts`] keeps.
+//! - Cases to text: [`writer`], and [`rewritten`] for a case that has been read.
 
 mod batch;
 mod calculator;

@@ -1,5 +1,9 @@
 //! Work on very many positions of a game, on one thread: counting a tree, random playouts and
 //! replaying logs. Each runs in lanes where the rules allow, with the same results as without.
+//!
+//! - [`perft`], whose positions wait in a [`queue`].
+//! - [`playouts`] and [`games_in_lanes`], with a [`stream`] of random numbers and a [`tally`] of results.
+//! - [`logs`]: the moves in a judge's input.
 
 mod games_in_lanes;
 mod logs;

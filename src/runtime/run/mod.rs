@@ -1,4 +1,9 @@
 //! Answers a judge's input: reads batches of cases, runs them, and writes the answers in order.
+//!
+//! - [`worker`]: one thread's engines and answers.
+//! - [`case`] loads a case into an engine. [`moves`] plays its log, unless [`replays`] has done that in lanes.
+//! - [`mod@totals`]: the `finally` block. [`accept`]: the `accept` block.
+//! - [`each`]: one case at a time, for tools.
 
 mod accept;
 mod case;
