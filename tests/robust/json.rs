@@ -100,3 +100,18 @@ fn a_choice_in_quotes_may_hold_a_space() {
         crate::common::Folder::with(&[("a.rules", rules)]).gridrule(&["check", "a.rules"], "");
     assert!(!checked.stderr.contains("warning"), "{}", checked.stderr);
 }
+
+#[test]
+fn json_in_the_input_and_in_the_answer_are_independent() {
+    let rules = |input: &str, accept: &str| format!("{input}\nrun {{ print 1 }}\n{accept}");
+    gridrule::Rules::compile("form.rules", rules("input json { n }", "accept { \"{a}x{b}\" }"))
+        .unwrap();
+    crate::assert_refused(
+        &rules("input { n }", "accept json { \"{a}x{b}\" }"),
+        "its own punctuation",
+    );
+    crate::assert_refused(
+        &rules("board 2 by 1 by 1", "accept json { grid as g }"),
+        "cannot be read as JSON",
+    );
+}

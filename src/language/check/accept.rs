@@ -35,7 +35,10 @@ impl Checker<'_> {
         self.check_distinct(names_read(&block.steps, &|name| self.declarations.is_def(name)));
         let first = self.code.entries.len();
         // As in a `repeat`, only the block sees the names that it reads.
-        let steps = self.top_level(item.span, |this| this.input_steps(&block.steps, Some(0)));
+        let steps = self.top_level(item.span, |this| {
+            this.frame.reads_json = block.is_json;
+            this.input_steps(&block.steps, Some(0))
+        });
         if let Some(line) =
             all_steps(&steps).iter().find(|own| own.reads().iter().any(|read| read.is_optional))
         {

@@ -38,6 +38,7 @@ impl Checker<'_> {
     pub(super) fn input(&mut self) -> Option<Input> {
         let (item, ast::Input { is_json, coordinates, steps }) = self.declarations.whole_input()?;
         self.top_level(item.span, |this| {
+            this.frame.reads_json = *is_json;
             let (cases, steps) = match steps.split_first() {
                 Some((ast::InputStep { kind: ast::InputKind::Cases(cases), span }, rest)) => {
                     (this.cases(cases, *span).unwrap_or(Cases::One), rest)

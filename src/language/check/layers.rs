@@ -59,7 +59,6 @@ impl Checker<'_> {
     /// Refuses a grid that cannot be read onto this board.
     pub(super) fn check_layers_of(&mut self, grid: &ast::Grid, span: Span) {
         let has_layers = self.code.has_layers;
-        let is_json = self.declarations.whole_input().is_some_and(|(_, input)| input.is_json);
         let (message, help) = match &grid.size {
             Some(sides) if sides.layers.is_some() != has_layers => (
                 "only one of this grid and the board has layers",
@@ -68,7 +67,7 @@ impl Checker<'_> {
             _ if has_layers && grid.corner.is_some() => {
                 ("a grid with layers cannot be placed with `at`", "let it fill the board")
             }
-            _ if has_layers && is_json => (
+            _ if has_layers && self.frame.reads_json => (
                 "a grid with layers cannot be read as JSON",
                 "read nested lists with `repeat h { repeat n { xs[m] } }`",
             ),

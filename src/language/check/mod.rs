@@ -260,6 +260,8 @@ struct Frame {
     returns: Option<Span>,
     may_return: bool,
     in_loop: bool,
+    /// It is an `input json` or an `accept json` block.
+    reads_json: bool,
     /// The index of the first local that may be assigned to. Earlier ones lie outside the innermost
     /// `after`, which could not undo a change to them.
     first_assignable: usize,

@@ -43,7 +43,7 @@ impl Checker<'_> {
     }
 
     fn refuse_in_json(&mut self, span: Span) {
-        if self.declarations.whole_input().is_some_and(|(_, input)| input.is_json) {
+        if self.frame.reads_json {
             let help = "list the values alone, or leave out `json`";
             self.report(misplaced("JSON has its own punctuation", span, help));
         }
