@@ -55,3 +55,10 @@ fn mistakes_in_the_rules_are_refused() {
     assert_refused("input { repeat 2 joined by \";\" { grid as g } }", "in a joined `repeat`");
     assert_refused("input json { \"{a}x{b}\" }", "JSON has its own punctuation");
 }
+
+#[test]
+fn a_syntax_error_in_accept_is_explained_as_one_in_input_is() {
+    assert_refused("accept { grid 3 by }", "in this `grid`");
+    assert_refused("accept { a in , b }", "in this line of `accept`");
+    assert_refused("finally x { }", "in this `finally`");
+}

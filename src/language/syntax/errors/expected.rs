@@ -28,6 +28,8 @@ pub fn usage(keyword: &str, site: &ErrorSite) -> Option<Construct> {
         ("setup", None) => ("this `setup`", "`setup { @a1 -> black }`"),
         ("run", None) => ("this `run`", "`run { print count(black) }`"),
         ("input", None) => ("this `input`", "`input { n in 1..100; grid n by n }`"),
+        ("accept", None) => ("this `accept`", "`accept { k in 1..n; require n % k == 0 }`"),
+        ("finally", None) => ("this `finally`", "`finally { print sum(score) }`"),
         ("move", None) => ("this `move`", "`move place(spot in empty) { spot -> mover }`"),
         ("chance", None) => ("this `chance`", "`chance roll(n in 1..6) weight 1 { die = n }`"),
         ("coordinates", None) => ("these `coordinates`", "`coordinates bottom, no-i`"),
@@ -44,10 +46,10 @@ pub fn usage(keyword: &str, site: &ErrorSite) -> Option<Construct> {
         ("cases", Some("input")) => {
             ("this `cases`", "`cases 1..50`, `cases exactly 10` or `cases until \"0 0\"`")
         }
-        ("grid" | "by", Some("input")) => {
+        ("grid" | "by", Some("input" | "accept")) => {
             ("this `grid`", "`grid n by m`, `grid packed n by m` or `grid as cost`")
         }
-        ("repeat", Some("input")) => {
+        ("repeat", Some("input" | "accept")) => {
             ("this `repeat`", "`repeat n { x, y }` or `repeat until end { x, y }`")
         }
         ("grid" | "input" | "play", Some("test")) => {
@@ -98,6 +100,7 @@ fn construct(site: &ErrorSite) -> Construct {
         None if site.root != Rule::file => ("this expression", "`count(cells) + 1`"),
         None => usage(site.keyword(), site).unwrap_or(match site.declaration() {
             Some("input") => INPUT_LINE,
+            Some("accept") => ("this line of `accept`", INPUT_LINE.1),
             _ => STEP,
         }),
     }

@@ -96,8 +96,7 @@ fn misplaced(site: &ErrorSite) -> Option<Diagnostic> {
             && site.parsed_and_rest().0.len() <= 1
             && second.is_some_and(|second| second.is_value() || second.text == "{");
         return match (word, site.declaration()?) {
-            ("grid" | "cases", "input")
-            | ("require", "input")
+            ("grid" | "cases" | "require", "input" | "accept")
             | ("input" | "grid" | "expect", "test") => None,
             ("grid" | "cases" | "require", _) if site.parsed_and_rest().0.len() == 1 => error(
                 format!("`{word}` describes the input"),
