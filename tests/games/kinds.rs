@@ -30,6 +30,10 @@ fn a_kind_or_a_player_stands_for_all_its_pieces() {
             "[k.name for k in [king, man]], \"{mover} {king} {mover.king}\"",
             r#"(["king", "man"], "red king k")"#,
         ),
+        (
+            r#"["{p}" for p in [red.king, wall, blue]], if height > 0 then blue else "nobody""#,
+            r##"(["k", "#", "blue"], "blue")"##,
+        ),
         ("after { @a2 -> king, @d1 -> opponent.man } (count(red.king), count(blue))", "(2, 4)"),
     ];
     let all = rows.map(|(expression, _)| format!("({expression})")).join(", ");

@@ -235,11 +235,7 @@ impl Checker<'_> {
         let value = match value.ty {
             Type::Text => return Some(value),
             Type::Kind => return self.name_of_kind(value),
-            Type::Piece
-                if self.code.pieces.players_have_kinds() && !self.is_sure_to_be_piece(&value) =>
-            {
-                return Some(value.then(Term::Name, Type::Text));
-            }
+            Type::Piece if !self.is_sure_to_be_piece(&value) => return self.name_or_code(value),
             Type::Piece => self.piece_code(value)?,
             Type::Range => self.as_list(value)?,
             _ => value,

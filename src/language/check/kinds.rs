@@ -147,6 +147,14 @@ impl Checker<'_> {
         self.by_case(kind, cases, |_| unreachable!("every kind has a case"))
     }
 
+    /// The text for a value that may be a player, who has a name but no code, or else a piece.
+    pub(super) fn name_or_code(&mut self, value: Expr) -> Option<Expr> {
+        let pieces = &self.code.pieces;
+        let name = |&id: &PieceId| (id, Expr::text(&pieces.all[id].name, value.span));
+        let cases = pieces.players.iter().map(name).collect();
+        self.by_case(value, cases, |piece| build::show(piece, false))
+    }
+
     /// Whether a piece that is not known yet is sure not to be a player who has kinds.
     pub(super) fn is_sure_to_be_piece(&self, value: &Expr) -> bool {
         match value.term() {

@@ -177,11 +177,14 @@ impl Checker<'_> {
     /// As [`Self::unify`], but a number beside text becomes text, as in `n otherwise "NO"`.
     pub(super) fn unify_branches(&mut self, a: Expr, b: Expr) -> Option<([Expr; 2], Type)> {
         let has_text = a.ty == Type::Text || b.ty == Type::Text;
-        let as_text = |value: Expr| match value.ty {
-            Type::Int | Type::Piece if has_text => build::show(value, false),
-            _ => value,
-        };
-        let (branches, ty) = self.unify(vec![as_text(a), as_text(b)])?;
+        let [a, b] = [a, b].map(|value| match value.ty {
+            Type::Piece if has_text && !self.is_sure_to_be_piece(&value) => {
+                self.name_or_code(value)
+            }
+            Type::Int | Type::Piece if has_text => Some(build::show(value, false)),
+            _ => Some(value),
+        });
+        let (branches, ty) = self.unify(vec![a?, b?])?;
         Some((branches.try_into().expect("two go in, so two come out"), ty))
     }
 }
