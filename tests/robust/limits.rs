@@ -306,3 +306,19 @@ fn a_sum_overflows_even_if_a_small_item_tips_it() {
     }
     assert_eq!(crate::answer(&rules("n, 17, -n"), "9223372036854775807"), "17\n");
 }
+
+#[test]
+fn what_the_checker_copies_or_lists_counts_towards_its_limit() {
+    let search = |n: usize| {
+        format!("def a{} = count(fillings(cells, [0, 1], a{n} == 1 or a{n} == 2))\n", n + 1)
+    };
+    let searches =
+        format!("def a0 = 1\n{}run {{ print a30 }}", (0..30).map(search).collect::<String>());
+    let cells =
+        (0..22).fold("cells".to_owned(), |inner, _| format!("(after {{ {inner} -> [1] }} cells)"));
+    let writes = format!("run {{ print count({cells}) }}");
+    let ranges = format!("run {{\n{}}}", "print count(\"!\"..\"\u{10FFFD}\")\n".repeat(60));
+    for rules in [searches, writes, ranges] {
+        crate::assert_refused(&format!("board 1 by 1\n{rules}"), "too long to check");
+    }
+}

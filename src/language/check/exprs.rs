@@ -14,17 +14,8 @@ impl Checker<'_> {
     /// Checks an expression. If there is an error in it, the result has the type `Unknown`.
     pub(super) fn expr(&mut self, source: &ast::Expr) -> Expr {
         let span = source.span;
-        self.expressions_checked += 1;
-        if self.expressions_checked == limits::CHECKED_EXPRESSIONS {
-            self.report(
-                Diagnostic::error("limit", "these rules take too long to check")
-                    .at(span, "I stopped here")
-                    .help(
-                        "a `def` is checked again for each list of argument types; use fewer kinds",
-                    ),
-            );
-        }
-        if self.expressions_checked >= limits::CHECKED_EXPRESSIONS {
+        let help = "a `def` is checked again for each list of argument types; use fewer kinds";
+        if self.spend(1, span, help).is_none() {
             return unknown(span);
         }
         let checked = crate::support::stack::deeper(|| self.try_expr(source)).and_then(|value| {
@@ -40,6 +31,20 @@ impl Checker<'_> {
             Some(value)
         });
         checked.unwrap_or_else(|| unknown(span))
+    }
+
+    /// Counts expressions that are checked or copied, and gives `None` once there are too many.
+    /// `help` is shown if these are the ones that pass the limit.
+    pub(super) fn spend(&mut self, expressions: usize, span: Span, help: &str) -> Option<()> {
+        if self.expressions_checked >= limits::CHECKED_EXPRESSIONS {
+            return None;
+        }
+        self.expressions_checked += expressions;
+        if self.expressions_checked < limits::CHECKED_EXPRESSIONS {
+            return Some(());
+        }
+        let error = Diagnostic::error("limit", "these rules take too long to check");
+        self.fail(error.at(span, "I stopped here").help(help))
     }
 
     /// Refuses the call of a procedure where a value is needed.

@@ -164,6 +164,8 @@ impl Checker<'_> {
                     body
                 }
                 Term::Call { function, arguments } => {
+                    let help = "a search is copied for each use; keep its answer with `let`";
+                    self.spend(self.code.functions[function].body.size(), span, help)?;
                     let (own, mut renamed) =
                         (self.code.functions[function].clone(), rustc_hash::FxHashMap::default());
                     for (param, argument) in own.params.into_iter().zip(arguments) {

@@ -211,6 +211,9 @@ impl Checker<'_> {
                     .help("for example `\"a\"..\"z\"`"),
             );
         };
+        // A character takes far less room than an expression, and there may be a million.
+        let help = "a range of text is a list; name a long one once, with `def`";
+        self.spend((first..=last).count() / 16, low.span.to(high.span), help)?;
         let characters = (first..=last).map(|c| Value::Text(c.to_string().into()));
         Some(Expr::constant(Value::list(characters), Type::list(Type::Text), low.span))
     }

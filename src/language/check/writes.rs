@@ -22,6 +22,8 @@ impl Checker<'_> {
 
     /// The field that has the items of a list on some cells, in the order that `over` reads them.
     fn laid_along(&mut self, cells: Expr, items: Expr) -> Option<Expr> {
+        // The cells also stand as the target, so writes inside them would double at each level.
+        self.spend(cells.size(), cells.span, "name these cells with `let`")?;
         let cells = match cells.ty {
             Type::List(_) if converts(&cells.ty, &Type::list(Type::Cell)) => cells,
             _ => self.convert(cells, &Type::Region)?,

@@ -1,18 +1,24 @@
 //! What is certain about a program before it has any input.
 
+use std::cell::Cell;
+
+use crate::diagnostic::Span;
+use crate::engines::reference::constant;
 use crate::ir::{Effects, Entry, Expr, InputKind, Op, Program, Sides, Size, Term, Value};
 
 pub struct Known<'p> {
     pub program: &'p Program,
     /// The size of the board and where it is declared, unless the input decides it.
-    pub board: Option<(Size, crate::diagnostic::Span)>,
+    pub board: Option<(Size, Span)>,
+    /// One value has used up its budget. No more are tried, as each might take as long.
+    has_given_up: Cell<bool>,
 }
 
 impl<'p> Known<'p> {
     pub fn new(program: &'p Program) -> Self {
-        let mut known = Known { program, board: None };
-        let steps = program.input.iter().flat_map(|input| &input.steps);
-        let of_grid = steps.clone().find_map(|step| match &step.kind {
+        let mut known = Known { program, board: None, has_given_up: Cell::new(false) };
+        let mut steps = program.input.iter().flat_map(|input| &input.steps);
+        let of_grid = steps.find_map(|step| match &step.kind {
             InputKind::Grid(grid) if grid.starts_board && grid.corner.is_none() => grid.size,
             _ => None,
         });
@@ -20,7 +26,7 @@ impl<'p> Known<'p> {
         known
     }
 
-    pub fn size(&self, sides: Sides<Entry>) -> Option<(Size, crate::diagnostic::Span)> {
+    pub fn size(&self, sides: Sides<Entry>) -> Option<(Size, Span)> {
         let sides = sides.map(|side| self.program.code.entry(side));
         let size = sides.try_map(|side| self.int(side).ok_or(())).ok()?.size()?;
         Some((size, sides.first().span.to(sides.width.span)))
@@ -32,16 +38,11 @@ impl<'p> Known<'p> {
             return Some(value.clone());
         }
         let effects = Effects::of(expr, &self.program.code);
-        let is_fixed = effects.reads.is_empty() && effects.needs_board.is_none();
-        is_fixed.then(|| {
-            crate::engines::reference::constant(
-                &self.program.code,
-                crate::ir::Size::UNIT,
-                expr,
-                Vec::new(),
-            )
-            .ok()
-        })?
+        if !effects.reads.is_empty() || effects.needs_board.is_some() || self.has_given_up.get() {
+            return None;
+        }
+        let value = constant(&self.program.code, Size::UNIT, expr, Vec::new());
+        value.inspect_err(|fault| self.has_given_up.set(fault.kind.is_spent())).ok()
     }
 
     pub fn int(&self, expr: &Expr) -> Option<i64> {
