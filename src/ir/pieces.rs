@@ -130,7 +130,7 @@ impl Pieces {
 
     /// The player who moves after `player`.
     pub fn next_player(&self, player: PieceId) -> PieceId {
-        let turn = self.players.iter().position(|&p| p == player).map_or(0, |turn| turn + 1);
+        let turn = self.seat(player).map_or(0, |turn| turn + 1);
         self.players.get(turn).or(self.players.first()).copied().unwrap_or(player)
     }
 

@@ -60,6 +60,20 @@ impl Checker<'_> {
         })
     }
 
+    /// Converts each operand to the type beside it, and builds a node of type `result` from them.
+    /// Every operand that does not fit is reported, not just the first.
+    pub(super) fn apply<const N: usize>(
+        &mut self,
+        operands: [(Expr, Type); N],
+        result: Type,
+        term: impl FnOnce([Expr; N]) -> Term,
+    ) -> Option<Expr> {
+        let span = operands.first().map(|(operand, _)| operand.span)?;
+        let converted = operands.map(|(operand, ty)| self.convert(operand, &ty));
+        let converted: Vec<Expr> = converted.into_iter().flatten().collect();
+        Some(Expr::new(term(converted.try_into().ok()?), result, span))
+    }
+
     /// Gives a value another type that is stored in the same way. Anything but a constant is
     /// wrapped in a `Seq`, so that its own operation keeps its own type.
     fn retype(&mut self, value: Expr, to: &Type) -> Expr {

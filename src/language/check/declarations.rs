@@ -230,12 +230,21 @@ impl<'a> Declarations<'a> {
         self.each(pick).pop()
     }
 
+    pub fn board(&self) -> Option<(&'a Item, &'a ast::Board)> {
+        self.one(|kind| if let ItemKind::Board(board) = kind { Some(board) } else { None })
+    }
+
     pub fn input(&self) -> Option<(&'a Item, &'a [InputStep])> {
         self.whole_input().map(|(item, input)| (item, &input.steps[..]))
     }
 
     pub fn whole_input(&self) -> Option<(&'a Item, &'a ast::Input)> {
         self.one(|kind| if let ItemKind::Input(input) = kind { Some(input) } else { None })
+    }
+
+    /// Each `extends`, with the settings after its `with`.
+    pub fn extensions(&self) -> Vec<(&'a Item, &'a Vec<ast::Setting>)> {
+        self.each(|kind| if let ItemKind::Extends(_, with) = kind { Some(with) } else { None })
     }
 
     pub fn moves(&self) -> Vec<(&'a Item, &'a ast::Move)> {

@@ -3,21 +3,17 @@
 use super::{Checker, build, layers};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Cell, Effects, Expr, Naming, Op, Size, Term, Type, Value};
-use crate::language::syntax::ast::{self, InputKind, ItemKind};
+use crate::language::syntax::ast::{self, InputKind};
 use crate::support::{limits, sort};
 
 impl Checker<'_> {
     pub(super) fn declare_form(&mut self) {
-        let board = self.declarations.one(|kind| match kind {
-            ItemKind::Board(board) => Some(board),
-            _ => None,
-        });
         let (naming, span) = self.declarations.naming(Default::default());
         self.code.form.naming = naming;
         if self.code.has_layers && naming.has_edges {
             self.report(layers::needs_flat_board("`edges`", span));
         }
-        let Some((item, board)) = board else { return };
+        let Some((item, board)) = self.declarations.board() else { return };
         self.code.form.is_hex = board.hex.is_some();
         self.code.form.takes_any_size = board.unless_drawn.is_some();
         let holes = board.holes.as_ref().map(|holes| holes.span);

@@ -3,7 +3,7 @@
 use super::program::Context;
 use super::{Checker, build};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Entry, Expr, MoveRule, Type};
+use crate::ir::{Entry, MoveRule, Type};
 use crate::language::syntax::ast::{self, ItemKind};
 
 impl Checker<'_> {
@@ -48,9 +48,9 @@ impl Checker<'_> {
                     .help("its `weight` says how likely each outcome is"),
             );
         }
-        let (mut value, span) = (self.expr(value), value.span);
+        let mut value = self.expr(value);
         if value.ty == Type::Bool {
-            value = build::choice(value, Expr::int(1, span), Expr::int(0, span));
+            value = build::one_if(value);
         }
         let value = self.convert(value, &Type::Int)?;
         rule.preference = Some(self.entry(value, Context::Turn));

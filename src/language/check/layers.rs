@@ -52,7 +52,8 @@ impl Checker<'_> {
             ast::InputKind::Grid(grid) => Some(grid.size.as_ref()),
             _ => None,
         });
-        let sides = self.declared_board().map(|(_, sides)| sides).or(first_grid.flatten());
+        let sides =
+            self.declarations.board().map(|(_, board)| &board.sides).or(first_grid.flatten());
         sides.is_some_and(|sides| sides.layers.is_some())
     }
 

@@ -185,11 +185,7 @@ impl Checker<'_> {
         let (cells, region) = (self.convert(cells, &list)?, self.convert(region, &Type::Region)?);
         self.evaluate_once(region, |this, region| {
             let loops = this.loop_over(cells, |_, cell| {
-                let is_in = region.with(
-                    |collection, item| Term::Contains { collection, item },
-                    cell.clone(),
-                    Type::Bool,
-                );
+                let is_in = build::contains(region, cell.clone());
                 Some(when(
                     if inside { is_in } else { is_in.then(Term::Not, Type::Bool) },
                     yielded(cell),
@@ -216,20 +212,6 @@ impl Checker<'_> {
         self.spend((first..=last).count() / 16, low.span.to(high.span), help)?;
         let characters = (first..=last).map(|c| Value::Text(c.to_string().into()));
         Some(Expr::constant(Value::list(characters), Type::list(Type::Text), low.span))
-    }
-
-    /// Converts each operand to the type beside it, and builds a node of type `result` from them.
-    /// Every operand that does not fit is reported, not just the first.
-    pub(super) fn apply<const N: usize>(
-        &mut self,
-        operands: [(Expr, Type); N],
-        result: Type,
-        term: impl FnOnce([Expr; N]) -> Term,
-    ) -> Option<Expr> {
-        let span = operands.first().map(|(operand, _)| operand.span)?;
-        let converted = operands.map(|(operand, ty)| self.convert(operand, &ty));
-        let converted: Vec<Expr> = converted.into_iter().flatten().collect();
-        Some(Expr::new(term(converted.try_into().ok()?), result, span))
     }
 
     fn set_operator(&mut self, op: SetOperator, left: Expr, right: Expr) -> Option<Expr> {

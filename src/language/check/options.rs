@@ -16,10 +16,7 @@ impl Checker<'_> {
             ItemKind::Option(option) => Some(option),
             _ => None,
         });
-        let extensions = self.declarations.each(|kind| match kind {
-            ItemKind::Extends(_, settings) => Some(settings),
-            _ => None,
-        });
+        let extensions = self.declarations.extensions();
         for (_, settings) in &extensions {
             self.check_distinct(settings.iter().map(|(name, _)| name));
         }
@@ -124,10 +121,7 @@ impl Checker<'_> {
         if !self.errors.is_empty() {
             return;
         }
-        let withs = self.declarations.each(|kind| match kind {
-            ItemKind::Extends(_, settings) => Some(settings),
-            _ => None,
-        });
+        let withs = self.declarations.extensions();
         let own_withs: Vec<_> = withs
             .iter()
             .flat_map(|(_, all)| *all)

@@ -27,7 +27,7 @@ pub enum Context {
     Turn,
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     pub(super) fn program(
         &mut self,
         settings: &[(String, String)],
@@ -89,6 +89,7 @@ impl<'a> Checker<'a> {
         if let Some(input) = &mut program.input {
             input.totals = totals;
         }
+        self.check_axes();
         self.print_cells_as_asked();
         self.keep_layers_apart();
         // A logged move is played even if it is illegal.
@@ -102,15 +103,8 @@ impl<'a> Checker<'a> {
     }
 
     fn board(&mut self) -> Option<Sides<Entry>> {
-        let (item, sides) = self.declared_board()?;
-        Some(self.top_level(item.span, |this| this.size(sides)))
-    }
-
-    pub(super) fn declared_board(&self) -> Option<(&'a ast::Item, &'a Sides<ast::Expr>)> {
-        self.declarations.one(|kind| match kind {
-            ItemKind::Board(board) => Some(&board.sides),
-            _ => None,
-        })
+        let (item, board) = self.declarations.board()?;
+        Some(self.top_level(item.span, |this| this.size(&board.sides)))
     }
 
     pub(super) fn size(&mut self, written: &Sides<ast::Expr>) -> Sides<Entry> {

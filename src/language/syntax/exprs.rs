@@ -50,6 +50,11 @@ pub fn expr(node: Node) -> Parsed<Expr> {
         .parse(node.pair.clone().into_inner())
 }
 
+/// The expression in a clause such as `if condition`.
+pub fn after_keyword(node: Node) -> Parsed<Expr> {
+    expr(node.parts().take())
+}
+
 pub fn binary_op(text: &str) -> BinaryOp {
     match text {
         "otherwise" => BinaryOp::Otherwise,

@@ -1,7 +1,7 @@
 //! The `input` block.
 
 use super::ast::*;
-use super::exprs::{expr, passage, primary};
+use super::exprs::{after_keyword, expr, passage, primary};
 use super::items::size;
 use super::node::{Node, Parts};
 use super::steps::step;
@@ -150,10 +150,6 @@ fn take_corner(width: &mut Expr) -> Option<Expr> {
         }
         _ => None,
     }
-}
-
-fn after_keyword(node: Node) -> Parsed<Expr> {
-    expr(node.parts().take())
 }
 
 fn optional_read(node: Node) -> Parsed<Read> {

@@ -1,7 +1,7 @@
 //! Top-level declarations.
 
 use super::ast::*;
-use super::exprs::{expr, passage};
+use super::exprs::{after_keyword, expr, passage};
 use super::input::{coordinates, input};
 use super::node::Node;
 use super::steps::{block, step};
@@ -98,10 +98,6 @@ pub fn size(node: Node) -> Parsed<Sides<Expr>> {
         Some(width) => Sides { layers: Some(first), height: second, width },
         None => Sides { layers: None, height: first, width: second },
     })
-}
-
-fn after_keyword(node: Node) -> Parsed<Expr> {
-    expr(node.parts().take())
 }
 
 fn habit(node: Node) -> Parsed<Habit> {

@@ -6,7 +6,6 @@ use crate::ir::{Arithmetic, Coordinates, Expr, Op, Reducer, Type};
 impl Checker<'_> {
     /// A `def` that prints is checked once for all its callers, so this applies to the whole file.
     pub(super) fn print_cells_as_asked(&mut self) {
-        self.check_axes();
         if self.declarations.printed != Coordinates::default() || self.code.has_layers {
             self.rewrite_all(Self::shown_as_asked);
         }
