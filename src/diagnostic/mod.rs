@@ -1,4 +1,9 @@
 //! Errors and warnings, with the places in rule files and input that they point at.
+//!
+//! - `source`: spans, and the texts that they point into.
+//! - `render`: draws a diagnostic, after `window` has cut long lines down.
+//! - `json`: the same for editors.
+//! - `suggest`: near spellings, and wording that many messages share.
 
 mod json;
 mod render;

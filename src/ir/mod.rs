@@ -1,4 +1,12 @@
 //! The checked program: one typed tree that both engines run.
+//!
+//! - The program: this file, with `game` and `input` for those parts of it.
+//! - The tree: `op` lists the operations, `operators` those on two numbers, and `expr` is a node.
+//!   [`build`] makes small trees. `properties` says what one node does, and `effects` a whole tree.
+//! - Values: `value`, `types`, `geometry` for cells and sizes, and `pieces`.
+//! - How a board is shown: `form` for hexagons and holes, `naming` for cells, `letters` for pieces.
+//! - Running: `engine` is the trait and [`turns`] the rules of turn taking. `fuel` and [`meter`]
+//!   count work. `fault` and `ambiguity` are what can go wrong.
 
 mod ambiguity;
 pub mod build;

@@ -1,6 +1,23 @@
 //! Turns syntax trees into a checked [`Program`]. It resolves names, infers types, settles options
 //! and follows `extends`. Each file here adds the methods for one part of the language to
 //! `Checker`.
+//!
+//! - Files: `load` follows `extends`, `declarations` merges them, and `blame` points errors back at
+//!   the variant. `examine` and `index` serve editors, and `single_tests` tests that set options.
+//! - Declarations: `program` is one pass over them all. It calls `options`, `pieces`, `form`,
+//!   `input`, `input_order`, `accept`, `game`, `moves`, `hints`, `scripts` for tests, and
+//!   `recipes`.
+//! - Steps: `steps`, `assignments` and `writes`.
+//! - Expressions: `exprs` hands each to `names`, `defs`, `operators`, `comparisons`, `collections`,
+//!   `records`, `parts` or `patterns`.
+//! - Types: `typing` says which convert, and `convert` does it. `build` makes trees with variables.
+//! - Built-ins: `built_in_values` and `built_in_calls` have an arm for each, and `functions`
+//!   applies a function that is given to one. The work is in:
+//!   - `reductions`, `collection_functions`, `keys`, `maps` and `sequences` for collections;
+//!   - `geometric`, `rearranging` and `blocks` for shapes and the board;
+//!   - `searches`, `routes` and `fillings` for searches, and `history` for `seen`.
+//! - What is written out in plainer terms for the engines: `kinds`, `holes`, and `layers` with
+//!   `places`.
 
 mod accept;
 mod assignments;

@@ -1,4 +1,7 @@
 //! Warnings about rules that will run, but probably not as their author meant.
+//!
+//! `known` works out what is certain before any input is read. Each other file has one kind of
+//! warning.
 
 mod endings;
 mod ignored;

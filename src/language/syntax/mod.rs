@@ -1,4 +1,10 @@
 //! Parses text into a syntax tree, by the grammar in `grammar/`.
+//!
+//! - `nesting`: refuses what is too deep for the parser.
+//! - `items`, `input`, `steps` and `exprs`: turn the parser's tree, seen through `node`, into an
+//!   [`ast`].
+//! - `tokens`: the spelling of each keyword and mark.
+//! - `errors`: explains and mends a text that does not parse, which [`lexer`] can still cut up.
 
 pub mod ast;
 mod errors;
