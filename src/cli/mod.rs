@@ -96,7 +96,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// Runs the `gridrule` command.
 pub fn main() -> ExitCode {
-    main_with(std::env::args_os().collect()).into()
+    // The shells of Windows leave `*.rules` to the program.
+    main_with(wild::args_os().collect()).into()
 }
 
 /// The same for a host with arguments of its own, such as Python. Gives the exit status.

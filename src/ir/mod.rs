@@ -159,13 +159,6 @@ pub struct Test {
     pub steps: Vec<TestStep>,
 }
 
-impl Test {
-    pub fn expects_something(&self) -> bool {
-        use TestStep::{Expect, ExpectOutput, ExpectResult};
-        self.steps.iter().any(|step| matches!(step, Expect(_) | ExpectOutput(_) | ExpectResult(_)))
-    }
-}
-
 #[derive(Clone, Debug)]
 pub enum TestStep {
     Grid(Passage),
@@ -173,8 +166,15 @@ pub enum TestStep {
     Play(Passage),
     ExpectOutput(Passage),
     ExpectResult(Passage),
+    ExpectIllegal(Passage),
     Expect(Entry),
     Do(Entry),
+}
+
+impl TestStep {
+    pub fn expects(&self) -> bool {
+        !matches!(self, Self::Grid(_) | Self::Input(_) | Self::Play(_) | Self::Do(_))
+    }
 }
 
 /// A `generate` block.

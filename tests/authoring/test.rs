@@ -104,3 +104,17 @@ fn a_folder_of_cases_is_judged() {
     assert_has(&errors, "  5\n- 11\n+ 10\ncase 2:\n   a  b\n1  1  2\n2  3  4\n");
     assert_has(&errors, "c.out");
 }
+
+#[test]
+fn a_move_can_be_expected_to_be_illegal() {
+    const CHESS: &str = "extends \"chess\"\n";
+    for (rules, steps) in [
+        (GAME, r#"expect illegal "a1"; play "b1"; expect illegal "b1""#),
+        (CHESS, r#"expect illegal "e2-e5"; expect illegal "Ke2"; expect illegal "O-O""#),
+        (SUMS, r#"grid "1"; let illegal = true; expect illegal"#),
+    ] {
+        test(rules, steps).clean();
+    }
+    assert_has(&test(GAME, r#"expect illegal "b1""#).error(), "this move is legal");
+    assert_has(&test(GAME, r#"expect illegal "?""#).error(), "bad-move");
+}

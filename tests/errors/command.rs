@@ -202,3 +202,10 @@ fn among_thousands_of_unknown_names_the_first_still_get_a_guess() {
         assert!(errors.contains(&format!("did you mean `total{n}`?")), "{errors}");
     }
 }
+
+#[test]
+fn a_refused_option_causes_no_second_error() {
+    let rules = "option n = 4 in 3..9\nboard n by n\nrun { print count((row in [n - 1]) & (col in [n - 1])) }";
+    let error = check(rules, &["--set", "n=13"]).error();
+    assert_eq!(error.matches("error[").count(), 1, "{error}");
+}

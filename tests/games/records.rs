@@ -151,3 +151,27 @@ fn a_foul_loses_if_that_is_asked_for() {
         &["after the end"],
     );
 }
+
+#[test]
+fn moves_in_brackets_are_not_skipped_as_a_tag() {
+    for (rules, list) in
+        [("connect-four", "[4,4,5]"), ("gomoku", "[\"h8\", \"h9\"]"), ("gomoku", "[h8 h9]")]
+    {
+        assert_has(&run(&format!("replay {rules}"), list).error(), &["this is no tag"]);
+    }
+}
+
+#[test]
+fn a_line_that_ends_in_a_move_number_goes_on() {
+    assert_games("gomoku", "1. h8 h9 2.\na1 a2\n", &["h8 h9 a1 a2"]);
+}
+
+#[test]
+fn a_position_on_one_line_needs_no_file() {
+    let moves = |rules, position| {
+        crate::common::gridrule(&["perft", rules, "1", "--json", "--position", position], "")
+    };
+    // A man on the edge has one move, and a king in a corner three.
+    assert_has(&moves("english-draughts", "B:W32:B4").clean(), &[r#""leaves":1,"#]);
+    assert_has(&moves("chess", " k7/8/8/8/8/8/7p/K7 w - - 0 1").clean(), &[r#""leaves":3,"#]);
+}

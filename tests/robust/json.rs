@@ -115,3 +115,21 @@ fn json_in_the_input_and_in_the_answer_are_independent() {
         "cannot be read as JSON",
     );
 }
+
+#[test]
+fn a_value_with_the_name_of_another_is_doubted() {
+    let rules = "input json { h; w }\nrun { print h, w }";
+    assert_eq!(answer(rules, "h = 1, w = 2"), "1 2\n");
+    assert_eq!(answer(rules, "rows = 1, cols = 2"), "1 2\n");
+    let ran = crate::common::run_both(rules, "w = 1, h = 2");
+    assert!(ran.stderr.contains("this is called `w`, but is read as `h`"), "{ran:?}");
+}
+
+#[test]
+fn curly_quotes_do_not_split_a_word() {
+    let rules = "input json { words[] as word }\nrun { print count(words) }";
+    assert_eq!(answer(rules, "[\"a b\"]"), "1\n");
+    assert!(
+        crate::common::run_both(rules, "[“a b”]").error().contains("this quote is a curly one")
+    );
+}

@@ -203,3 +203,25 @@ fn a_word_among_the_numbers_of_the_first_line_is_no_title() {
 fn a_cell_that_shows_lost_text_gets_a_warning() {
     says(PACKED, "a\u{FFFD}\n", "1 2\na\u{FFFD}\n", "warning", 1, "encoding");
 }
+
+#[test]
+fn lists_that_the_input_lacks_are_doubted() {
+    let run = |input| {
+        let rules = "input { n; repeat n { xs[] } }\nrun { print [count(x) for x in xs] }";
+        crate::common::run_both(rules, input)
+    };
+    assert_eq!(run("2\n1 2\n\n3").clean(), "2 1\n");
+    let ran = run("4\n1 2\n\n3\n");
+    assert_eq!(ran.stdout, "2 1 0 0\n");
+    assert!(ran.stderr.contains("the input ends after 2 of 4 lists"), "{ran:?}");
+}
+
+#[test]
+fn layers_with_their_sides_exchanged_are_refused() {
+    let run = |sides| {
+        let input = format!("{sides} 2\n1 -1 0\n0 0 0\n-1 -1 -1\n-1 -1 -1\n");
+        crate::common::gridrule(&["run", "boj-7569"], input)
+    };
+    assert_eq!(run("3 2").clean(), "4\n");
+    assert!(run("2 3").error().contains("exchanged"));
+}

@@ -15,6 +15,7 @@ fn a_grid_is_measured_if_its_size_is_left_out() {
         ("\u{FEFF}\r\n1,.,12\r\n\r\n0,5,.", "2 3 1 . 12 0 5 ."),
         ("012\n.5.\n", "2 3 0 1 2 . 5 ."),
         ("012\n000\n", "2 3 0 1 2 0 0 0"),
+        ("[[\"1\",\".\",\"12\"],[\"0\", \"5\", \".\"]]", "2 3 1 . 12 0 5 ."),
         ("1 2 3\n", "1 3 1 2 3"),
         ("1.2.3.4.5", "3 3 1 . 2 . 3 . 4 . 5"),
         ("000000001\n", "3 3 0 0 0 0 0 0 0 0 1"),
@@ -78,5 +79,17 @@ fn a_grid_of_numbers_and_marks_keeps_its_promise() {
     for seed in ["1", "2", "3"] {
         let input = folder.gridrule(&["gen", "a.rules", "--seed", seed], "").clean();
         assert!(input.split_whitespace().all(|word| ["10", "11", "12", "-", "0"].contains(&word)));
+    }
+}
+
+#[test]
+fn a_kakuro_in_another_notation_is_no_grid_of_walls() {
+    let run = |row: &str| {
+        let input = format!("3 3\n- 4, 7,\n,3 0 0\n{row}\n");
+        crate::common::gridrule(&["run", "kakuro", "--strict"], input)
+    };
+    assert_eq!(run(",8 0 0").clean(), "- - -\n- 1 2\n- 3 5\n");
+    for row in [",8 . .", "\\8 0 0", ",8. 0 0"] {
+        assert!(run(row).error().contains("broken-promise"), "{row}");
     }
 }

@@ -96,6 +96,9 @@ impl Args {
 /// The file of each input, and that of its answer.
 type Cases = BTreeMap<PathBuf, PathBuf>;
 
+const CASE_NAMES: &str =
+    "a case is NAME.in with NAME.out or NAME.ans, or sample_input.txt with sample_output.txt";
+
 /// The case that a file belongs to. An `.in` or `.out` file makes one even if the other is missing.
 fn case_of(path: &Path) -> Option<(PathBuf, PathBuf)> {
     let name = path.file_name().filter(|name| !name.as_encoded_bytes().starts_with(b"."))?;
@@ -115,7 +118,15 @@ fn cases_in(folder: &Path) -> Outcome<Cases> {
     let inputs: Cases = sort::gathered(paths.iter().filter_map(|path| case_of(path)));
     if inputs.is_empty() {
         let error = Diagnostic::error("no-tests", format!("{} has no cases", printable(folder)));
-        return Err(refuse(error.help("a case is NAME.in with NAME.out or NAME.ans, or sample_input.txt with sample_output.txt")));
+        return Err(refuse(error.help(CASE_NAMES)));
+    }
+    let looks_like_input = |path: &&PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        !name.starts_with('.')
+            && (name.ends_with(".in") || name.ends_with(".in.txt") || name.contains("sample_input"))
+    };
+    for path in paths.iter().filter(|path| !inputs.contains_key(*path)).filter(looks_like_input) {
+        say(&format!("note: {} is left out, as {CASE_NAMES}", printable(path)));
     }
     Ok(inputs)
 }

@@ -7,7 +7,7 @@ use super::layout::{board, table};
 use super::measure::{SimulationArgs, caution, heading, warn_of_unfinished};
 use super::position::PositionArgs;
 use super::progress::with_progress;
-use crate::cli::report::{Outcome, fail, printable};
+use crate::cli::report::{Outcome, fail, printable, say};
 use crate::cli::rules::{EngineArgs, RulesArgs, Settings};
 use crate::diagnostic::counted;
 use crate::tools::analysis::{
@@ -90,6 +90,15 @@ impl Args {
         let open =
             |side: &RulesArgs| self.position.open(&self.engine.backend(side.program()?)?, &drawing);
         let games = [open(&sides[0])?.0, open(&sides[1])?.0];
+        if self.other.is_none()
+            && self.settings.values.len() > 1
+            && games[0].size() != games[1].size()
+        {
+            say(
+                "note: every `--set` goes to the variant alone, so the boards differ too. To share a setting,\n      \
+                 put the variant in a file with `gridrule new NAME --from RULES`, and compare the two files.",
+            );
+        }
         let larger = if games[0].size().cells() < games[1].size().cells() { 1 } else { 0 };
         let simulations = self.simulation.simulations(&games[larger])?;
         let starts = games.each_ref().map(Start::of);

@@ -68,13 +68,13 @@ impl PositionArgs {
     pub fn drawing(&self) -> Outcome<Option<Text>> {
         let Some(path) = &self.position else { return Ok(None) };
         let is_fen = |text: &&str| {
-            text.contains(' ')
-                && text.split(' ').next().is_some_and(|rows| rows.matches('/').count() > 1)
+            text.split_once(' ').is_some_and(|(rows, _)| rows.matches('/').count() > 1)
+                || text.matches(':').count() > 1
         };
-        if let Some(text) = path
-            .to_str()
-            .filter(is_fen)
-            .filter(|_| !path.ancestors().skip(1).any(|own| own.parent().is_some() && own.exists()))
+        // On Windows, the `B:` that starts a position of draughts may pass for a drive.
+        let exists = |own: &Path| own.file_name().is_some() && own.exists();
+        if let Some(text) =
+            path.to_str().map(str::trim).filter(is_fen).filter(|_| !path.ancestors().any(exists))
         {
             return Ok(Some(Text { name: "--position".to_owned(), text: text.to_owned() }));
         }

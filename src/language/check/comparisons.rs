@@ -290,7 +290,9 @@ impl Checker<'_> {
             );
         }
         if own == Type::Unknown {
-            return Some(Expr::bool(false, span));
+            // After an error, a field's test may have been meant as a region.
+            let is_doubtful = item.ty.is_field() && !self.errors.is_empty();
+            return (!is_doubtful).then(|| Expr::bool(false, span));
         }
         if collection.ty == Type::Text {
             return self.apply(

@@ -33,6 +33,7 @@ impl Checker<'_> {
             ast::TestStep::Play(text) => TestStep::Play(text.clone()),
             ast::TestStep::ExpectOutput(text) => TestStep::ExpectOutput(text.clone()),
             ast::TestStep::ExpectResult(text) => TestStep::ExpectResult(text.clone()),
+            ast::TestStep::ExpectIllegal(text) => TestStep::ExpectIllegal(text.clone()),
             ast::TestStep::Expect(condition) => {
                 let condition = self.expr_as(condition, &Type::Bool);
                 TestStep::Expect(self.entry(condition, Context::Turn))

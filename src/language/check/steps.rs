@@ -97,10 +97,10 @@ impl<'a> Checker<'a> {
             StepKind::Declare { .. } => self.fail(
                 Diagnostic::error(
                     "wrong-place",
-                    "`let` and `var` cannot stand directly in `input`",
+                    "`let` and `var` cannot stand directly in `input` or `accept`",
                 )
                 .at(span, "declared here")
-                .help("name the value with a `def` outside the block"),
+                .help("name the value with a `def` outside the block, and pass it any names that it cannot see"),
             ),
             StepKind::Assign { target, op, value } => self.assignment(target, *op, value, span),
             StepKind::Some(..) => self.fail(super::recipes::misplaced_some(span)),

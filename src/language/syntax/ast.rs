@@ -140,6 +140,7 @@ pub enum TestStep {
     Play(Passage),
     ExpectOutput(Passage),
     ExpectResult(Passage),
+    ExpectIllegal(Passage),
     Expect(Expr),
     Step(Step),
 }

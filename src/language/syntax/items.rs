@@ -157,6 +157,7 @@ fn test_step(node: Node) -> Parsed<TestStep> {
         Rule::given if node.has(Rule::kw_input) => TestStep::Input(text()?),
         Rule::given => TestStep::Play(text()?),
         Rule::expect_text if node.has(Rule::kw_output) => TestStep::ExpectOutput(text()?),
+        Rule::expect_text if node.has(Rule::kw_illegal) => TestStep::ExpectIllegal(text()?),
         Rule::expect_text => TestStep::ExpectResult(text()?),
         Rule::expect => TestStep::Expect(expr(node.parts().take())?),
         _ => TestStep::Step(step(node)?),

@@ -60,6 +60,7 @@ pub fn spelling(rule: Rule) -> Option<&'static str> {
         Rule::kw_generate => "generate",
         Rule::kw_grid => "grid",
         Rule::kw_if => "if",
+        Rule::kw_illegal => "illegal",
         Rule::kw_in => "in",
         Rule::kw_input => "input",
         Rule::kw_joined => "joined",

@@ -279,6 +279,8 @@ impl Walker for CaseReader<'_, '_> {
         walk_steps(self, steps)?;
         if turns.count.is_none() && self.reader.source.at == start {
             return Err(self.reader.never_ends(steps[0].span));
+        } else if let (Some(count), None) = (turns.count, turns.brackets) {
+            self.reader.review_turn(steps, start, done, count);
         }
         Ok(())
     }

@@ -29,7 +29,7 @@ impl Tally {
         self.lines += 1;
         self.ends_exactly = found == width;
         self.exact += usize::from(found == width);
-        self.columns += usize::from(found == size.height);
+        self.columns += usize::from(found == size.rows());
     }
 }
 
@@ -175,7 +175,7 @@ impl Reader<'_> {
         let Some(irregular) = self.history.doubt().filter(|_| was_all_exact) else { return read };
         // Mistakes may cancel out: a short row and a long one, or the two sides of the grid.
         let is_transposed = (tally.exact, tally.columns) == (0, tally.lines)
-            && size.height.min(size.width) > 1
+            && size.rows().min(size.width) > 1
             && progress.grid.layout != Layout::Flat;
         if is_transposed && read.is_ok() {
             let help = format!("the grid should be {size}: are its rows and columns exchanged?");

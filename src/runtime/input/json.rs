@@ -98,7 +98,11 @@ impl Reader<'_> {
             end += 1;
         }
         let is_named = end > next.1 && self.source.byte(end)? == Some(b'=');
-        if is_named { self.visible(end + 1) } else { Ok(next) }
+        if !is_named {
+            return Ok(next);
+        }
+        self.review_name(next.1..end, rule);
+        self.visible(end + 1)
     }
 
     /// The error for whatever stands at `at`, in place of `wanted`.
@@ -182,6 +186,10 @@ impl Reader<'_> {
             let end = self.bare_end(start)?;
             if end == start {
                 return Err(self.unexpected(what, start, rule));
+            } else if self.source.word(&(start..end)).starts_with(['“', '‘']) {
+                let error =
+                    self.unreadable("this quote is a curly one".into(), start..end, "here", rule);
+                return Err(error.help("write straight quotes, as in `\"abc\"`"));
             }
             self.source.at = end;
             return Ok(start..end);

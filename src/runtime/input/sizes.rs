@@ -33,7 +33,12 @@ impl Reader<'_> {
         self.source.at = start;
         let rows = rows?;
         let Some(first) = rows.first() else { return Ok(None) };
+        let line = &self.source.text()[first.bytes.clone()];
         let sides = match rows.len() {
+            1 if self.brackets.are_allowed && line.starts_with(b"[[") => {
+                let height = memchr::memchr_iter(b'[', line).count() - 1;
+                [height, first.words / height]
+            }
             1 if first.words == 1 => [self.side_of_square(first, rule)?; 2],
             height => [height, usual_width(&rows)],
         };

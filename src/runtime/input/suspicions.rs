@@ -9,7 +9,7 @@ use super::layout::line_of;
 use super::reader::Reader;
 use super::rows::GridProgress;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Cases, InputKind, Item, Size, Value, all_steps, symbol};
+use crate::ir::{Cases, InputKind, InputStep, Item, Many, Read, Size, Value, all_steps, symbol};
 
 /// Characters that other programs put between values.
 const SEPARATORS: [(char, &str); 3] = [(',', "commas"), (';', "semicolons"), ('|', "bars")];
@@ -94,6 +94,39 @@ impl Reader<'_> {
             let message = format!("{word} looks like a packed row, but is read as one number");
             let label = "put spaces between the digits, or write `packed` in the rules";
             self.suspect(message, row.clone(), label, rule);
+        }
+    }
+
+    /// Warns if a turn that began at `start` found no line for its list, and so took it as empty.
+    #[inline]
+    pub(super) fn review_turn(
+        &mut self,
+        steps: &[InputStep],
+        start: usize,
+        done: usize,
+        of: usize,
+    ) {
+        if let [Read { many: Many::RestOfLine, span, .. }, ..] = steps[0].reads()
+            && !self.is_joining
+            && self.source.text()[start..self.source.at].trim_ascii_start().is_empty()
+        {
+            let message =
+                format!("the input ends after {done} of {of} lists, so the rest are empty");
+            self.suspect(message, self.source.end_of_words(), "a blank line is not a list", *span);
+        }
+    }
+
+    /// Warns if a value is given the name of another one, as in `w = 1, h = 0`.
+    pub(super) fn review_name(&mut self, bytes: Range<usize>, rule: Span) {
+        let reads = || self.input.steps.iter().flat_map(InputStep::reads);
+        let name = self.source.word(&bytes).trim_end();
+        if let Some(read) = reads().find(|read| read.span == rule)
+            && let own = self.name_of(read.target)
+            && own != name
+            && reads().any(|other| self.name_of(other.target) == name)
+        {
+            let message = format!("this is called `{name}`, but is read as `{own}`");
+            self.suspect(message, bytes, "values are read in the order of the rules", rule);
         }
     }
 

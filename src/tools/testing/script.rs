@@ -57,7 +57,7 @@ pub fn run_test(
     test: &Test,
     warn: &mut dyn FnMut(Diagnostic),
 ) -> Result<(), Failure> {
-    if !test.expects_something() {
+    if !test.steps.iter().any(TestStep::expects) {
         let error = Diagnostic::error("empty-test", "this test expects nothing")
             .at(test.name.span, "so it proves nothing")
             .help("add `expect output \"...\"`, or a condition such as `expect count(cells) == 9`");
@@ -85,13 +85,10 @@ pub fn run_test(
 
 /// What the first test has set up when it first expects something. With no test, it is the start.
 pub fn first_stage(backend: &Backend) -> Result<Stage, Failure> {
-    use TestStep::{Expect, ExpectOutput, ExpectResult};
     let operands = Operands(HashMap::new());
     let mut script = Script::new(backend, &operands, Stage::start(backend)?);
     let steps = backend.program.tests.iter().take(1).flat_map(|test| &test.steps);
-    for step in
-        steps.take_while(|step| !matches!(step, Expect(_) | ExpectOutput(_) | ExpectResult(_)))
-    {
+    for step in steps.take_while(|step| !step.expects()) {
         script.step(step, &mut drop)?;
     }
     Ok(script.stage)
@@ -130,6 +127,7 @@ impl<'s> Script<'s> {
             TestStep::Expect(condition) => self.expect(*condition)?,
             TestStep::ExpectOutput(text) => self.expect_output(text)?,
             TestStep::ExpectResult(result) => self.expect_result(result)?,
+            TestStep::ExpectIllegal(written) => self.expect_illegal(written)?,
         }
         Ok(())
     }
@@ -233,6 +231,16 @@ impl<'s> Script<'s> {
         }
         let problem = failed("the output is not as expected").at(expected.span, "expected here");
         Err(Failure { problem, details })
+    }
+
+    /// A word that is no move at all fails too, or a slip of the finger would pass.
+    fn expect_illegal(&mut self, written: &Passage) -> Result<(), Diagnostic> {
+        let sources = &self.backend.program.sources;
+        match self.game(written)?.read_move(&written.text) {
+            Ok(_) => Err(failed("this move is legal").at(written.span, "expected to be refused")),
+            Err(flaw) if flaw.problem.code == "illegal-move" => Ok(()),
+            Err(flaw) => Err(flaw.in_rules(written, sources)),
+        }
     }
 
     fn expect_result(&mut self, expected: &Passage) -> Result<(), Failure> {

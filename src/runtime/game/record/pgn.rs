@@ -18,6 +18,7 @@ pub fn is_untagged<'t>(mut lines: impl Iterator<Item = &'t str> + Clone) -> bool
         |line: &str| line.split_once('.').and_then(|(number, _)| number.parse::<u32>().ok());
     let is_telling = |line: &str| {
         number(line) > Some(1)
+            || line.ends_with('.')
             || line.contains('{')
             || line.split(is_blank).any(|word| RESULTS.contains(&word))
     };
@@ -97,6 +98,8 @@ impl Reader<'_> {
         self.first_tag.get_or_insert(name);
         let after_name = text.len() - inside.len() + name.len();
         let quoted = quoted_value(text, after_name);
+        let is_word = name.len() > 1 && name.chars().all(|c| c.is_alphabetic() || c == '_');
+        let is_named = is_word || name.starts_with('%') || quoted.is_some() && !name.is_empty();
         // A value with loose quotes, or none, runs to the last bracket of its line.
         let Some((value, end)) = quoted.or_else(|| {
             let closer = at + text[at..self.line_end(at)].rfind(']')?;
@@ -106,7 +109,10 @@ impl Reader<'_> {
             self.game(at).unreadable(at..end, "this tag is never closed", help);
             return end;
         };
-        if name.eq_ignore_ascii_case("FEN") && !value.is_empty() {
+        if !is_named {
+            let help = "write moves without brackets or quotes";
+            self.game(at).unreadable(at..end, "this is no tag", help);
+        } else if name.eq_ignore_ascii_case("FEN") && !value.is_empty() {
             self.game(at).parts.push(RecordPart::Position(value));
         }
         end
