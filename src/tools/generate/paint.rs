@@ -20,6 +20,9 @@ pub const COMPASS: [Cell; 8] = [
 /// Cells in a thousand that differ from the background.
 const DENSITIES: [usize; 12] = [0, 20, 50, 100, 150, 250, 350, 500, 650, 800, 950, 1000];
 
+/// The most steps of a trail. They grow with the square of the longest side, even on a thin board.
+const LONGEST_TRAIL: i32 = 1 << 20;
+
 /// Paints a new grid.
 pub fn fill(sheet: &mut DraftGrid, size: Size, style: Style, dice: &mut Dice) {
     let allowed = sheet.allowed.clone();
@@ -90,7 +93,8 @@ pub fn figure(sheet: &mut DraftGrid, size: Size, dice: &mut Dice) {
     let (kind, codes) = (dice.below(6), sheet.codes_mut());
     if kind < 3 {
         let (mut cell, mut direction) = (centre, dice.one_of(&COMPASS));
-        for _ in 0..if kind == 0 { 2 * tall } else { tall * wide + 2 } {
+        let trail = tall.saturating_mul(wide).min(LONGEST_TRAIL) + 2;
+        for _ in 0..if kind == 0 { 2 * tall } else { trail } {
             size.index(cell).into_iter().for_each(|place| codes[place] = ink);
             direction = if kind == 0 { direction } else { dice.one_of(&COMPASS[..4]) };
             cell = Some(step(cell, direction, 1))
@@ -140,5 +144,26 @@ pub fn rearrange(sheet: &mut DraftGrid, size: Size, dice: &mut Dice) {
             false => sort::by_key(&mut cells, |&code| (code == plain) == is_reversed),
         }
         cells.into_iter().enumerate().for_each(|(at, code)| codes[place(at)] = code);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use super::*;
+    use crate::ir::{VarId, Window};
+    use crate::tools::generate::allowed::Allowed;
+
+    /// With no limit on a trail, some of these take billions of steps or overflow.
+    #[test]
+    fn figures_on_a_long_thin_board_end() {
+        let size = Size::flat(1, 200_000);
+        let (window, allowed) = (Window::whole(size), Rc::new(Allowed::range(0..=1)));
+        let codes = Rc::new(vec![0; size.cells()]);
+        let mut sheet = DraftGrid { var: VarId::BOARD, window, allowed, plain: 0, codes };
+        let mut dice = Dice::new(1);
+        (0..300).for_each(|_| figure(&mut sheet, size, &mut dice));
+        assert!(sheet.codes.contains(&1));
     }
 }
