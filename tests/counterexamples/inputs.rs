@@ -129,6 +129,16 @@ fn cases_may_exceed_the_statement_but_not_the_format() {
 }
 
 #[test]
+fn cases_that_cannot_all_be_held_are_refused_at_once() {
+    let folder = ["--out", "tests", "--count", "1"];
+    for (cases, flags) in [("exactly 1000000000", &[][..]), ("1..1000000000", &folder)] {
+        let rules = format!("input {{ cases {cases}; n in 1..5 }}\nrun {{ print n }}");
+        let error = generated_from(&rules, flags).error();
+        assert!(error.contains("1000000000 cases would take too much memory"), "{error}");
+    }
+}
+
+#[test]
 fn rules_that_allow_no_input_are_told_why() {
     let cases = [
         ("input {\n n in 1..5\n require n > 1\n require n > 9\n}", "own.rules:4:10"),

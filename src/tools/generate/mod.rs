@@ -177,6 +177,7 @@ impl<'g> Generator<'g> {
     /// The first or second case has this scale, and the others any up to it.
     fn sample(&mut self, scale: usize) -> Result<Sample, Diagnostic> {
         let (dice, counts) = (&mut self.search.maker.dice, self.frame.counts.clone());
+        Sample::check_room(counts.least() as u64)?;
         let wanted = if dice.chance(85) { counts.greatest() } else { counts.notable(dice) } as u64;
         let (leader, effort) =
             (dice.between(1, wanted.min(2) as usize), INPUT_EFFORT / wanted.min(50));

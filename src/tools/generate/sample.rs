@@ -7,7 +7,11 @@ use super::judge::{Answer, Frame};
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
 use crate::runtime::run::Ledger;
+use crate::support::limits;
 use crate::tools::testing::{Named, judge};
+
+/// About the least memory that a [`Case`] takes.
+const CASE_BYTES: usize = 1024;
 
 #[derive(Clone)]
 pub struct Case {
@@ -47,6 +51,16 @@ pub fn lines(output: &[u8]) -> Vec<&[u8]> {
 }
 
 impl Sample {
+    /// A sample holds all its cases at once, so it is an error if so many cannot fit in memory.
+    pub(super) fn check_room(cases: u64) -> Result<(), Diagnostic> {
+        if cases <= (limits::MEMORY / CASE_BYTES) as u64 {
+            return Ok(());
+        }
+        let message = format!("an input of {cases} cases would take too much memory");
+        Err(Diagnostic::error("limit", message)
+            .help("ask for fewer cases; without `--out`, `gen --cases` prints any number"))
+    }
+
     pub(super) fn new(
         cases: Vec<Case>,
         frame: &Frame,

@@ -49,6 +49,7 @@ impl Generator<'_> {
         let usual =
             counts.greatest().min(USUAL_CASES) * (scale * scale) as i64 / (FULL * FULL) as i64;
         let count = self.count(order)?.unwrap_or(counts.at_most(usual + 1) as u64);
+        Sample::check_room(count)?;
         let mut cases = Vec::new();
         // Each of the largest tests is searched for afresh, so that they differ.
         self.search.largest = None;
