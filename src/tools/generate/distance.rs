@@ -1,6 +1,7 @@
 //! Turns a condition into a number that says how far it is from holding. Repair keeps the edits
 //! that make this number smaller.
 
+use crate::ir::build::arithmetic;
 use crate::ir::{Arithmetic, Code, Comparison, Expr, Function, Op, Reducer, Term, Type, Value};
 
 /// The distance of a condition whose value is missing.
@@ -18,22 +19,18 @@ struct Measurer<'c> {
     calls: usize,
 }
 
-pub fn arithmetic(op: Arithmetic, left: Expr, right: Expr) -> Expr {
-    left.with(|left, right| Term::Arithmetic { op, left, right }, right, Type::Int)
-}
-
 /// How far `low + margin` exceeds `high`.
 fn excess(low: &Expr, margin: i64, high: &Expr) -> Expr {
-    let gap = arithmetic(Arithmetic::Subtract, low.clone(), high.clone());
-    let gap = arithmetic(Arithmetic::Add, gap, Expr::int(margin, low.span));
-    arithmetic(Arithmetic::Greatest, gap, Expr::int(0, low.span))
+    let gap = arithmetic(low.clone(), Arithmetic::Subtract, high.clone());
+    let gap = arithmetic(gap, Arithmetic::Add, Expr::int(margin, low.span));
+    arithmetic(gap, Arithmetic::Greatest, Expr::int(0, low.span))
 }
 
 fn compared(op: Comparison, wanted: bool, a: &Expr, b: &Expr) -> Option<Expr> {
     use Comparison::*;
     Some(match (op, wanted) {
         (Equal, true) | (NotEqual, false) => {
-            arithmetic(Arithmetic::Add, excess(a, 0, b), excess(b, 0, a))
+            arithmetic(excess(a, 0, b), Arithmetic::Add, excess(b, 0, a))
         }
         (Less, true) | (AtLeast, false) => excess(a, 1, b),
         (AtMost, true) | (Greater, false) => excess(a, 0, b),
@@ -66,7 +63,7 @@ impl Measurer<'_> {
             Term::And(a, b) | Term::Or(a, b) => {
                 let needs_both = (*condition.op() == Op::And) == wanted;
                 let op = if needs_both { Arithmetic::Add } else { Arithmetic::Least };
-                arithmetic(op, self.measure(a, wanted), self.measure(b, wanted))
+                arithmetic(self.measure(a, wanted), op, self.measure(b, wanted))
             }
             Term::Compare { op, left, right } if left.ty == Type::Int => {
                 compared(op, wanted, left, right)?
@@ -78,11 +75,11 @@ impl Measurer<'_> {
                     let rest = one.clone().with(Term::Difference, other.clone(), Type::Region);
                     rest.then(Term::Len, Type::Int)
                 };
-                arithmetic(Arithmetic::Add, only_in(left, right), only_in(right, left))
+                arithmetic(only_in(left, right), Arithmetic::Add, only_in(right, left))
             }
             Term::Contains { collection, item } if wanted => {
                 let Term::Range { low, high } = collection.term() else { return None };
-                arithmetic(Arithmetic::Add, excess(low, 0, item), excess(item, 0, high))
+                arithmetic(excess(low, 0, item), Arithmetic::Add, excess(item, 0, high))
             }
             Term::NonEmpty(items) if !wanted => items.clone().then(Term::Len, Type::Int),
             Term::Let { var, value, body } => {

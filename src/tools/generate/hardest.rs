@@ -70,7 +70,8 @@ impl Search<'_> {
                 10
             };
             let (spent, is_bold) = (self.maker.spent, self.maker.dice.chance(boldness));
-            let next = self.changed(&best.case, is_bold, effort / FUEL_PER_CELL / 8)?;
+            let allowed = effort / FUEL_PER_CELL / 8;
+            let next = self.within(allowed, |this| this.changed(&best.case, is_bold))?;
             effort = effort.saturating_sub((self.maker.spent - spent) * FUEL_PER_CELL);
             let next = next.filter(|next| is_as_large(next, &case));
             let most = effort.max(4 * best.work).min(self.maker.budget());
@@ -106,17 +107,10 @@ impl Search<'_> {
         last
     }
 
-    /// Another case that keeps the promises, if one can be had with so much work.
-    fn changed(
-        &mut self,
-        case: &Fitted,
-        is_bold: bool,
-        work: u64,
-    ) -> Result<Option<Fitted>, Fault> {
-        let deadline = self.maker.deadline;
-        self.maker.deadline = deadline.min(self.maker.spent + work);
+    /// Another case that keeps the promises, if one can be had before the deadline.
+    fn changed(&mut self, case: &Fitted, is_bold: bool) -> Result<Option<Fitted>, Fault> {
         let sizes = case.draft.only(Single::is_size);
-        let changed = match self.maker.dice.below(8) {
+        match self.maker.dice.below(8) {
             _ if !is_bold => Ok(self.neighbour(case)),
             0 | 1 => Ok(self.quickly_mended(&sizes, EDITS)),
             2 if !self.maker.survey.program.recipes.is_empty() => self.by_recipe(&sizes),
@@ -124,9 +118,7 @@ impl Search<'_> {
                 let draft = self.restructured(&case.draft);
                 Ok(self.quickly_mended(&draft, EDITS))
             }
-        };
-        self.maker.deadline = deadline;
-        changed
+        }
     }
 
     /// The draft with all that one name reads made anew, in a way that chance would never find.

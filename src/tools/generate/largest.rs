@@ -25,8 +25,8 @@ impl Search<'_> {
             Some(known) if self.maker.case % 2 == 1 => return Ok(self.about_as_hard(known)),
             Some(known) => self.within(self.largest_effort, |this| {
                 let is_as_large = |case: &Fitted| values(case) >= values(&known);
-                let fresh = this.fresh(&known.draft.only(Single::is_size), 4, is_as_large)?;
-                Ok(fresh.unwrap_or_else(|| this.varied(known)))
+                let fresh = this.fresh(&known.draft.only(Single::is_size), 4, is_as_large);
+                fresh.map(|fresh| fresh.unwrap_or_else(|| this.varied(known)))
             })?,
             None => self.first_largest()?,
         };
@@ -50,18 +50,6 @@ impl Search<'_> {
             case = self.within(share, |this| this.raised(case, place))?;
         }
         Ok(case)
-    }
-
-    fn within<T>(
-        &mut self,
-        effort: u64,
-        search: impl FnOnce(&mut Self) -> Result<T, Flaw>,
-    ) -> Result<T, Flaw> {
-        let outer = self.maker.deadline;
-        self.maker.deadline = outer.min(self.maker.spent + effort);
-        let found = search(self);
-        self.maker.deadline = outer;
-        found
     }
 
     fn fresh(

@@ -30,6 +30,7 @@ mod sample;
 mod script;
 mod search;
 mod shrink;
+mod sites;
 mod structures;
 mod style;
 mod suite;

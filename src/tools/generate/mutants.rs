@@ -5,37 +5,17 @@
 //! of the rules, which is where people's programs go wrong too.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::dice::Dice;
-use super::distance::arithmetic;
 use super::paint::COMPASS;
 use super::script::Engines;
+use super::sites::{Site, changed, each_site};
 use crate::engines::backend::Backend;
-use crate::engines::plan::Plan;
-use crate::ir::all_steps;
-use crate::ir::{
-    Arithmetic, Code, Comparison, Entry, Expr, InputKind, Op, Place, Program, Reducer, Role, Term,
-    Type, Value, VarId,
-};
+use crate::ir::build::arithmetic;
+use crate::ir::{Arithmetic, Comparison, Expr, Place, Reducer, Term, Type, Value};
 
 /// The most mutants that are kept, since each costs a plan and some engines.
 const MOST: usize = 96;
-
-#[derive(Clone, Copy)]
-pub enum Tree {
-    Function(usize),
-    Entry(Entry),
-}
-
-impl Tree {
-    pub fn root(self, code: &Code) -> &Expr {
-        match self {
-            Tree::Function(function) => &code.functions[function].body,
-            Tree::Entry(entry) => code.entry(entry),
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Mutation {
@@ -60,23 +40,17 @@ enum Mutation {
 
 pub struct Mutants<'m> {
     backend: &'m Backend,
-    /// Each mutation, with its tree and the index of its node in the order of [`Expr::walk`].
-    mutations: Vec<(Tree, usize, Mutation)>,
+    mutations: Vec<(Site, Mutation)>,
     built: HashMap<usize, Engines>,
     next: usize,
 }
 
 impl<'m> Mutants<'m> {
     pub fn new(backend: &'m Backend, dice: &mut Dice) -> Self {
-        let (code, mut mutations) = (&backend.program.code, Vec::new());
-        for tree in trees(&backend.program) {
-            let mut node = 0;
-            tree.root(code).walk(&mut |expr| {
-                mutations
-                    .extend(mutations_of(expr).into_iter().map(|mutation| (tree, node, mutation)));
-                node += 1;
-            });
-        }
+        let mut mutations = Vec::new();
+        each_site(&backend.program, |site, expr| {
+            mutations.extend(mutations_of(expr).into_iter().map(|mutation| (site, mutation)));
+        });
         dice.shuffle(&mut mutations);
         mutations.truncate(MOST);
         Self { backend, mutations, built: HashMap::new(), next: 0 }
@@ -90,36 +64,10 @@ impl<'m> Mutants<'m> {
 
     pub fn engines(&mut self, mutant: usize) -> &mut Engines {
         self.built.entry(mutant).or_insert_with(|| {
-            let (tree, node, mutation) = self.mutations[mutant];
-            changed(self.backend, (tree, node), |expr, _| mutated(expr, mutation))
+            let (site, mutation) = self.mutations[mutant];
+            changed(self.backend, site, |expr, _| mutated(expr, mutation))
         })
     }
-}
-
-/// The entries and functions that an answer depends on.
-pub fn trees(program: &Program) -> Vec<Tree> {
-    let mut entries = Vec::from_iter(program.run);
-    for step in program.input.iter().flat_map(|input| all_steps(&input.steps)) {
-        match (&step.kind, &program.game) {
-            (InputKind::Do(entry), _) => entries.push(*entry),
-            (InputKind::Move(form), Some(game)) => entries.push(game.moves[form.rule].body),
-            _ => {}
-        }
-    }
-    let mut trees: Vec<Tree> = entries.iter().copied().map(Tree::Entry).collect();
-    let mut unread: Vec<&Expr> = entries.iter().map(|&entry| program.code.entry(entry)).collect();
-    let mut is_seen = vec![false; program.code.functions.len()];
-    while let Some(tree) = unread.pop() {
-        tree.walk(&mut |expr| {
-            if let Op::Call(function) = *expr.op()
-                && !std::mem::replace(&mut is_seen[function], true)
-            {
-                trees.push(Tree::Function(function));
-                unread.push(&program.code.functions[function].body);
-            }
-        });
-    }
-    trees
 }
 
 fn mutations_of(expr: &Expr) -> Vec<Mutation> {
@@ -161,37 +109,9 @@ fn mutations_of(expr: &Expr) -> Vec<Mutation> {
     }
 }
 
-/// The engines for rules in which one node is what `change` makes of it. That is also given a new
-/// variable, which is the last one.
-pub fn changed(
-    backend: &Backend,
-    (tree, mut node): (Tree, usize),
-    change: impl FnOnce(Expr, VarId) -> Expr,
-) -> Engines {
-    let mut code = backend.program.code.clone();
-    let var = code.add_var("", Type::Int, Role::Outer, Default::default());
-    let mut expr = match tree {
-        Tree::Function(function) => &mut code.functions[function].body,
-        Tree::Entry(entry) => &mut code.entries[entry.0],
-    };
-    while node > 0 {
-        node -= 1;
-        let holds_node = |operand: &&mut Expr| match node.checked_sub(operand.size()) {
-            Some(rest) => {
-                node = rest;
-                false
-            }
-            None => true,
-        };
-        expr = expr.operands_mut().iter_mut().find(holds_node).expect("the node is in this tree");
-    }
-    *expr = change(expr.clone(), var);
-    Engines::new(Backend { plan: Some(Arc::new(Plan::new(&code))), ..backend.clone() })
-}
-
 fn mutated(expr: Expr, mutation: Mutation) -> Expr {
     let (ty, span) = (expr.ty.clone(), expr.span);
-    let plus = |number: Expr, by| arithmetic(Arithmetic::Add, number, Expr::int(by, span));
+    let plus = |number: Expr, by| arithmetic(number, Arithmetic::Add, Expr::int(by, span));
     let term = match (mutation, expr.into_term()) {
         (Mutation::Compare(op), Term::Compare { left, right, .. }) => {
             Term::Compare { op, left, right }

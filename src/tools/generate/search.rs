@@ -168,6 +168,15 @@ impl<'s> Search<'s> {
         Err(nearest.and_then(|case| case.flaw).expect("every attempt had a flaw"))
     }
 
+    /// Does `search` with a deadline that is at most `effort` away.
+    pub(super) fn within<T>(&mut self, effort: u64, search: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.maker.deadline;
+        self.maker.deadline = outer.min(self.maker.spent + effort);
+        let found = search(self);
+        self.maker.deadline = outer;
+        found
+    }
+
     fn decorated(&mut self, case: Fitted) -> Fitted {
         let plants = !self.maker.survey.motifs.is_empty() && self.maker.dice.chance(85);
         if plants { self.maker.plant(case) } else { case }

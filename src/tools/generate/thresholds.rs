@@ -3,14 +3,14 @@
 //! A case is as far from a bound as that would have to move for the answer to change. Chance seldom
 //! finds one at a distance of 1, but edits that never increase the distance do.
 
-use super::distance::arithmetic;
 use super::draft::Draft;
 use super::fit::Fitted;
-use super::mutants::{Tree, changed, trees};
 use super::script::Engines;
 use super::search::Search;
+use super::sites::{Site, changed, each_site};
 use super::style::FULL;
 use crate::engines::backend::Backend;
+use crate::ir::build::arithmetic;
 use crate::ir::{Arithmetic, Code, Expr, Op, Role, Term, Type, Value, VarId};
 
 /// Small cases meet smaller bounds by chance.
@@ -26,8 +26,8 @@ const PATIENCE: u32 = 40;
 const FAR: u64 = 1 << 40;
 
 struct Threshold {
-    /// The node, and which of its operands is the bound.
-    place: (Tree, usize),
+    /// The comparison or the range, and which of its operands is the bound.
+    site: Site,
     operand: usize,
     /// Rules in which the last variable is added to the bound.
     engines: Option<Engines>,
@@ -54,27 +54,22 @@ fn is_bound(operand: &Expr, code: &Code) -> bool {
 impl<'t> Thresholds<'t> {
     pub fn new(backend: &'t Backend) -> Self {
         let (code, mut open) = (&backend.program.code, Vec::new());
-        for tree in trees(&backend.program) {
-            let mut node = 0;
-            tree.root(code).walk(&mut |expr| {
-                let bounds =
-                    expr.operands().iter().enumerate().filter(|(_, own)| match expr.op() {
-                        Op::Compare(_) | Op::FieldCompare(_) => is_bound(own, code),
-                        // A loop over `1..n` has no threshold, but one over `1..10` may have.
-                        Op::Range => is_bound(own, code) && own.as_const().is_some(),
-                        _ => false,
-                    });
-                open.extend(bounds.map(|(operand, _)| Threshold {
-                    place: (tree, node),
-                    operand,
-                    engines: None,
-                    nearest: None,
-                    is_reached: [false; 2],
-                    idle_climbs: 0,
-                }));
-                node += 1;
+        each_site(&backend.program, |site, expr| {
+            let bounds = expr.operands().iter().enumerate().filter(|(_, own)| match expr.op() {
+                Op::Compare(_) | Op::FieldCompare(_) => is_bound(own, code),
+                // A loop over `1..n` has no threshold, but one over `1..10` may have.
+                Op::Range => is_bound(own, code) && own.as_const().is_some(),
+                _ => false,
             });
-        }
+            open.extend(bounds.map(|(operand, _)| Threshold {
+                site,
+                operand,
+                engines: None,
+                nearest: None,
+                is_reached: [false; 2],
+                idle_climbs: 0,
+            }));
+        });
         open.truncate(MOST_BOUNDS);
         Self { backend, open }
     }
@@ -164,12 +159,12 @@ impl Search<'_> {
         let backend = self.thresholds.backend;
         let engines = match threshold {
             None => &mut self.maker.engines,
-            Some(Threshold { place, operand, engines, .. }) => {
+            Some(Threshold { site, operand, engines, .. }) => {
                 let engines = engines.get_or_insert_with(|| {
-                    changed(backend, *place, |mut expr, shift| {
+                    changed(backend, *site, |mut expr, shift| {
                         let bound = &mut expr.operands_mut()[*operand];
                         let shift = Expr::new(Term::Var(shift), Type::Int, bound.span);
-                        *bound = arithmetic(Arithmetic::Add, bound.clone(), shift);
+                        *bound = arithmetic(bound.clone(), Arithmetic::Add, shift);
                         expr
                     })
                 });
