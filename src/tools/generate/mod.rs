@@ -1,44 +1,30 @@
 //! Makes inputs from the rules alone, and shrinks those on which a program fails.
 //!
-//! A case is a [`draft`], which `fit` completes by walking the `input` block. `repair` edits it
-//! until it keeps the promises, `plant` draws the file's patterns on it, and `search` steers it to
-//! a tie or a rare answer, `thresholds` to a bound in the rules, and `hardest` to the most work.
-//! `judge` then reads its text back, so nothing else need be trusted.
+//! One case goes through these. Each uses only those before it.
+//!
+//! - [`draft`]: a case in a form that can be edited, and random parts for it.
+//! - [`survey`]: what the rules say about their input.
+//! - [`maker`] turns any draft into a case that keeps the promises.
+//! - [`search`] steers that toward a tie, a bound, a rare answer or the most work.
+//! - [`text`] writes the case, and [`judge`] reads it back, so nothing else need be trusted.
+//!
+//! A [`Generator`] puts cases in a [`frame`] to make a [`sample`], which is a whole input.
+//! [`suite`] makes a set of those, [`pins`] fixes some of their numbers, and [`mod@shrink`] makes
+//! one smaller.
 
-mod allowed;
-mod bounds;
-mod dice;
-mod distance;
 mod draft;
-mod fit;
-mod hardest;
-mod influence;
+mod frame;
 mod judge;
-mod keys;
-mod largest;
-mod logs;
 mod maker;
-mod motifs;
-mod mutants;
-mod paint;
 mod pins;
-mod plant;
-mod rarity;
-mod recipes;
-mod repair;
 mod sample;
-mod script;
 mod search;
 mod shrink;
-mod sites;
-mod structures;
-mod style;
 mod suite;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
-mod thresholds;
 
 use std::rc::Rc;
 
@@ -47,15 +33,14 @@ use crate::engines::backend::Backend;
 use crate::ir::Size;
 use crate::runtime::run::declared_input;
 use crate::support::halt::is_halted;
-use dice::Dice;
-use fit::{Fitted, Flaw};
-use judge::{Frame, Judge};
+use draft::dice::Dice;
+use draft::style::{FULL, Style};
+use frame::Frame;
+use judge::Judge;
 use maker::CaseMaker;
-use mutants::Mutants;
+use maker::fit::{Fitted, Flaw};
 use search::Search;
-use style::{FULL, Style};
 use survey::Survey;
-use thresholds::Thresholds;
 
 pub use judge::is_input;
 pub use sample::{Case, Sample, Wrong, lines};
@@ -98,10 +83,9 @@ impl<'g> Generator<'g> {
         let input = declared_input(&backend.program)?;
         let mut maker = CaseMaker::new(Rc::new(Survey::new(backend, input)), seed);
         maker.style.turn = maker.dice.below(720);
-        let mutants = Mutants::new(backend, &mut maker.dice);
         Ok(Self {
             backend,
-            search: Search::new(maker, mutants, Thresholds::new(backend)),
+            search: Search::new(backend, maker),
             judge: Judge::new(backend, input),
             frame: Frame::new(backend, input)?,
             ceiling: FULL,

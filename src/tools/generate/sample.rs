@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::fit::Fitted;
-use super::judge::{Answer, Frame};
+use super::frame::Frame;
+use super::judge::Answer;
+use super::maker::fit::Fitted;
 use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
 use crate::runtime::run::Ledger;

@@ -1,6 +1,6 @@
 //! A set of tests, from small to largest.
 
-use super::style::FULL;
+use super::draft::style::FULL;
 use super::{Generator, Order, Sample};
 use crate::diagnostic::Diagnostic;
 use crate::support::sort;

@@ -2,14 +2,15 @@
 //!
 //! Running the user's program is the slow part. So the rules check each candidate first, none is
 //! run twice, and where an input may have many cases, one run tries many candidates.
+//! [`passes`] makes the candidates.
 
 mod passes;
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::draft::style::Style;
 use super::draft::{Draft, DraftPart};
-use super::style::Style;
 use super::{Case, Generator, INPUT_VOLUME, Sample};
 use crate::runtime::run::totals;
 use crate::support::halt::is_halted;

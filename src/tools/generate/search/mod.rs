@@ -1,16 +1,30 @@
 //! Finds one case that keeps the promises and is worth a run.
+//!
+//! - [`thresholds`]: a case that just meets a bound in the rules.
+//! - [`mutants`]: one on which rules with a small mistake give another answer.
+//! - [`sites`]: the changed copies of the rules that those two run.
+//! - [`rarity`]: one whose answer has seldom been met.
+//! - [`largest`], and from there [`hardest`]: the case for `--max`.
 
+mod hardest;
+mod largest;
+mod mutants;
+mod rarity;
+mod sites;
+mod thresholds;
+
+use super::draft::style::FULL;
 use super::draft::{Draft, Meaning};
-use super::fit::{Fitted, Flaw};
 use super::maker::CaseMaker;
-use super::mutants::Mutants;
-use super::rarity::Rarity;
-use super::recipes::Failure;
-use super::repair::RepairLimits;
-use super::style::FULL;
-use super::thresholds::Thresholds;
+use super::maker::fit::{Fitted, Flaw};
+use super::maker::recipes::Failure;
+use super::maker::repair::RepairLimits;
+use crate::engines::backend::Backend;
 use crate::ir::Fault;
 use crate::support::halt::is_halted;
+use mutants::Mutants;
+use rarity::Rarity;
+use thresholds::Thresholds;
 
 /// The edits that each attempt at a valid case may make.
 const ATTEMPTS: [usize; 12] = [300, 300, 300, 600, 600, 600, 1500, 1500, 3000, 3000, 8000, 30_000];
@@ -29,11 +43,11 @@ const MISSES: i32 = 10;
 pub struct Search<'s> {
     pub maker: CaseMaker<'s>,
     mutants: Mutants<'s>,
-    pub(super) thresholds: Thresholds<'s>,
+    thresholds: Thresholds<'s>,
     rarity: Rarity,
     last_valid: Option<Draft>,
     /// The first of the largest cases, and the work that may go into the next.
-    pub(super) largest: Option<Fitted>,
+    pub largest: Option<Fitted>,
     pub largest_effort: u64,
     /// The number of those cases, which share the work.
     pub largest_share: u64,
@@ -44,12 +58,13 @@ pub struct Search<'s> {
 }
 
 impl<'s> Search<'s> {
-    pub fn new(maker: CaseMaker<'s>, mutants: Mutants<'s>, thresholds: Thresholds<'s>) -> Self {
+    pub fn new(backend: &'s Backend, mut maker: CaseMaker<'s>) -> Self {
+        let mutants = Mutants::new(backend, &mut maker.dice);
         let recipe_results = vec![None; maker.survey.program.recipes.len()];
         Self {
             maker,
             mutants,
-            thresholds,
+            thresholds: Thresholds::new(backend),
             rarity: Rarity::default(),
             misses: 0,
             last_valid: None,
@@ -107,7 +122,7 @@ impl<'s> Search<'s> {
         Err(flaw.unwrap_or(Flaw::NoRecipe(self.maker.survey.input.span)))
     }
 
-    pub(super) fn by_recipe(&mut self, start: &Draft) -> Result<Option<Fitted>, Fault> {
+    fn by_recipe(&mut self, start: &Draft) -> Result<Option<Fitted>, Fault> {
         let recipes = &self.maker.survey.program.recipes;
         let index = self.maker.dice.below(recipes.len());
         let Some(recipe) = recipes.get(index) else { return Ok(None) };
@@ -132,7 +147,7 @@ impl<'s> Search<'s> {
     }
 
     /// Finds any case that keeps the promises, or fails with the flaw of the nearest miss.
-    pub(super) fn valid(&mut self) -> Result<Fitted, Flaw> {
+    fn valid(&mut self) -> Result<Fitted, Flaw> {
         let (style, mut nearest) = (self.maker.style, None::<Fitted>);
         for (attempt, edits) in ATTEMPTS.into_iter().enumerate() {
             let mut start = Draft::default();
@@ -169,7 +184,7 @@ impl<'s> Search<'s> {
     }
 
     /// Does `search` with a deadline that is at most `effort` away.
-    pub(super) fn within<T>(&mut self, effort: u64, search: impl FnOnce(&mut Self) -> T) -> T {
+    fn within<T>(&mut self, effort: u64, search: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.maker.deadline;
         self.maker.deadline = outer.min(self.maker.spent + effort);
         let found = search(self);
@@ -182,18 +197,18 @@ impl<'s> Search<'s> {
         if plants { self.maker.plant(case) } else { case }
     }
 
-    pub(super) fn quickly_mended(&mut self, draft: &Draft, edits: usize) -> Option<Fitted> {
+    fn quickly_mended(&mut self, draft: &Draft, edits: usize) -> Option<Fitted> {
         let case = self.maker.fit(draft);
         Some(self.maker.mend(case, RepairLimits { edits, may_resize: false }))
             .filter(|case| case.flaw.is_none())
     }
 
-    pub(super) fn neighbour(&mut self, case: &Fitted) -> Option<Fitted> {
+    fn neighbour(&mut self, case: &Fitted) -> Option<Fitted> {
         let draft = self.maker.edited(&case.draft, false, None, &[]);
         self.quickly_mended(&draft, 8)
     }
 
-    pub(super) fn varied(&mut self, mut case: Fitted) -> Fitted {
+    fn varied(&mut self, mut case: Fitted) -> Fitted {
         let limit = self.maker.deadline.min(self.maker.spent + VARYING_EFFORT);
         for _ in 0..30 {
             case = self.neighbour(&case).unwrap_or(case);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Fitter, Flaw};
 use crate::diagnostic::Span;
 use crate::ir::{Grid, Item, Text, Value, VarId, Window};
-use crate::tools::generate::allowed::Allowed;
+use crate::tools::generate::draft::allowed::Allowed;
 use crate::tools::generate::survey::Survey;
 
 #[derive(Clone, Default)]

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::dice::Dice;
-use super::draft::{Draft, DraftGrid, DraftPart, Length, Meaning};
+use super::CaseMaker;
 use super::fit::{Fitted, Flaw};
-use super::maker::CaseMaker;
-use super::paint::{self, COMPASS};
-use super::style::distinct;
 use crate::ir::{Size, VarId};
 use crate::support::sort;
+use crate::tools::generate::draft::dice::Dice;
+use crate::tools::generate::draft::paint::{self, COMPASS};
+use crate::tools::generate::draft::style::distinct;
+use crate::tools::generate::draft::{Draft, DraftGrid, DraftPart, Length, Meaning};
 
 /// Cells of the board that must keep these codes.
 pub type Pins = BTreeMap<usize, i64>;

@@ -2,7 +2,7 @@
 
 use super::{Fitter, Flaw, STEP};
 use crate::ir::{Entry, Fault};
-use crate::tools::generate::script::Action;
+use crate::tools::generate::maker::script::Action;
 
 /// The work allowed for a step or a promise once an earlier promise is broken. The rules may rely
 /// on that one, and so never end.

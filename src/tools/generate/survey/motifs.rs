@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::survey::{is_closed, walk_all};
+use super::{is_closed, walk_all};
 use crate::ir::{Code, Comparison, Entry, Expr, Op, PieceId, Place, Term, VarId};
 
 /// How many names are followed to find what an atom means.

@@ -6,10 +6,10 @@ use super::{Fitter, Flaw, TRIES};
 use crate::ir::{Comparison, Domain, Entry, Item, Op, Read, Value, VarId};
 use crate::runtime::input::Walker;
 use crate::support::limits;
-use crate::tools::generate::allowed::Allowed;
-use crate::tools::generate::bounds::Extent;
+use crate::tools::generate::draft::allowed::Allowed;
 use crate::tools::generate::draft::{DraftPart, List, Meaning, Single};
 use crate::tools::generate::maker::CaseMaker;
+use crate::tools::generate::survey::bounds::Extent;
 
 /// The top of a number, a length or a side of which nothing is promised.
 pub const USUAL: i64 = 100;

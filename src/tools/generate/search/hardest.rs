@@ -1,12 +1,12 @@
 //! Climbs from a largest case toward the one that takes the rules the most work.
 
-use super::draft::{Draft, DraftPart, Single};
-use super::fit::Fitted;
+use super::Search;
 use super::largest::values;
-use super::search::Search;
-use super::structures;
 use crate::ir::Fault;
 use crate::support::halt::is_halted;
+use crate::tools::generate::draft::structures;
+use crate::tools::generate::draft::{Draft, DraftPart, Single};
+use crate::tools::generate::maker::fit::Fitted;
 
 /// A climb may use this share of the budget of one case, so a small budget makes a short climb.
 const BUDGET_SHARE: u64 = 2;

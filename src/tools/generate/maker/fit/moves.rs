@@ -1,11 +1,11 @@
 //! Chooses legal moves for a log in a generated input.
 
-use super::draft::DraftPart;
-use super::fit::{Fitter, Flaw};
-use super::script::{Action, referee};
+use super::{Fitter, Flaw};
 use crate::diagnostic::Span;
 use crate::ir::{Fault, LoggedMove, PieceId, Position};
 use crate::runtime::game::{Move, Referee, Stuck};
+use crate::tools::generate::draft::DraftPart;
+use crate::tools::generate::maker::script::{Action, referee};
 
 /// How many moves are tried in looking for the one with the fewest replies.
 const LOOKS: usize = 6;
@@ -36,7 +36,7 @@ impl Fitter<'_, '_> {
     }
 
     /// Plays the old move if it is still legal, or else chooses one.
-    pub fn fit_move(
+    pub(super) fn fit_move(
         &mut self,
         form: &LoggedMove,
         span: Span,

@@ -1,7 +1,7 @@
 //! Boards that know nothing of the rules: noise, figures and symmetries.
 
+use super::DraftGrid;
 use super::dice::Dice;
-use super::draft::DraftGrid;
 use super::style::Style;
 use crate::ir::{Cell, Size};
 use crate::support::sort;
@@ -153,7 +153,7 @@ mod tests {
 
     use super::*;
     use crate::ir::{VarId, Window};
-    use crate::tools::generate::allowed::Allowed;
+    use crate::tools::generate::draft::allowed::Allowed;
 
     /// With no limit on a trail, some of these take billions of steps or overflow.
     #[test]

@@ -3,15 +3,15 @@
 //! A case is as far from a bound as that would have to move for the answer to change. Chance seldom
 //! finds one at a distance of 1, but edits that never increase the distance do.
 
-use super::draft::Draft;
-use super::fit::Fitted;
-use super::script::Engines;
-use super::search::Search;
+use super::Search;
 use super::sites::{Site, changed, each_site};
-use super::style::FULL;
 use crate::engines::backend::Backend;
 use crate::ir::build::arithmetic;
 use crate::ir::{Arithmetic, Code, Expr, Op, Role, Term, Type, Value, VarId};
+use crate::tools::generate::draft::Draft;
+use crate::tools::generate::draft::style::FULL;
+use crate::tools::generate::maker::fit::Fitted;
+use crate::tools::generate::maker::script::Engines;
 
 /// Small cases meet smaller bounds by chance.
 const LEAST_BOUND: u64 = 4;

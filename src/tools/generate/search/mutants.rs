@@ -6,13 +6,13 @@
 
 use std::collections::HashMap;
 
-use super::dice::Dice;
-use super::paint::COMPASS;
-use super::script::Engines;
 use super::sites::{Site, changed, each_site};
 use crate::engines::backend::Backend;
 use crate::ir::build::arithmetic;
 use crate::ir::{Arithmetic, Comparison, Expr, Place, Reducer, Term, Type, Value};
+use crate::tools::generate::draft::dice::Dice;
+use crate::tools::generate::draft::paint::COMPASS;
+use crate::tools::generate::maker::script::Engines;
 
 /// The most mutants that are kept, since each costs a plan and some engines.
 const MOST: usize = 96;

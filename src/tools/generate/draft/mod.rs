@@ -1,10 +1,23 @@
-//! One case in a form that can be edited. An edit may leave it inconsistent: `fit` mends that.
+//! One case in a form that can be edited. An edit may leave it inconsistent: fitting mends that.
+//!
+//! The rest draw its parts, and know nothing of the rules:
+//!
+//! - [`dice`] makes random choices, and [`allowed`] has the values to choose from.
+//! - [`style`]: sizes, numbers and lists.
+//! - [`paint`]: boards of noise and figures.
+//! - [`structures`]: mazes, slopes and trends, for hard cases.
+
+pub mod allowed;
+pub mod dice;
+pub mod paint;
+pub mod structures;
+pub mod style;
 
 use std::rc::Rc;
 
-use super::allowed::Allowed;
 use crate::ir::{PieceId, Size, VarId, Window};
 use crate::runtime::game::Move;
+use allowed::Allowed;
 
 #[derive(Clone)]
 pub struct Draft {

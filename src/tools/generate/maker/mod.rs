@@ -1,14 +1,25 @@
-//! The state that every stage of making a case shares: engines, random numbers and work done.
+//! Makes cases that keep the promises. Its stages share engines, random numbers and work done.
+//!
+//! - [`fit`] completes a draft by walking the `input` block, and keeps a [`script`] that loads it.
+//! - [`repair`] edits a case until it keeps the promises.
+//! - [`plant`] draws the file's patterns on a case.
+//! - [`recipes`] follows the file's `generate` blocks.
+
+pub mod fit;
+mod plant;
+pub mod recipes;
+pub mod repair;
+pub mod script;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::dice::Dice;
-use super::fit::{Fitted, Given};
-use super::script::Engines;
-use super::style::Style;
+use super::draft::dice::Dice;
+use super::draft::style::Style;
 use super::survey::Survey;
 use crate::ir::{Engine, Fault, VarId};
+use fit::{Fitted, Given};
+use script::Engines;
 
 /// What any trial costs, however small the case.
 const OVERHEAD: u64 = 100;

@@ -1,11 +1,11 @@
 //! Runs recipes: the `generate` blocks in which a rule file says how to make a case.
 
-use super::draft::{Draft, Meaning};
+use super::CaseMaker;
 use super::fit::{Fitted, Flaw, Given};
-use super::maker::CaseMaker;
 use super::repair::{Pins, RepairLimits};
 use crate::ir::{Fault, Recipe, RecipeStep};
 use crate::support::sort;
+use crate::tools::generate::draft::{Draft, Meaning};
 
 /// The work allowed for a promise of the case that a recipe starts from, which need not be valid.
 const START_WORK: u64 = 100_000;

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::Meaning;
 use super::allowed::Allowed;
 use super::dice::Dice;
-use super::draft::Meaning;
 use crate::ir::Size;
 
 /// The scale at which sizes reach the top of their ranges.

@@ -1,9 +1,9 @@
 //! Grids and lists with an order that runs through all of them: mazes, slopes and trends. They make
 //! searches long and deep, and single edits would never build them.
 
+use super::DraftGrid;
 use super::allowed::Allowed;
 use super::dice::Dice;
-use super::draft::DraftGrid;
 use super::paint::{COMPASS, other, spot, step};
 use crate::ir::Size;
 

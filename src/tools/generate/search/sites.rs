@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::script::Engines;
 use crate::engines::backend::Backend;
 use crate::engines::plan::Plan;
 use crate::ir::{Entry, Expr, InputKind, Op, Program, Role, Type, VarId, all_steps};
+use crate::tools::generate::maker::script::Engines;
 
 /// Where an expression stands in the rules.
 #[derive(Clone, Copy)]

@@ -7,10 +7,10 @@ use super::{Fitter, Flaw};
 use crate::diagnostic::Span;
 use crate::ir::{Entry, Grid, Size, VarId, Window};
 use crate::runtime::input::Walker;
-use crate::tools::generate::allowed::Allowed;
+use crate::tools::generate::draft::allowed::Allowed;
+use crate::tools::generate::draft::paint;
 use crate::tools::generate::draft::{DraftGrid, DraftPart, Meaning};
-use crate::tools::generate::paint;
-use crate::tools::generate::script::Action;
+use crate::tools::generate::maker::script::Action;
 
 impl Fitter<'_, '_> {
     /// The size of a grid that declares none.

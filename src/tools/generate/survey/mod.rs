@@ -1,15 +1,21 @@
 //! What can be learnt from the rules before any case is made.
+//!
+//! - [`bounds`]: what is promised of the sizes that the input does not write.
+//! - [`keys`]: the promises about a list that can be kept item by item.
+//! - [`distance`]: how far a promise is from holding, and [`influence`] what it depends on.
+//! - [`motifs`]: the file's patterns, in a form that can be drawn.
+
+pub mod bounds;
+mod distance;
+mod influence;
+mod keys;
+pub mod motifs;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::allowed::Allowed;
-use super::bounds::{Bound, bounds};
-use super::distance::distance;
+use super::draft::allowed::Allowed;
 use super::draft::{Length, Meaning};
-use super::influence::influences;
-use super::keys::{Key, conditions, keys, tests_each};
-use super::motifs::{Motif, motifs};
 use crate::engines::backend::Backend;
 use crate::engines::plan::Plan;
 use crate::ir::{
@@ -17,6 +23,11 @@ use crate::ir::{
     Repeat, Role, Sides, Term, Text, Type, Value, VarId, all_steps, symbol,
 };
 use crate::support::sort;
+use bounds::{Bound, bounds};
+use distance::distance;
+use influence::influences;
+use keys::{Key, conditions, keys, tests_each};
+use motifs::{Motif, motifs};
 
 /// These stand in for words that the rules do not mention.
 const OTHER_WORDS: [&str; 6] = ["a", "b", "ab", "ba", "abc", "level"];

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::draft::Draft;
 use crate::ir::Size;
+use crate::tools::generate::draft::Draft;
 
 /// With more answers than this, none is special. The record then starts again.
 const MOST_ANSWERS: usize = 512;

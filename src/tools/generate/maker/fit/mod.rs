@@ -1,8 +1,13 @@
 //! Fits a draft to the `input` block: keeps what is still allowed, draws what is missing, and
 //! measures how far the result is from keeping the promises.
+//!
+//! - [`values`], [`grids`], [`turns`] and [`moves`]: one kind of part each.
+//! - [`promises`]: `require`, and the steps of the block.
+//! - [`given`]: the values that a recipe has set.
 
 mod given;
 mod grids;
+mod moves;
 mod promises;
 mod turns;
 mod values;
@@ -10,10 +15,7 @@ mod values;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::allowed::Allowed;
-use super::bounds::Extent;
-use super::draft::{Draft, DraftPart, Length};
-use super::maker::CaseMaker;
+use super::CaseMaker;
 use super::script::Action;
 use crate::diagnostic::Span;
 use crate::ir::{
@@ -22,6 +24,9 @@ use crate::ir::{
 };
 use crate::runtime::input::{Walker, walk_steps};
 use crate::support::halt::is_halted;
+use crate::tools::generate::draft::allowed::Allowed;
+use crate::tools::generate::draft::{Draft, DraftPart, Length};
+use crate::tools::generate::survey::bounds::Extent;
 pub use given::Given;
 use turns::Repetition;
 
@@ -81,19 +86,19 @@ impl From<Fault> for Flaw {
 }
 
 /// One walk of the `input` block, which turns an old draft into a new one.
-pub struct Fitter<'w, 's> {
-    pub maker: &'w mut CaseMaker<'s>,
-    pub old: &'w Draft,
+struct Fitter<'w, 's> {
+    maker: &'w mut CaseMaker<'s>,
+    old: &'w Draft,
     /// The parts of the old draft, or of its turn of a `repeat`, that the walk has yet to reach.
     old_parts: std::slice::Iter<'w, DraftPart>,
     /// The parts made so far for the new draft, or for the turn that is being walked.
     parts: Vec<DraftPart>,
-    pub size: Size,
-    pub script: Vec<Action>,
-    pub mover: PieceId,
-    pub is_over: bool,
+    size: Size,
+    script: Vec<Action>,
+    mover: PieceId,
+    is_over: bool,
     /// Whether new moves are chosen to leave the next player few replies.
-    pub limits_replies: bool,
+    limits_replies: bool,
     flaw: Option<Flaw>,
     distance: u64,
     depth: usize,
@@ -168,7 +173,7 @@ impl CaseMaker<'_> {
 }
 
 impl Fitter<'_, '_> {
-    pub fn engine(&mut self) -> &mut dyn Engine {
+    fn engine(&mut self) -> &mut dyn Engine {
         self.maker.engines.of_size(self.size)
     }
 

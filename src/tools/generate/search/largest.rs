@@ -1,8 +1,8 @@
 //! The largest case that keeps the promises.
 
-use super::draft::{Draft, DraftPart, Single};
-use super::fit::{Fitted, Flaw};
-use super::search::Search;
+use super::Search;
+use crate::tools::generate::draft::{Draft, DraftPart, Single};
+use crate::tools::generate::maker::fit::{Fitted, Flaw};
 
 const TRIES: usize = 12;
 const EDITS: usize = 600;

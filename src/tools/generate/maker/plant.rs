@@ -1,13 +1,13 @@
 //! Draws the file's patterns on a board: exact, nearly right, crossing, and against each edge.
 
-use super::dice::Dice;
-use super::draft::DraftGrid;
+use super::CaseMaker;
 use super::fit::Fitted;
-use super::maker::CaseMaker;
-use super::motifs::{Ink, Motif};
-use super::paint::{self, COMPASS, step};
 use super::repair::Pins;
 use crate::ir::{Cell, Engine, Entry, PieceId, Pieces, Place, Size};
+use crate::tools::generate::draft::DraftGrid;
+use crate::tools::generate::draft::dice::Dice;
+use crate::tools::generate::draft::paint::{self, COMPASS, step};
+use crate::tools::generate::survey::motifs::{Ink, Motif};
 
 /// A pattern with its counts and directions worked out for one case.
 struct Plan<'m> {
