@@ -61,9 +61,9 @@ impl<'c> Content<'c> for Parts<'c> {
     }
 
     fn grid(&mut self) -> (Size, &'c [i64]) {
-        let DraftPart::Grid(sheet) = self.next() else { unreachable!("{FITTED}") };
-        (self.codes, self.values) = (&sheet.codes, &[]);
-        (sheet.window.size, &sheet.codes)
+        let DraftPart::Grid(grid) = self.next() else { unreachable!("{FITTED}") };
+        (self.codes, self.values) = (&grid.codes, &[]);
+        (grid.window.size, &grid.codes)
     }
 
     fn word_of_grid(&mut self, grid: &Grid, item: &'c Item, place: usize) -> Token<'c> {

@@ -162,7 +162,7 @@ impl DraftPart {
                 (std::slice::from_ref(value), allowed, allowed.plainest())
             }
             DraftPart::List(list) => (&list.values, &list.allowed, list.allowed.plainest()),
-            DraftPart::Grid(sheet) => (&sheet.codes, &sheet.allowed, sheet.plain),
+            DraftPart::Grid(grid) => (&grid.codes, &grid.allowed, grid.plain),
             _ => return None,
         })
     }
@@ -171,7 +171,7 @@ impl DraftPart {
         match self {
             DraftPart::Single(single) => std::slice::from_mut(&mut single.value),
             DraftPart::List(list) => &mut list.values,
-            DraftPart::Grid(sheet) => sheet.codes_mut(),
+            DraftPart::Grid(grid) => grid.codes_mut(),
             _ => &mut [],
         }
     }
@@ -270,14 +270,14 @@ impl Draft {
     /// The grid that is loaded onto the board.
     pub fn board(&self) -> Option<&DraftGrid> {
         self.parts.iter().find_map(|part| match part {
-            DraftPart::Grid(sheet) if sheet.var == VarId::BOARD => Some(sheet),
+            DraftPart::Grid(grid) if grid.var == VarId::BOARD => Some(grid),
             _ => None,
         })
     }
 
     pub fn board_mut(&mut self) -> Option<&mut DraftGrid> {
         self.parts.iter_mut().find_map(|part| match part {
-            DraftPart::Grid(sheet) if sheet.var == VarId::BOARD => Some(sheet),
+            DraftPart::Grid(grid) if grid.var == VarId::BOARD => Some(grid),
             _ => None,
         })
     }
@@ -305,8 +305,8 @@ impl Draft {
     }
 
     /// One of this draft's grids, cut or tiled to another size.
-    pub fn resized(&self, sheet: &DraftGrid, size: Size) -> Vec<i64> {
-        let (old @ Size { width, .. }, codes) = (sheet.window.size, &sheet.codes);
+    pub fn resized(&self, grid: &DraftGrid, size: Size) -> Vec<i64> {
+        let (old @ Size { width, .. }, codes) = (grid.window.size, &grid.codes);
         let code = |place: usize| {
             let (layer, row) = (place / size.width / size.rows(), place / size.width % size.rows());
             let layer = self.cuts[0].source(layer, old.layers.max(1), size.layers.max(1));

@@ -24,18 +24,18 @@ const DENSITIES: [usize; 12] = [0, 20, 50, 100, 150, 250, 350, 500, 650, 800, 95
 const LONGEST_TRAIL: i32 = 1 << 20;
 
 /// Paints a new grid.
-pub fn fill(sheet: &mut DraftGrid, size: Size, style: Style, dice: &mut Dice) {
-    let allowed = sheet.allowed.clone();
+pub fn fill(grid: &mut DraftGrid, size: Size, style: Style, dice: &mut Dice) {
+    let allowed = grid.allowed.clone();
     let mut density = dice.one_of(&DENSITIES[if style.is_largest { 5..10 } else { 0..12 }]);
     // On a board that cannot be small, the simple cases are the sparse ones.
     let is_sparse = style.scale < 30 && size.cells() > 100;
     if is_sparse {
         density = density.min(4 * style.scale);
     }
-    let ground = if is_sparse || dice.chance(80) { sheet.plain } else { allowed.notable(dice) };
+    let ground = if is_sparse || dice.chance(80) { grid.plain } else { allowed.notable(dice) };
     let mut inks: Vec<i64> =
-        (0..dice.one_of(&[1, 2, 3, 16, 16])).map(|_| other(sheet, ground, dice)).collect();
-    let codes = sheet.codes_mut();
+        (0..dice.one_of(&[1, 2, 3, 16, 16])).map(|_| other(grid, ground, dice)).collect();
+    let codes = grid.codes_mut();
     *codes = vec![ground; size.cells()];
     match dice.below(20) {
         0..6 if !is_sparse && allowed.last_rank() > 2 => codes.fill_with(|| allowed.uniform(dice)),
@@ -48,16 +48,16 @@ pub fn fill(sheet: &mut DraftGrid, size: Size, style: Style, dice: &mut Dice) {
         _ => scatter(codes, &inks, density, dice),
     }
     if dice.chance(40) {
-        (0..dice.between(1, 4)).for_each(|_| figure(sheet, size, dice));
+        (0..dice.between(1, 4)).for_each(|_| figure(grid, size, dice));
     }
     if dice.chance(12) {
-        rearrange(sheet, size, dice);
+        rearrange(grid, size, dice);
     }
 }
 
 /// A code other than this one, if there is any.
-pub fn other(sheet: &DraftGrid, code: i64, dice: &mut Dice) -> i64 {
-    (0..20).map(|_| sheet.allowed.notable(dice)).find(|&other| other != code).unwrap_or(code)
+pub fn other(grid: &DraftGrid, code: i64, dice: &mut Dice) -> i64 {
+    (0..20).map(|_| grid.allowed.notable(dice)).find(|&other| other != code).unwrap_or(code)
 }
 
 fn scatter(codes: &mut [i64], inks: &[i64], density: usize, dice: &mut Dice) {
@@ -85,12 +85,12 @@ pub fn step(cell: Cell, direction: Cell, times: i32) -> Cell {
 }
 
 /// Adds a line, a trail, a box or a diamond.
-pub fn figure(sheet: &mut DraftGrid, size: Size, dice: &mut Dice) {
-    let (ink, centre) = (sheet.allowed.notable(dice), spot(size, dice));
-    let ink = if dice.chance(60) { other(sheet, sheet.plain, dice) } else { ink };
+pub fn figure(grid: &mut DraftGrid, size: Size, dice: &mut Dice) {
+    let (ink, centre) = (grid.allowed.notable(dice), spot(size, dice));
+    let ink = if dice.chance(60) { other(grid, grid.plain, dice) } else { ink };
     let longest = size.height.max(size.width) as u64;
     let [tall, wide] = [(); 2].map(|_| 1 + dice.any_magnitude(longest) as i32);
-    let (kind, codes) = (dice.below(6), sheet.codes_mut());
+    let (kind, codes) = (dice.below(6), grid.codes_mut());
     if kind < 3 {
         let (mut cell, mut direction) = (centre, dice.one_of(&COMPASS));
         let trail = tall.saturating_mul(wide).min(LONGEST_TRAIL) + 2;
@@ -118,8 +118,8 @@ pub fn figure(sheet: &mut DraftGrid, size: Size, dice: &mut Dice) {
 }
 
 /// Repaints a cell and all those like it that it touches, side to side.
-pub fn flood(sheet: &mut DraftGrid, size: Size, from: usize, ink: i64) {
-    let codes = sheet.codes_mut();
+pub fn flood(grid: &mut DraftGrid, size: Size, from: usize, ink: i64) {
+    let codes = grid.codes_mut();
     let (old, mut reached) = (codes[from], vec![from]);
     while let Some(place) = reached.pop() {
         if codes[place] == old && old != ink {
@@ -131,9 +131,9 @@ pub fn flood(sheet: &mut DraftGrid, size: Size, from: usize, ink: i64) {
 }
 
 /// Makes the grid symmetric, or lets what is on it settle against one edge.
-pub fn rearrange(sheet: &mut DraftGrid, size: Size, dice: &mut Dice) {
-    let (plain, by_columns, is_reversed) = (sheet.plain, dice.chance(60), dice.chance(30));
-    let (mirrors, codes) = (dice.chance(30), sheet.codes_mut());
+pub fn rearrange(grid: &mut DraftGrid, size: Size, dice: &mut Dice) {
+    let (plain, by_columns, is_reversed) = (grid.plain, dice.chance(60), dice.chance(30));
+    let (mirrors, codes) = (dice.chance(30), grid.codes_mut());
     let (lines, length) =
         if by_columns { (size.width, size.height) } else { (size.height, size.width) };
     for line in 0..lines {
@@ -161,9 +161,9 @@ mod tests {
         let size = Size::flat(1, 200_000);
         let (window, allowed) = (Window::whole(size), Rc::new(Allowed::range(0..=1)));
         let codes = Rc::new(vec![0; size.cells()]);
-        let mut sheet = DraftGrid { var: VarId::BOARD, window, allowed, plain: 0, codes };
+        let mut grid = DraftGrid { var: VarId::BOARD, window, allowed, plain: 0, codes };
         let mut dice = Dice::new(1);
-        (0..300).for_each(|_| figure(&mut sheet, size, &mut dice));
-        assert!(sheet.codes.contains(&1));
+        (0..300).for_each(|_| figure(&mut grid, size, &mut dice));
+        assert!(grid.codes.contains(&1));
     }
 }

@@ -46,10 +46,10 @@ impl Trend {
 }
 
 /// Repaints a grid. The codes that only a few cells hold, such as a start and a goal, may stay.
-pub fn paint(sheet: &mut DraftGrid, dice: &mut Dice) {
-    let (size, allowed, old) = (sheet.window.size, sheet.allowed.clone(), sheet.codes.clone());
-    let ground = if dice.chance(60) { sheet.plain } else { allowed.notable(dice) };
-    let (wall, is_falling) = (other(sheet, ground, dice), dice.chance(50));
+pub fn paint(grid: &mut DraftGrid, dice: &mut Dice) {
+    let (size, allowed, old) = (grid.window.size, grid.allowed.clone(), grid.codes.clone());
+    let ground = if dice.chance(60) { grid.plain } else { allowed.notable(dice) };
+    let (wall, is_falling) = (other(grid, ground, dice), dice.chance(50));
     let is_slope = allowed.last_rank() > 3 && dice.chance(70);
     let levels: Vec<Option<usize>> = match dice.below(8) {
         0..4 => maze(size, dice),
@@ -71,7 +71,7 @@ pub fn paint(sheet: &mut DraftGrid, dice: &mut Dice) {
         Some(_) => ground,
         None => wall,
     };
-    let codes = sheet.codes_mut();
+    let codes = grid.codes_mut();
     *codes = levels.into_iter().map(code).collect();
     if !is_slope && allowed.last_rank() < 64 && dice.chance(80) {
         let mut counts = vec![0; 64];

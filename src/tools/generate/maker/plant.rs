@@ -2,7 +2,7 @@
 
 use super::CaseMaker;
 use super::fit::Fitted;
-use super::repair::Pins;
+use super::repair::HeldCells;
 use crate::ir::{Cell, Engine, Entry, PieceId, Pieces, Place, Size};
 use crate::tools::generate::draft::DraftGrid;
 use crate::tools::generate::draft::dice::Dice;
@@ -23,7 +23,7 @@ struct Stroke {
 }
 
 struct Brush<'b> {
-    sheet: &'b DraftGrid,
+    grid: &'b DraftGrid,
     pieces: &'b Pieces,
     size: Size,
     /// The code that a piece given as a parameter stands for.
@@ -35,46 +35,46 @@ impl CaseMaker<'_> {
     /// Gives the case with one line drawn on it, and others wherever they break no promise.
     pub fn plant(&mut self, case: Fitted) -> Fitted {
         let (survey, board) = (self.survey.clone(), case.draft.size);
-        let Some(sheet) = case.draft.board().filter(|_| case.is_whole).cloned() else {
+        let Some(grid) = case.draft.board().filter(|_| case.is_whole).cloned() else {
             return case;
         };
-        let size = sheet.window.size;
+        let size = grid.window.size;
         let Ok(engine) = self.load(&case) else { return case };
         let plans: Vec<Plan> = survey.motifs.iter().map(|motif| plan(motif, engine)).collect();
         let (pieces, turn) = (&survey.program.code.pieces, self.style.turn);
-        let first_own = paint::other(&sheet, sheet.plain, &mut self.dice);
-        let (mut case, mut pins, mut crossable) = (case, Pins::new(), Vec::new());
+        let first_own = paint::other(&grid, grid.plain, &mut self.dice);
+        let (mut case, mut held, mut crossable) = (case, HeldCells::new(), Vec::new());
         for line in 0..self.dice.between(1, (2 + size.cells() / 40).min(10)) {
             let dice = &mut self.dice;
             let Some(plan) = dice.pick(&plans) else { break };
             let through = dice.pick(&crossable).copied().filter(|_| dice.chance(45));
             let is_same = line == 0 || dice.chance(if through.is_some() { 85 } else { 40 });
-            let own = if is_same { first_own } else { paint::other(&sheet, sheet.plain, dice) };
+            let own = if is_same { first_own } else { paint::other(&grid, grid.plain, dice) };
             let is_exact = dice.chance(if line == 0 { 70 } else { 20 });
             // The first lines of successive cases try every direction against every edge.
             let turn = if line == 0 { turn } else { dice.below(720) };
             let direction = plan.directions[(turn + turn / 72) % plan.directions.len()];
-            let mut brush = Brush { sheet: &sheet, pieces, size, own, dice };
+            let mut brush = Brush { grid: &grid, pieces, size, own, dice };
             let stroke = brush.stroke(plan, is_exact);
             let start = match through {
                 Some(cell) => step(cell, direction, -brush.notable_index(&stroke)),
                 None => brush.start(&stroke, direction, turn, line > 0),
             };
             let marks = brush.marks(&stroke, start, direction);
-            let (mut draft, mut pinned) = (case.draft.clone(), pins.clone());
+            let (mut draft, mut marked) = (case.draft.clone(), held.clone());
             for (place, code) in marks {
-                pinned.entry(place).or_insert(code);
+                marked.entry(place).or_insert(code);
             }
-            draft.pin(&pinned);
+            draft.hold(&marked);
             let mut planted = self.fit(&draft);
             if line == 0 {
-                planted = self.mend_around(planted, &pinned);
+                planted = self.mend_around(planted, &marked);
                 let body =
                     [0, stroke.body.len().saturating_sub(1), self.dice.below(stroke.body.len())];
                 crossable.extend(body.map(|at| step(start, direction, at as i32)));
             }
             if planted.distance <= case.distance && planted.draft.size == board {
-                (case, pins) = (planted, pinned);
+                (case, held) = (planted, marked);
             }
         }
         case
@@ -114,14 +114,14 @@ impl Brush<'_> {
             Ink::Piece(id) if self.dice.chance(30) => *self.pieces.all[*id].codes.start(),
             Ink::Code(code) => *code,
             Ink::Own => self.own,
-            _ => self.sheet.allowed.notable(self.dice),
+            _ => self.grid.allowed.notable(self.dice),
         };
-        let mut code = self.sheet.allowed.at_most(likely);
+        let mut code = self.grid.allowed.at_most(likely);
         for _ in 0..100 {
             if self.matches(ink, code) == is_match {
                 break;
             }
-            code = self.sheet.allowed.notable(self.dice);
+            code = self.grid.allowed.notable(self.dice);
         }
         code
     }

@@ -2,7 +2,7 @@
 
 use super::CaseMaker;
 use super::fit::{Fitted, Flaw, Given};
-use super::repair::{Pins, RepairLimits};
+use super::repair::{HeldCells, RepairLimits};
 use crate::ir::{Fault, Recipe, RecipeStep};
 use crate::support::sort;
 use crate::tools::generate::draft::{Draft, Meaning};
@@ -29,7 +29,7 @@ impl CaseMaker<'_> {
         let made = ran.map(|ran| {
             ran.and_then(|(mut draft, changes)| {
                 self.thrift = None;
-                draft.pin(&changes);
+                draft.hold(&changes);
                 let made = self.fit(&draft);
                 let made = self.mend_around(made, &changes);
                 made.flaw.map_or(Ok(made), |flaw| Err(Some(flaw)))
@@ -45,7 +45,7 @@ impl CaseMaker<'_> {
         &mut self,
         recipe: &Recipe,
         start: &Draft,
-    ) -> Result<Result<(Draft, Pins), Failure>, Fault> {
+    ) -> Result<Result<(Draft, HeldCells), Failure>, Fault> {
         let (survey, seed) = (self.survey.clone(), 1 + self.dice.up_to(Recipe::SEEDS as u64 - 1));
         let (mut draft, mut sizes, mut settled) = (start.clone(), Given::default(), 0);
         self.thrift = Some(START_WORK);
@@ -61,7 +61,7 @@ impl CaseMaker<'_> {
             let engine = self.engines.load(&case.script, case.draft.size, budget)?;
             draft = case.draft;
             // Steps after the grid may have changed the board, and they will run again.
-            draft.board().inspect(|sheet| sheet.window.load(&sheet.codes, engine));
+            draft.board().inspect(|grid| grid.window.load(&grid.codes, engine));
             engine.set_int(recipe.seed, seed as i64);
             for (index, step) in recipe.steps.iter().enumerate() {
                 match *step {
@@ -80,14 +80,14 @@ impl CaseMaker<'_> {
             }
             let (codes, work) = (engine.board(), budget - engine.fuel_left());
             self.spend_fuel(work);
-            let Some(sheet) = draft.board() else {
-                return Ok(self.given.all().next().map(|_| (draft, Pins::new())).ok_or(None));
+            let Some(grid) = draft.board() else {
+                return Ok(self.given.all().next().map(|_| (draft, HeldCells::new())).ok_or(None));
             };
-            let in_grid = |(place, code)| Some((sheet.window.place(draft.size.cell(place))?, code));
-            let mut changes: Pins =
+            let in_grid = |(place, code)| Some((grid.window.place(draft.size.cell(place))?, code));
+            let mut changes: HeldCells =
                 sort::gathered(codes.into_iter().enumerate().filter_map(in_grid));
-            changes.retain(|&place, code| sheet.codes[place] != *code);
-            let is_allowed = changes.values().all(|&code| sheet.allowed.contains(code));
+            changes.retain(|&place, code| grid.codes[place] != *code);
+            let is_allowed = changes.values().all(|&code| grid.allowed.contains(code));
             return Ok(is_allowed.then_some((draft, changes)).ok_or(None));
         }
     }

@@ -12,7 +12,7 @@ use crate::tools::generate::draft::style::distinct;
 use crate::tools::generate::draft::{Draft, DraftGrid, DraftPart, Length, Meaning};
 
 /// Cells of the board that must keep these codes.
-pub type Pins = BTreeMap<usize, i64>;
+pub type HeldCells = BTreeMap<usize, i64>;
 
 /// After this many edits without progress, sizes and counts may change too.
 const PATIENCE: usize = 60;
@@ -30,25 +30,25 @@ pub struct RepairLimits {
 }
 
 impl Draft {
-    pub fn pin(&mut self, pins: &Pins) {
-        if let Some(sheet) = self.board_mut().filter(|_| !pins.is_empty()) {
-            let codes = sheet.codes_mut();
-            pins.range(..codes.len()).for_each(|(&place, &code)| codes[place] = code);
+    pub fn hold(&mut self, held: &HeldCells) {
+        if let Some(grid) = self.board_mut().filter(|_| !held.is_empty()) {
+            let codes = grid.codes_mut();
+            held.range(..codes.len()).for_each(|(&place, &code)| codes[place] = code);
         }
     }
 }
 
 impl CaseMaker<'_> {
     pub fn mend(&mut self, case: Fitted, allowance: RepairLimits) -> Fitted {
-        self.descend(case, allowance, &Pins::new())
+        self.descend(case, allowance, &HeldCells::new())
     }
 
-    pub fn mend_around(&mut self, case: Fitted, pins: &Pins) -> Fitted {
-        self.descend(case, RepairLimits { edits: 40, may_resize: false }, pins)
+    pub fn mend_around(&mut self, case: Fitted, held: &HeldCells) -> Fitted {
+        self.descend(case, RepairLimits { edits: 40, may_resize: false }, held)
     }
 
     /// Keeps each edit that takes the case no further from its promises.
-    fn descend(&mut self, mut case: Fitted, allowance: RepairLimits, pins: &Pins) -> Fitted {
+    fn descend(&mut self, mut case: Fitted, allowance: RepairLimits, held: &HeldCells) -> Fitted {
         let (start, mut stalled) = (self.spent, 0);
         let effort = MOST_EFFORT.min(EDIT_EFFORT * allowance.edits as u64);
         let (mut suspects, overruns, survey) = (None, self.overruns, self.survey.clone());
@@ -76,7 +76,7 @@ impl CaseMaker<'_> {
                 _ => None,
             };
             let mut draft = self.edited(&case.draft, may_resize, focus, suspected);
-            draft.pin(pins);
+            draft.hold(held);
             let next = self.fit(&draft);
             let is_resized = next.draft.volume() != case.draft.volume();
             stalled = if next.distance < case.distance && !is_resized { 0 } else { stalled + 1 };
@@ -198,7 +198,7 @@ fn edit(part: &mut DraftPart, size: Size, suspects: &[u32], dice: &mut Dice) {
                 _ => list.values[one] = list.allowed.uniform(dice),
             }
         }
-        DraftPart::Grid(sheet) if dice.chance(97) => edit_grid(sheet, size, suspects, dice),
+        DraftPart::Grid(grid) if dice.chance(97) => edit_grid(grid, size, suspects, dice),
         DraftPart::Turns(turns) if dice.chance(80) => {
             let count = turns.turns.len();
             match dice.below(3) {
@@ -219,37 +219,37 @@ fn edit(part: &mut DraftPart, size: Size, suspects: &[u32], dice: &mut Dice) {
     }
 }
 
-fn edit_grid(sheet: &mut DraftGrid, board: Size, suspects: &[u32], dice: &mut Dice) {
-    let (window, size) = (sheet.window, sheet.window.size);
+fn edit_grid(grid: &mut DraftGrid, board: Size, suspects: &[u32], dice: &mut Dice) {
+    let (window, size) = (grid.window, grid.window.size);
     let suspects = suspects.iter().filter_map(|&place| window.place(board.cell(place as usize)));
     let suspects: Vec<usize> = suspects.collect();
     let suspect = dice.pick(&suspects).filter(|_| dice.chance(70));
     let place = suspect.copied().unwrap_or_else(|| dice.below(size.cells()));
-    let (old, anywhere) = (sheet.codes[place], dice.below(size.cells()));
+    let (old, anywhere) = (grid.codes[place], dice.below(size.cells()));
     let new = match dice.below(5) {
-        0 | 1 if old != sheet.plain => sheet.plain,
-        2 => sheet.allowed.near(old, dice),
-        _ => paint::other(sheet, old, dice),
+        0 | 1 if old != grid.plain => grid.plain,
+        2 => grid.allowed.near(old, dice),
+        _ => paint::other(grid, old, dice),
     };
     let beside =
         size.index(paint::step(size.cell(place), dice.one_of(&COMPASS), 1)).unwrap_or(place);
     match dice.below(23) {
-        20 => suspects.iter().for_each(|&at| sheet.codes_mut()[at] = new),
-        21 | 22 => paint::flood(sheet, size, place, new),
-        0 => paint::figure(sheet, size, dice),
-        1 => paint::rearrange(sheet, size, dice),
+        20 => suspects.iter().for_each(|&at| grid.codes_mut()[at] = new),
+        21 | 22 => paint::flood(grid, size, place, new),
+        0 => paint::figure(grid, size, dice),
+        1 => paint::rearrange(grid, size, dice),
         2 | 3 => {
             // Thins one code out, by any amount, so that a large board needs few steps.
-            let codes = sheet.codes_mut();
+            let codes = grid.codes_mut();
             let mut places: Vec<usize> = (0..codes.len()).filter(|&at| codes[at] == old).collect();
             dice.shuffle(&mut places);
             let some = dice.any_magnitude(places.len() as u64) as usize;
             let changed = if dice.chance(50) { &places[..some] } else { &places[some..] };
             changed.iter().for_each(|&at| codes[at] = new);
         }
-        4 | 5 => sheet.codes_mut().swap(place, anywhere),
-        6 | 7 => sheet.codes_mut().swap(place, beside),
-        8 | 9 => sheet.codes_mut()[beside] = old,
-        _ => sheet.codes_mut()[place] = new,
+        4 | 5 => grid.codes_mut().swap(place, anywhere),
+        6 | 7 => grid.codes_mut().swap(place, beside),
+        8 | 9 => grid.codes_mut()[beside] = old,
+        _ => grid.codes_mut()[place] = new,
     }
 }

@@ -142,7 +142,7 @@ impl Search<'_> {
         let (count, mut done) = (parts.filter_map(|part| Some(part.values()?.0.len())).sum(), 0);
         draft.edit_all(|_, part| match part {
             _ if !is_named(part) => {}
-            DraftPart::Grid(sheet) => structures::paint(sheet, dice),
+            DraftPart::Grid(grid) => structures::paint(grid, dice),
             _ => {
                 let Some(allowed) = part.values().map(|(_, allowed, _)| allowed.clone()) else {
                     return;

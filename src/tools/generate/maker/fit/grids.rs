@@ -67,30 +67,30 @@ impl Fitter<'_, '_> {
         let plain = blank.copied().unwrap_or(allowed.plainest());
         let (var, given) =
             (grid.target.unwrap_or(VarId::BOARD), self.given_codes(grid, window, &allowed, span)?);
-        let mut sheet =
+        let mut drafted =
             DraftGrid { var, window, allowed: Rc::new(allowed), plain, codes: Rc::default() };
         match (self.old_parts.next(), given) {
-            (_, Some(codes)) => sheet.codes = Rc::new(codes),
+            (_, Some(codes)) => drafted.codes = Rc::new(codes),
             (Some(DraftPart::Grid(old)), _) => {
-                sheet.codes = match size == old.window.size {
+                drafted.codes = match size == old.window.size {
                     true => old.codes.clone(),
                     false => Rc::new(self.old.resized(old, size)),
                 };
-                let allowed = sheet.allowed.clone();
-                if sheet.codes.chunk_by(i64::eq).any(|run| !allowed.contains(run[0])) {
-                    sheet.codes_mut().iter_mut().for_each(|code| *code = allowed.at_most(*code));
+                let allowed = drafted.allowed.clone();
+                if drafted.codes.chunk_by(i64::eq).any(|run| !allowed.contains(run[0])) {
+                    drafted.codes_mut().iter_mut().for_each(|code| *code = allowed.at_most(*code));
                 }
             }
-            _ => paint::fill(&mut sheet, size, self.maker.style, &mut self.maker.dice),
+            _ => paint::fill(&mut drafted, size, self.maker.style, &mut self.maker.dice),
         }
         match (grid.target, &grid.words) {
             (Some(var), Some(item)) => {
-                self.set(var, window.map(sheet.codes.iter().map(|&word| self.value(item, word))));
+                self.set(var, window.map(drafted.codes.iter().map(|&word| self.value(item, word))));
             }
-            (Some(var), None) => self.set(var, window.field(&sheet.codes, self.size)),
-            (None, _) => self.act(Action::Load(window, sheet.codes.clone()))?,
+            (Some(var), None) => self.set(var, window.field(&drafted.codes, self.size)),
+            (None, _) => self.act(Action::Load(window, drafted.codes.clone()))?,
         }
-        self.parts.push(DraftPart::Grid(sheet));
+        self.parts.push(DraftPart::Grid(drafted));
         Ok(())
     }
 }
