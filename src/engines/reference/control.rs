@@ -24,7 +24,7 @@ fn uncatchable(exit: Exit) -> Exit {
 impl Machine<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Flow {
         let Some(observer) = self.state.observer.clone() else { return self.evaluate(expr) };
-        observer.borrow_mut().enter(expr, &self.state.board, &self.state.vars);
+        observer.borrow_mut().enter(expr, &self.state.board);
         let flow = self.evaluate(expr);
         observer.borrow_mut().leave(expr, flow.as_ref().ok(), &self.state.board, &self.state.vars);
         flow

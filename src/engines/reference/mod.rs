@@ -47,7 +47,7 @@ type Applied<T = Value> = Result<T, FaultKind>;
 
 /// Hears of every expression as it is evaluated, with the board and the variables at that moment.
 pub trait Observer {
-    fn enter(&mut self, expr: &Expr, board: &[i64], vars: &[Value]);
+    fn enter(&mut self, expr: &Expr, board: &[i64]);
     /// There is no value if evaluation left early.
     fn leave(&mut self, expr: &Expr, value: Option<&Value>, board: &[i64], vars: &[Value]);
     /// The value of a `Fillings`, given those of its region and values. Backtracking would take too long to watch.

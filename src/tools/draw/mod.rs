@@ -4,10 +4,9 @@ mod svg;
 mod terminal;
 mod value;
 
-pub use crate::ir::letters;
 pub use svg::{Panel, Plot, Sheet, stones, svg};
 pub use terminal::{table, terminal, uncoloured};
-pub use value::{cells_in_line, describe, places, show};
+pub use value::{abridged, cells_in_line, describe, places, show};
 
 use crate::ir::{BoardForm, Code, Naming, Pieces, Size};
 

@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::Picture;
 use super::value::cells_in_line;
-use super::{Picture, letters};
-use crate::ir::{Cell, Match, PieceId, Pieces, symbol};
+use crate::ir::{Cell, Match, PieceId, Pieces, letters, symbol};
 use crate::support::sort;
 use grid::{CELL, Lattice, rulings};
 pub use plot::Plot;

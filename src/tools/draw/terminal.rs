@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Picture, letters};
-use crate::ir::{Cell, symbol};
+use super::Picture;
+use crate::ir::{Cell, letters, symbol};
 use crate::support::sort;
 
 const COLOURS: [AnsiColor; 5] =

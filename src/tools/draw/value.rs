@@ -6,6 +6,8 @@ use crate::ir::{BoardForm, Cell, Code, Match, Naming, Type, Value, symbol};
 
 /// The longest side of a shape that is drawn.
 const SHAPE_SIDE: i32 = 200;
+/// The most characters of a value that a message or a caption shows.
+const SHOWN_LETTERS: usize = 60;
 
 /// The value on one line, as far as possible as the language writes it.
 pub fn describe(value: &Value, ty: &Type, code: &Code) -> String {
@@ -57,6 +59,14 @@ pub fn describe(value: &Value, ty: &Type, code: &Code) -> String {
             let entry = |(key, item)| format!("{}: {}", inner(0, key), inner(1, item));
             format!("{{{}}}", joined(map.iter().map(entry).collect()))
         }
+    }
+}
+
+/// A value's description, cut short if it is too long for a message or a caption.
+pub fn abridged(words: &str) -> String {
+    match words.char_indices().nth(SHOWN_LETTERS) {
+        Some((end, _)) => format!("{}...", &words[..end]),
+        None => words.to_owned(),
     }
 }
 

@@ -11,10 +11,7 @@ use crate::ir::{Engine, Entry, Passage, Program, Term, Test, TestStep, Type, Val
 use crate::runtime::game::Game;
 use crate::runtime::input::{Case, Source};
 use crate::runtime::run::{Ledger, each_case, totals};
-use crate::tools::draw::describe;
-
-/// The most characters of a value that a failure shows.
-const VALUE_LETTERS: usize = 60;
+use crate::tools::draw::{abridged, describe};
 
 /// The two sides of each `expect` that compares, so that a failure can show them.
 pub struct Operands(HashMap<Entry, Vec<Entry>>);
@@ -182,10 +179,7 @@ impl<'s> Script<'s> {
         let (mut problem, mut regions) = (failed("an expectation is not met"), Vec::new());
         for &side in self.operands.0.get(&condition).into_iter().flatten() {
             let (value, side) = (self.stage.eval(side)?, code.entry(side));
-            let mut shown = describe(&value, &side.ty, code);
-            if let Some((cut, _)) = shown.char_indices().nth(VALUE_LETTERS) {
-                shown.replace_range(cut.., "...");
-            }
+            let shown = abridged(&describe(&value, &side.ty, code));
             if side.as_const().is_none() && side.span != whole {
                 problem = problem.at(side.span, format!("this is {shown}"));
             }

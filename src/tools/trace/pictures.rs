@@ -2,10 +2,7 @@
 
 use super::{Answer, Change};
 use crate::ir::{Cases, Program, letters};
-use crate::tools::draw::{Panel, Picture, svg, terminal};
-
-/// The most characters of a `var` that a caption shows.
-const KEPT_LENGTH: usize = 60;
+use crate::tools::draw::{Panel, Picture, abridged, svg, terminal};
 
 fn bold(caption: &str) -> String {
     let (bold, caption) = (anstyle::Style::new().bold(), caption.replace(char::is_control, "?"));
@@ -42,11 +39,7 @@ pub fn totals_drawing(printed: &str) -> String {
 
 /// What a case prints, and what it leaves for `finally`.
 pub fn outcome(answer: &Answer) -> String {
-    let cut = |kept: &String| match kept.char_indices().nth(KEPT_LENGTH) {
-        Some((end, _)) => format!("{}...", &kept[..end]),
-        None => kept.clone(),
-    };
-    let kept = answer.kept.iter().map(cut).collect::<Vec<_>>().join(", ");
+    let kept = answer.kept.iter().map(|kept| abridged(kept)).collect::<Vec<_>>().join(", ");
     match (answer.printed.is_empty(), kept.is_empty()) {
         (_, true) => answer_in_words(&answer.printed),
         (true, false) => format!("ends with {kept}"),

@@ -107,7 +107,7 @@ impl Observer for Watcher {
         solver::answer(&self.program.code, expr, self.size, operands, board, vars)
     }
 
-    fn enter(&mut self, expr: &Expr, board: &[i64], _: &[Value]) {
+    fn enter(&mut self, expr: &Expr, board: &[i64]) {
         let program = &*self.program;
         self.provenance.enter(expr, &program.code);
         if self.whole.is_none() {

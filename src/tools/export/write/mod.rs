@@ -125,10 +125,6 @@ fn assigned(code: &Code) -> FxHashSet<VarId> {
 }
 
 impl Writer<'_> {
-    fn refuse(&mut self, error: Diagnostic) {
-        self.refusal.get_or_insert(error);
-    }
-
     fn finish(
         mut self,
         functions: Vec<(String, Vec<Statement>)>,

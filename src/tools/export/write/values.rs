@@ -320,7 +320,7 @@ impl Writer<'_> {
         expr.walk(&mut |part| {
             search = if matches!(part.op(), Op::Solve(_)) { part } else { search }
         });
-        self.refuse(
+        self.refusal.get_or_insert(
             Diagnostic::error("cannot-export", "I cannot export `fillings`")
                 .at(search.span, "this needs the solver that is built into gridrule")
                 .help("write the search as a `def` that calls itself, as `boj-2580-sudoku` does"),
