@@ -1,4 +1,9 @@
 //! Questions about a game and its variants: counting, simulating, solving and comparing.
+//!
+//! - [`mod@perft`] counts the leaves of a game's tree.
+//! - [`simulate`] plays the games of an [`experiment`], and [`measured`] reports them with [`statistics`].
+//! - [`pairs`], [`mod@figures`] and [`mod@disagreement`] compare two games, and [`mod@answers`] two puzzles.
+//! - [`computer`] chooses a move, and [`mod@solve`] finds perfect play. Both use [`goals`].
 
 mod answers;
 mod computer;

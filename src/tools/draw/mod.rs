@@ -1,4 +1,7 @@
 //! Pictures of a board, and plots.
+//!
+//! - [`mod@terminal`] and [`mod@svg`]: a [`Picture`] as text and as SVG.
+//! - [`value`]: any value, in words and on its board.
 
 mod svg;
 mod terminal;

@@ -1,4 +1,8 @@
 //! Runs `test` blocks, and checks answers against those expected.
+//!
+//! - [`suite`] has a file's tests, and [`script`] runs the steps of one on a [`stage`].
+//! - [`output`] checks a stored case, and shows how two outputs differ.
+//! - [`mod@judge`] decides whether a program's output is right.
 
 mod judge;
 mod output;

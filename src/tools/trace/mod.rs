@@ -1,4 +1,9 @@
 //! Runs cases on the reference engine, to see each change of the board and what gave the answer.
+//!
+//! - [`watcher`] hears from the engine, and reports the changes.
+//! - [`provenance`] keeps the [`evidence`] for each value.
+//! - [`sheet`] gathers a solved puzzle.
+//! - [`pictures`] draws what those have found.
 
 mod evidence;
 mod pictures;

@@ -2,6 +2,9 @@
 //!
 //! They are found by experiment, so it does not matter how the rules are worded. They only suggest
 //! moves. Whether a move is legal, and whether it wins, is always asked of the rules.
+//!
+//! - [`learn`] finds them.
+//! - [`standing`]: how near each player is to filling each.
 
 mod learn;
 mod standing;

@@ -1,4 +1,8 @@
 //! Boards as one SVG picture. It brings its own background, so it suits a light or a dark page.
+//!
+//! - [`grid`]: where the cells lie.
+//! - [`sheet`]: a solved puzzle, in place of the usual board.
+//! - [`plot`]: the shares of a sweep, which is a picture of its own.
 
 mod grid;
 mod plot;
