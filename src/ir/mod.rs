@@ -159,6 +159,12 @@ pub struct Test {
     pub steps: Vec<TestStep>,
 }
 
+impl Test {
+    pub fn expects_something(&self) -> bool {
+        self.steps.iter().any(TestStep::expects)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum TestStep {
     Grid(Passage),
@@ -269,10 +275,14 @@ impl Code {
         self.has(|op| matches!(op, Op::Fillings(..)))
     }
 
-    /// Whether any `def` or entry has such an operation.
+    /// Every entry, and then the body of every `def`.
+    pub fn trees(&self) -> impl Iterator<Item = &Expr> + Clone {
+        self.entries.iter().chain(self.functions.iter().map(|function| &function.body))
+    }
+
+    /// Whether any of them has such an operation.
     pub fn has(&self, is_wanted: impl Fn(&Op) -> bool) -> bool {
-        let mut bodies = self.entries.iter().chain(self.functions.iter().map(|own| &own.body));
-        bodies.any(|body| body.contains(&|part| is_wanted(part.op())))
+        self.trees().any(|tree| tree.contains(&|part| is_wanted(part.op())))
     }
 
     pub fn vars_with(&self, role: Role) -> impl Iterator<Item = VarId> {

@@ -89,3 +89,21 @@ fn cases_may_be_ans_files_or_a_sample_of_swea() {
     let report = folder.gridrule(&["test", "a", "--cases", "."], "").stdout.replace('\\', "/");
     assert_eq!(report, "ok    a: ./1.in\nFAIL  a: ./sample_input.txt\n1 passed, 1 failed\n");
 }
+
+#[test]
+fn each_recipe_has_a_largest_test_though_the_rules_find_it_easy() {
+    let rules = r#"
+        input { n in 1..200; xs[n] in 1..99 }
+        run { print count(a < b for a in xs for b in set(xs)) }
+        generate "ones" { xs = [1 for _ in 1..n] }
+        generate "twos" { xs = [2 for _ in 1..n] }"#;
+    for flags in ["--count 5 --max", "--count 8"] {
+        let folder = Folder::with(&[("a.rules", rules)]);
+        generate(&folder, &format!("--out t {flags}")).clean();
+        let read = |path| numbers(&fs::read_to_string(path).unwrap());
+        let inputs = Vec::from_iter(files_in(&folder.path().join("t"), "in").into_iter().map(read));
+        for item in [1, 2] {
+            assert!(inputs.contains(&[vec![200], vec![item; 200]].concat()), "{flags}: {item}");
+        }
+    }
+}

@@ -75,7 +75,7 @@ pub fn place(code: &mut Code) -> Caches {
     let calls =
         (0..code.functions.len()).map(|function| Effects::of(&call(function), code)).collect();
     let mut finder = Finder { code, calls, classes: Vec::new(), by_hash: FxHashMap::default() };
-    let trees = code.entries.iter().chain(code.functions.iter().map(|function| &function.body));
+    let trees = code.trees();
     let facts: Vec<Facts> = trees.map(|tree| finder.facts(tree)).collect();
     for (tree, facts) in facts.iter().enumerate() {
         let params = tree.checked_sub(code.entries.len()).map(|f| &code.functions[f].params);

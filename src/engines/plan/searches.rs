@@ -29,12 +29,7 @@ impl Search {
 pub fn take_out(code: &mut Code) -> Vec<Search> {
     let has_search = |tree: &Expr| tree.contains(&|part| matches!(part.op(), Op::Fillings(..)));
     let mut searches = Vec::new();
-    if code
-        .entries
-        .iter()
-        .chain(code.functions.iter().map(|function| &function.body))
-        .any(has_search)
-    {
+    if code.trees().any(has_search) {
         let source = Arc::new(Code { entries: Vec::new(), ..code.clone() });
         let bodies = code.functions.iter_mut().map(|function| &mut function.body);
         for tree in code.entries.iter_mut().chain(bodies) {

@@ -36,8 +36,7 @@ impl Checker<'_> {
             beside.any(|next| size.index(next).is_none() || form.is_hole(next))
         };
         let mut on_board: BTreeSet<VarId> = sort::gathered(chosen);
-        let bodies = self.code.functions.iter().map(|function| &function.body);
-        for body in self.code.entries.iter().chain(bodies) {
+        for body in self.code.trees() {
             body.walk(&mut |expr| {
                 if let Term::For { var, collection, .. } = expr.term()
                     && collection.ty == Type::Region

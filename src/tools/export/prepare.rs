@@ -22,7 +22,7 @@ pub fn plan(program: &Program) -> Plan {
 /// The checker gives the item of a loop a nameless variable, and the planner keeps only that.
 fn with_loop_names(source: &Code) -> Code {
     let mut code = source.clone();
-    for tree in source.entries.iter().chain(source.functions.iter().map(|own| &own.body)) {
+    for tree in source.trees() {
         tree.walk(&mut |expr| {
             if let Term::Let { var, value, .. } = expr.term()
                 && let Op::Var(item) = *value.op()

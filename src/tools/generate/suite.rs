@@ -17,11 +17,14 @@ impl Generator<'_> {
         count: usize,
         order: Order,
     ) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
-        let smaller = if order.is_largest { 0 } else { count - count.div_ceil(20) };
+        // A climb would undo a recipe that is hard only for other solutions, so each has a test without one.
+        let recipes = self.backend.program.recipes.len().min(count.saturating_sub(1) / 2);
+        let smaller = if order.is_largest { 0 } else { count - count.div_ceil(20) - recipes };
         let mut tests: Vec<(String, Vec<u8>)> = Vec::new();
         let mut made_smaller = 0;
         for index in 0..count {
             let order = Order { is_largest: index >= smaller, ..order };
+            self.search.largest_recipe = index.checked_sub(smaller).filter(|&own| own < recipes);
             for attempt in 0..if order.is_largest { 2 } else { TRIES } {
                 let scale = (index * FULL / smaller.max(1) + attempt * attempt).min(FULL);
                 let Sample { text, answer, .. } = self.test(order, scale)?;
@@ -40,6 +43,7 @@ impl Generator<'_> {
                 break;
             }
         }
+        self.search.largest_recipe = None;
         sort::by_key(&mut tests[..made_smaller], |(input, _)| input.len());
         Ok(tests)
     }

@@ -54,7 +54,7 @@ pub fn run_test(
     test: &Test,
     warn: &mut dyn FnMut(Diagnostic),
 ) -> Result<(), Failure> {
-    if !test.steps.iter().any(TestStep::expects) {
+    if !test.expects_something() {
         let error = Diagnostic::error("empty-test", "this test expects nothing")
             .at(test.name.span, "so it proves nothing")
             .help("add `expect output \"...\"`, or a condition such as `expect count(cells) == 9`");

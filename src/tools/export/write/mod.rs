@@ -118,7 +118,7 @@ pub fn program<'p>(
 
 fn assigned(code: &Code) -> FxHashSet<VarId> {
     let mut assigned = FxHashSet::default();
-    for tree in code.entries.iter().chain(code.functions.iter().map(|function| &function.body)) {
+    for tree in code.trees() {
         tree.walk(&mut |expr| assigned.extend(expr.properties().writes));
     }
     assigned

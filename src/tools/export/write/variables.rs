@@ -118,8 +118,7 @@ impl Writer<'_> {
 
     fn name_cache(&mut self, id: usize) -> Cache {
         let mut title = None;
-        let bodies = self.code.functions.iter().map(|function| &function.body);
-        for tree in self.code.entries.iter().chain(bodies) {
+        for tree in self.code.trees() {
             tree.walk(&mut |part| {
                 if *part.op() == Op::Cached(id) && title.is_none() {
                     title = Some(self.title(part, "kept"));

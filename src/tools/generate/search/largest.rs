@@ -20,6 +20,12 @@ pub fn values(case: &Fitted) -> Vec<i64> {
 
 impl Search<'_> {
     pub(super) fn largest(&mut self) -> Result<Fitted, Flaw> {
+        if self.largest_recipe.is_some()
+            && let Some(case) =
+                self.within(self.largest_effort, |this| this.by_recipe(&Draft::default()))?
+        {
+            return Ok(case);
+        }
         let case = match self.largest.clone() {
             // Every second case stays about as hard as the first, and the others add variety.
             Some(known) if self.maker.case % 2 == 1 => return Ok(self.about_as_hard(known)),

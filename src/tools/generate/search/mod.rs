@@ -51,6 +51,8 @@ pub struct Search<'s> {
     pub largest_effort: u64,
     /// The number of those cases, which share the work.
     pub largest_share: u64,
+    /// The recipe that is to make them, with no climb.
+    pub largest_recipe: Option<usize>,
     /// How many more new candidates have proved invalid than valid.
     misses: i32,
     /// For each recipe, whether it has been tried, and if so whether it has ever given a case.
@@ -71,6 +73,7 @@ impl<'s> Search<'s> {
             largest: None,
             largest_effort: 0,
             largest_share: 1,
+            largest_recipe: None,
             recipe_results,
         }
     }
@@ -124,7 +127,7 @@ impl<'s> Search<'s> {
 
     fn by_recipe(&mut self, start: &Draft) -> Result<Option<Fitted>, Fault> {
         let recipes = &self.maker.survey.program.recipes;
-        let index = self.maker.dice.below(recipes.len());
+        let index = self.largest_recipe.unwrap_or_else(|| self.maker.dice.below(recipes.len()));
         let Some(recipe) = recipes.get(index) else { return Ok(None) };
         for _ in 0..RECIPE_TRIES {
             let result = &mut self.recipe_results[index];
