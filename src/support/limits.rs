@@ -45,6 +45,8 @@ pub const SHAPE_SIDE: i64 = 1 << 20;
 pub const ITEMS: usize = 1 << 24;
 /// The cells that `fillings` fills, times the values that each may take.
 pub const CHOICES: usize = 1 << 20;
+/// Searches for fillings inside one another. Each has a solver, which reserves megabytes.
+pub const SEARCH_DEPTH: usize = 64;
 /// Calls of a `def` inside one another.
 pub const CALL_DEPTH: usize = 2_000_000;
 /// The same for the reference engine, which needs the native stack. In WebAssembly that cannot grow.

@@ -116,5 +116,5 @@ fn a_move_can_be_expected_to_be_illegal() {
         test(rules, steps).clean();
     }
     assert_has(&test(GAME, r#"expect illegal "b1""#).error(), "this move is legal");
-    assert_has(&test(GAME, r#"expect illegal "?""#).error(), "bad-move");
+    assert_has(&test(GAME, r#"expect illegal "b1a1""#).error(), "more here than one move");
 }

@@ -86,3 +86,13 @@ fn compare_sees_other_odds_and_solve_declines() {
     assert_has(&compared, &[&format!("chance plays roll={odds}.000% of the time"), "50.000%"]);
     assert_has(&run("solve 2048", "").error(), &["cannot solve a game of chance"]);
 }
+
+#[test]
+fn each_of_very_many_outcomes_has_its_own_weight() {
+    let rules = "board 1 by 1; pieces empty = 0; players low, high
+        chance roll(tens in 1..2, n in 0..20000 * tens) weight if n == 30000 then 1000000000 else 1 { }
+        move wait() { }
+        when moved by roll and n == 30000: high wins
+        when moved: low wins";
+    assert_eq!(json_in(&[("r.rules", rules)], "simulate r --games 3")["wins"]["high"], 3);
+}

@@ -175,3 +175,13 @@ fn a_position_on_one_line_needs_no_file() {
     assert_has(&moves("english-draughts", "B:W32:B4").clean(), &[r#""leaves":1,"#]);
     assert_has(&moves("chess", " k7/8/8/8/8/8/7p/K7 w - - 0 1").clean(), &[r#""leaves":3,"#]);
 }
+
+#[test]
+fn thousands_of_moves_may_be_packed() {
+    let moves = "rl".repeat(3000);
+    let spaced = Vec::from_iter(moves.chars().map(String::from)).join(" ");
+    let level = [("p", "######\n#@ $.#\n######")];
+    let [packed, spaced] = [moves, spaced]
+        .map(|own| objects(crate::run_in(&level, "replay sokoban --position p --json", own)));
+    assert_eq!((&packed, &packed[0]["moves"]), (&spaced, &6000.into()));
+}

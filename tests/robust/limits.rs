@@ -322,3 +322,22 @@ fn what_the_checker_copies_or_lists_counts_towards_its_limit() {
         crate::assert_refused(&format!("board 1 by 1\n{rules}"), "too long to check");
     }
 }
+
+#[test]
+fn a_line_or_a_search_that_would_fill_the_memory() {
+    let run = |rules, input: &str| {
+        Folder::with(&[("a.rules", rules)]).gridrule(&["run", "a.rules"], input)
+    };
+    let line = ("a".repeat(1023) + " ").repeat(16 << 10) + "a";
+    is_spanned_limit(
+        &run("input { s as line }\nrun { print count(s) }", &line).error(),
+        "longer than",
+    );
+    let endless = "run { print count(explore(0, n => [n + 1, n - 1])) }";
+    is_spanned_limit(&run(endless, "").error(), "more than 16777216 items");
+    let nested = "board 1 by 1\npieces e = 0\ninput { depth }
+        def f(n) = if n == 0 then 0 else count(fillings(cells, [e], f(n - 1) >= 0))
+        run { print f(depth) }";
+    assert_eq!(run(nested, "64").clean(), "1\n");
+    is_spanned_limit(&run(nested, "65").error(), "more than 64 deep");
+}

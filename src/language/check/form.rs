@@ -50,7 +50,10 @@ impl Checker<'_> {
                 "declare a `board` of up to {} cells, whose size no input or position changes",
                 limits::CELLS_WITH_FORM
             );
-            let error = Diagnostic::error("wrong-place", format!("{what} needs a fixed board"));
+            let error = Diagnostic::error(
+                "wrong-place",
+                format!("{what} needs a fixed board that is not too large"),
+            );
             self.report(error.at(span, "this depends on the board's size").help(help));
         }
         self.code.form.size

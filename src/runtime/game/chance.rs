@@ -33,13 +33,15 @@ impl Game {
         if self.is_chance() { "chance" } else { self.name_of(self.mover()) }
     }
 
-    /// How likely a legal move is beside the others. Those of a player are all alike.
-    pub fn weight(&mut self, chosen: Move) -> Result<u64, Diagnostic> {
-        let mut referee = self.referee();
-        let rule = referee.rules.moves.get(chosen.rule as usize);
-        let Some(weight) = rule.and_then(|rule| rule.weight) else { return Ok(1) };
-        referee.bind(chosen)?;
-        Ok(referee.engine.int(weight)? as u64)
+    /// How likely each of these legal moves is beside the others. Those of a player are all alike.
+    pub fn weights(&mut self, moves: &[Move]) -> Result<Vec<u64>, Diagnostic> {
+        if !self.is_chance() {
+            return Ok(vec![1; moves.len()]);
+        }
+        Ok(self.referee().each_bound(moves, |referee, chosen| {
+            let weight = referee.rules.moves[chosen.rule as usize].weight;
+            weight.map_or(Ok(1), |weight| Ok(referee.engine.int(weight)? as u64))
+        })?)
     }
 
     /// The place of a random move among all the legal ones, by their weights. `below(n)` gives a
@@ -52,10 +54,8 @@ impl Game {
         if !self.is_chance() {
             return Ok(below(moves.len() as u64) as usize);
         }
-        let mut totals = Vec::with_capacity(moves.len());
-        for &chosen in moves {
-            totals.push(totals.last().unwrap_or(&0) + self.weight(chosen)?);
-        }
+        let mut totals = self.weights(moves)?;
+        (1..totals.len()).for_each(|at| totals[at] += totals[at - 1]);
         let drawn = (below(1 << 31) << 31 | below(1 << 31)) % totals.last().unwrap_or(&1);
         Ok(totals.partition_point(|&total| total <= drawn))
     }

@@ -54,8 +54,14 @@ impl Game {
         if self.rules().moves.iter().all(|rule| rule.spelling.is_none()) {
             return Ok(Vec::new());
         }
-        let candidates = self.candidates()?.into_iter();
-        let spelt: Vec<_> = candidates.filter_map(|one| Some((one, self.spelling(one)?))).collect();
+        let mut candidates = self.candidates()?;
+        candidates.retain(|one| self.rules().moves[one.rule as usize].spelling.is_some());
+        let texts = self.referee().each_bound(&candidates, |referee, one| {
+            let spelling = referee.rules.moves[one.rule as usize].spelling;
+            Ok(spelling.and_then(|own| Some((one, referee.engine.eval(own).ok()?))))
+        })?;
+        let written = |(one, text)| (one, self.write_value(&text, &Type::Text));
+        let spelt: Vec<_> = texts.into_iter().flatten().map(written).collect();
         let (first, bare) =
             (word.chars().next().map_or(0, char::len_utf8), word.trim_end_matches(COMMENTS));
         let loosely = |text: &str| text.to_lowercase().replace('0', "o");

@@ -153,6 +153,35 @@ impl<'r> Referee<'r> {
         Ok(())
     }
 
+    /// Binds each of the listed moves in turn, and does `work` on it. What a choice offers is worked
+    /// out once for all the neighbours that share it.
+    pub(super) fn each_bound<T>(
+        &mut self,
+        moves: &[Move],
+        mut work: impl FnMut(&mut Self, Move) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        let (mut offered, mut last) = (<[Option<Value>; MOVE_CELLS]>::default(), Move::PASS);
+        let each = |&chosen: &Move| {
+            let mut is_shared = last.rule == chosen.rule;
+            for (at, choice) in self.rules.moves[chosen.rule as usize].choices.iter().enumerate() {
+                let place = chosen.cells[at] as usize;
+                if choice.is_cell {
+                    self.engine.set_cell(choice.var, place);
+                } else {
+                    if !is_shared {
+                        offered[at] = Some(self.engine.eval(choice.domain)?);
+                    }
+                    let value = offered[at].as_ref().and_then(|all| all.as_list().get(place));
+                    value.inspect(|value| self.engine.set(choice.var, value));
+                }
+                is_shared &= last.cells[at] == chosen.cells[at];
+            }
+            last = chosen;
+            work(self, chosen)
+        };
+        moves.iter().map(each).collect()
+    }
+
     /// Makes a move, legal or not, and passes the turn. Gives the next mover, and the ending if a
     /// `when moved` rule applies.
     #[inline(always)]

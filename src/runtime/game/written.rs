@@ -32,6 +32,11 @@ struct Spelt {
 /// On a narrower board no column has two letters of which the first is `x`, even with no `i`.
 const COLUMNS_BEFORE_XA: usize = 23 * 25;
 
+const AMBIGUOUS: &str = "could be more than one move";
+
+/// No move that is packed behind another is longer.
+const PACKED_MOVE_BYTES: usize = 128;
+
 /// `0000` is what engines write.
 pub(super) fn is_pass(word: &str) -> bool {
     word.eq_ignore_ascii_case("pass") || word == "0000"
@@ -118,13 +123,18 @@ impl Game {
         let mut at = 0;
         while at < word.len() {
             let flaw = |problem, length| Flaw::new(problem, at..at + length, "this move");
-            at += match self.next_move(&word[at..]) {
+            // Looking at all the rest for each of many packed moves would take quadratic time.
+            let most = if at == 0 { word.len() } else { at + PACKED_MOVE_BYTES };
+            let rest = &word[at..(most..word.len())
+                .find(|&end| word.is_char_boundary(end))
+                .unwrap_or(word.len())];
+            at += match self.next_move(rest) {
                 Ok(Reading { wanted, length }) => {
                     self.play(wanted).map_err(|problem| flaw(problem, length))?;
                     played.extend((wanted != Move::PASS).then_some(wanted));
                     length
                 }
-                Err(why) if self.forfeits(&word[at..]) => why.length,
+                Err(why) if self.forfeits(rest) => why.length,
                 Err(why) => return Err(flaw(why.problem, why.length)),
             };
         }
@@ -155,6 +165,18 @@ impl Game {
                 Err(Flaw::new(problem.help("give one move at a time"), length..word.len(), "this"))
             }
             Err(why) => Err(Flaw::new(why.problem, 0..why.length, "this move")),
+        }
+    }
+
+    /// Whether `word` means no legal move. It is an error if it has, or could be, several.
+    pub fn refuses(&mut self, word: &str) -> Result<bool, Flaw> {
+        let is_refusal = |problem: &Diagnostic| {
+            matches!(problem.code, "illegal-move" | "bad-move")
+                && !problem.message.ends_with(AMBIGUOUS)
+        };
+        match self.next_move(word) {
+            Err(why) if is_refusal(&why.problem) => Ok(true),
+            _ => self.read_move(word).map(|_| false),
         }
     }
 
@@ -217,7 +239,7 @@ impl Game {
             let alike = legal.iter().filter(|reading| reading.length == length);
             let forms = alike.map(|reading| format!("`{}`", self.write_move(reading.wanted)));
             let help = format!("write {}", listed(forms, "or"));
-            let message = format!("{} could be more than one move", quoted(&word[..length]));
+            let message = format!("{} {AMBIGUOUS}", quoted(&word[..length]));
             let problem = Diagnostic::error("bad-move", message).help(help);
             return Err(Objection { problem, length });
         }

@@ -10,6 +10,7 @@ use super::reader::{Reader, Reading};
 use super::tokens::Token;
 use crate::diagnostic::{Diagnostic, Span, listed};
 use crate::ir::{Coordinates, Entry, Item, Many, Read, Value};
+use crate::support::limits;
 
 /// More bytes than any emoji has.
 const LONGEST_CELL: usize = 128;
@@ -236,6 +237,12 @@ impl Reader<'_> {
         let mut end = start.max(self.source.at);
         while let Some((Token::Word | Token::Comma, word)) = self.source.peek()? {
             (self.source.at, end) = (word.end, word.end);
+            if end - start > limits::ITEMS {
+                let message = format!("this line is longer than {} bytes", limits::ITEMS);
+                let mut error = self.unreadable(message, start..start, "it starts here", rule);
+                error.code = "limit";
+                return Err(error.help("read its values as a list"));
+            }
         }
         if is_whole && start == end {
             return Err(self.ended(what, rule));

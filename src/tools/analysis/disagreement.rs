@@ -198,9 +198,9 @@ impl<'p> Pair<'p> {
     fn different_odds(&mut self) -> Found<Option<(usize, [f64; 2])>> {
         let mut weights = [Vec::new(), Vec::new()];
         for (side, game) in self.games.iter_mut().enumerate().filter(|(_, game)| game.is_chance()) {
-            let own =
-                self.legal[side].iter().map(|&(_, chosen)| game.weight(chosen).map(u128::from));
-            weights[side] = own.collect::<Result<_, _>>().map_err(|problem| (side, problem))?;
+            let moves = Vec::from_iter(self.legal[side].iter().map(|&(_, chosen)| chosen));
+            let own = game.weights(&moves).map_err(|problem| (side, problem))?;
+            weights[side] = own.into_iter().map(u128::from).collect();
         }
         let totals = weights.each_ref().map(|own| own.iter().sum::<u128>());
         let mut pairs = weights[0].iter().zip(&weights[1]);

@@ -227,12 +227,13 @@ impl<'s> Script<'s> {
         Err(Failure { problem, details })
     }
 
-    /// A word that is no move at all fails too, or a slip of the finger would pass.
     fn expect_illegal(&mut self, written: &Passage) -> Result<(), Diagnostic> {
         let sources = &self.backend.program.sources;
-        match self.game(written)?.read_move(&written.text) {
-            Ok(_) => Err(failed("this move is legal").at(written.span, "expected to be refused")),
-            Err(flaw) if flaw.problem.code == "illegal-move" => Ok(()),
+        match self.game(written)?.refuses(written.text.trim()) {
+            Ok(true) => Ok(()),
+            Ok(false) => {
+                Err(failed("this move is legal").at(written.span, "expected to be refused"))
+            }
             Err(flaw) => Err(flaw.in_rules(written, sources)),
         }
     }

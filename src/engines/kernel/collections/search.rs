@@ -16,9 +16,6 @@ use crate::ir::{FaultKind, Size, Type, meter};
 /// Among up to so many edges, repeats are found by comparing every pair.
 const FEW_EDGES: usize = 32;
 
-/// A table numbers its entries in 32 bits. Memory runs out long before this.
-const MOST_STATES: usize = 1 << 30;
-
 #[derive(Clone)]
 pub struct Search {
     /// It holds the objects of every state, also for the frontier.
@@ -165,7 +162,7 @@ impl Search {
                 !may_repeat || !edges.clone().any(is_same)
             });
         }
-        if self.costs.len() > MOST_STATES { Err(FaultKind::Memory) } else { Ok(()) }
+        super::within_limit(self.costs.len())
     }
 
     /// `counts` may still refuse the offer. It is asked only if the cost is the best so far.

@@ -9,7 +9,7 @@ mod logic;
 mod search;
 mod session;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::lower::Setting;
@@ -23,8 +23,13 @@ use crate::support::simd::Isa;
 use crate::support::{limits, stack};
 use session::{Question, Session};
 
-/// Units of work for making a session, which also bound how deep searches lie inside one another.
+/// Units of work for making a session.
 const SETTING_UP: usize = 100_000;
+
+thread_local! {
+    /// The searches that are under way, each inside the one before.
+    static DEPTH: Cell<usize> = const { Cell::new(0) };
+}
 
 pub(super) fn fuse<'e>(expr: &'e Expr, setting: &Setting) -> Option<Fused<'e>> {
     let run = match expr.term() {
@@ -68,11 +73,17 @@ fn solve(expr: &Expr, search: Search, &Setting { size, isa, compiling, .. }: &Se
             Question { inputs, board: board.iter().flatten().copied().collect(), region, values };
         let session = &mut *session.borrow_mut();
         m.spend(if session.is_none() { SETTING_UP } else { size.cells() })?;
+        let depth = DEPTH.get();
+        if depth == limits::SEARCH_DEPTH {
+            return Err(FaultKind::CallDepth(depth as u32));
+        }
+        DEPTH.set(depth + 1);
         let answer = stack::roomy(|| {
             let session =
                 session.get_or_insert_with(|| Session::new(&search, size, isa, compiling));
             session.answer(question, &mut m.fuel, m.notes.as_ref())
         });
+        DEPTH.set(depth);
         let answer = answer.map_err(|fault| {
             m.blamed = Some(fault.span);
             fault.kind

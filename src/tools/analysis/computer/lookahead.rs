@@ -173,9 +173,8 @@ impl Search<'_> {
 
     fn mean(&mut self, moves: Vec<Move>, depth: i32) -> Valued {
         let (here, mut total, mut weights) = (self.game.snapshot(), 0.0, 0.0);
-        for chosen in moves {
-            self.game.restore(&here);
-            let weight = self.game.weight(chosen)? as f64;
+        for (weight, chosen) in self.game.weights(&moves)?.into_iter().zip(moves) {
+            let weight = weight as f64;
             total += weight * self.after(&here, chosen, depth, [-f64::INFINITY, f64::INFINITY])?;
             weights += weight;
         }

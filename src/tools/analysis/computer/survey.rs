@@ -161,9 +161,11 @@ impl Survey<'_> {
         game.restore(&here);
         let (is_chance, has_preferences) = (game.is_chance(), game.rules().has_preferences());
         let mut edges = Vec::with_capacity(moves.len());
-        for (chosen, weight) in moves {
+        let thrown = moves.iter().filter(|_| is_chance).map(|&(chosen, _)| chosen);
+        let odds = game.weights(&Vec::from_iter(thrown))?;
+        for (at, (chosen, weight)) in moves.into_iter().enumerate() {
             let factor = match (is_chance, has_preferences) {
-                (true, _) => game.weight(chosen)? as f32,
+                (true, _) => odds[at] as f32,
                 (_, true) => match game.preference(chosen)? {
                     ..0 => 0.25,
                     0 => 1.0,
