@@ -7,11 +7,13 @@
 //! - [`lanes`]: runs a game's rules on 64 positions at once.
 //! - [`backend`]: a program with its choice of engine, which is what the other folders hold.
 //! - [`compiling`]: when the default engine makes machine code.
+//! - [`numbers`]: the arithmetic that the plan and the kernels share.
 
 pub mod backend;
 pub mod compiling;
 pub mod kernel;
 pub mod lanes;
 pub mod layered;
+mod numbers;
 pub mod plan;
 pub mod reference;

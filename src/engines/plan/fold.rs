@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::facts::as_yield;
-use crate::ir::{Arithmetic, Cell, Expr, Reducer, Term, Type, Value};
+use crate::engines::numbers::calculate;
+use crate::ir::{Cell, Expr, Reducer, Term, Type, Value};
 
 /// `None` for anything that is not folded, including whatever would be an error.
 pub fn folded(expr: &Expr) -> Option<Value> {
@@ -22,7 +23,7 @@ pub fn folded(expr: &Expr) -> Option<Value> {
     Some(match expr.op().with(&values) {
         Term::Not(value) => Value::Bool(!value.as_bool()),
         Term::Arithmetic { op, left: a, right: b } => {
-            Value::Int(arithmetic(op, a.as_int(), b.as_int())?)
+            Value::Int(calculate(op, a.as_int(), b.as_int()).ok()?)
         }
         Term::Compare { op, left: a, right: b } => Value::Bool(op.holds(a, b)),
         Term::MakeCell { row, col } => Value::Cell(Cell::new(small(row)?, small(col)?)),
@@ -46,24 +47,4 @@ pub fn folded(expr: &Expr) -> Option<Value> {
         }
         _ => return None,
     })
-}
-
-/// `None` for an error, and for what is rare.
-pub fn arithmetic(op: Arithmetic, a: i64, b: i64) -> Option<i64> {
-    match op {
-        Arithmetic::Add => a.checked_add(b),
-        Arithmetic::Subtract => a.checked_sub(b),
-        Arithmetic::Multiply => a.checked_mul(b),
-        Arithmetic::Divide if b > 0 => Some(a.div_euclid(b)),
-        Arithmetic::Modulo if b > 0 => Some(a.rem_euclid(b)),
-        Arithmetic::Power => a.checked_pow(u32::try_from(b).ok()?),
-        Arithmetic::Least => Some(a.min(b)),
-        Arithmetic::Greatest => Some(a.max(b)),
-        Arithmetic::BitAnd => Some(a & b),
-        Arithmetic::BitOr => Some(a | b),
-        Arithmetic::BitXor => Some(a ^ b),
-        Arithmetic::ShiftLeft => a.checked_mul(2i64.checked_pow(u32::try_from(b).ok()?)?),
-        Arithmetic::ShiftRight => a.checked_shr(u32::try_from(b).ok()?),
-        Arithmetic::Divide | Arithmetic::Modulo | Arithmetic::Gcd => None,
-    }
 }

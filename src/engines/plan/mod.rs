@@ -25,7 +25,6 @@ mod windows;
 
 pub use caches::{CacheSet, Caches};
 pub use facts::{is_steady, is_total};
-pub use fold::arithmetic;
 pub use inline::freshened;
 pub use layers::{FAR_OFF, Stack};
 pub use searches::Search;

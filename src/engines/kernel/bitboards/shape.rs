@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use crate::engines::kernel::Applied;
-use crate::engines::kernel::board::numbers::cell;
+use crate::engines::numbers::cell;
 use crate::ir::{Cell, FaultKind, meter};
 use crate::support::limits;
 

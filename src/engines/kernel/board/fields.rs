@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::numbers::{calculate, ordinal};
 use super::passing::{give_field, set_in_field};
 use crate::engines::kernel::Applied;
 use crate::engines::kernel::bitboards::field::{Field, GAP, Side, storable};
@@ -11,6 +10,7 @@ use crate::engines::kernel::bitboards::shape::{Form, Shape};
 use crate::engines::kernel::store::heap::Heap;
 use crate::engines::kernel::store::layout::cell_at;
 use crate::engines::kernel::store::machine::{Kernel, Machine, kernel};
+use crate::engines::numbers::{calculate, ordinal};
 use crate::ir::{Arithmetic, Cell, Expr, FaultKind, Fuel, Op, Size, meter, symbol};
 use crate::support::specialised;
 

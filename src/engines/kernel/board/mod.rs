@@ -4,13 +4,11 @@
 //! - [`state`]: the board in the machine's globals; [`writes`]: the kernels that change it.
 //! - [`regions`], [`flanks`], [`shapes`], [`fields`] and [`field_regions`]: their operations.
 //! - [`matches`]: patterns and lists of matches; [`scan_loader`]: a pattern's operands.
-//! - [`numbers`]: arithmetic on single numbers.
 
 mod field_regions;
 mod fields;
 mod flanks;
 mod matches;
-pub mod numbers;
 mod passing;
 mod regions;
 mod scan_loader;

@@ -3,9 +3,9 @@
 use super::scopes::Complaint;
 use super::{Lowerer, Regs};
 use crate::diagnostic::Span;
-use crate::engines::kernel::board::numbers::{calculate, ordinal};
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
 use crate::engines::kernel::store::machine::kernel;
+use crate::engines::numbers::{calculate, ordinal};
 use crate::ir::{Arithmetic, Expr, FaultKind, MatchPart, Op, Piece, PieceId, Term, symbol};
 use crate::support::limits;
 

@@ -4,11 +4,11 @@ use super::scopes::{Complaint, Value};
 use super::values::unkept;
 use super::{Lowerer, Regs};
 use crate::diagnostic::Span;
-use crate::engines::kernel::board::numbers::cell as cell_near;
 use crate::engines::kernel::flat::code::{Calc, Label, Reg, Test};
 use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::heap::Body;
 use crate::engines::kernel::store::layout::{Layout, region_words};
+use crate::engines::numbers::cell as cell_near;
 use crate::ir::{Cell, Effects, Expr, FaultKind, Op, Term, Type, VarId};
 
 /// A condition and an origin of up to so many nodes are worth writing out for each shape.

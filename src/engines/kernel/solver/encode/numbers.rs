@@ -6,7 +6,7 @@ use super::symbols::{MOST_CASES, Symbol};
 use super::{Encoder, MAY_FAIL, Out, TOO_LARGE};
 use crate::engines::kernel::solver::logic::circuit::{Bit, FALSE, TRUE};
 use crate::engines::kernel::solver::logic::sums::{Scale, Sum};
-use crate::engines::plan;
+use crate::engines::numbers::calculate;
 use crate::ir::{Arithmetic, Comparison, Type, Value};
 
 impl Encoder<'_> {
@@ -82,7 +82,7 @@ impl Encoder<'_> {
         let options =
             [self.cases(left, &Type::Int)?.to_vec(), self.cases(right, &Type::Int)?.to_vec()];
         let cases = self.combinations(&options)?.into_iter().map(|(pair, bit)| {
-            Some((Value::Int(plan::arithmetic(op, pair[0].as_int(), pair[1].as_int())?), bit))
+            Some((Value::Int(calculate(op, pair[0].as_int(), pair[1].as_int()).ok()?), bit))
         });
         self.of_cases(cases.collect::<Option<_>>().ok_or(MAY_FAIL)?)
     }

@@ -1,11 +1,10 @@
-//! Operations on single numbers, as the language defines them.
+//! Operations on single numbers, for the planner and the kernels. The reference engine has its own.
 
-use crate::engines::kernel::Applied;
 use crate::ir::{Arithmetic, Cell, FaultKind, meter, symbol};
 use crate::support::limits;
 
 #[inline(always)]
-pub fn calculate(op: Arithmetic, a: i64, b: i64) -> Applied<i64> {
+pub fn calculate(op: Arithmetic, a: i64, b: i64) -> Result<i64, FaultKind> {
     let rounds_up = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
     let result = match op {
         Arithmetic::Add => a.checked_add(b),
@@ -43,7 +42,7 @@ fn gcd(mut a: u64, mut b: u64) -> u64 {
 }
 
 #[inline(always)]
-pub fn cell(row: i64, col: i64) -> Applied<Cell> {
+pub fn cell(row: i64, col: i64) -> Result<Cell, FaultKind> {
     let is_near = row.unsigned_abs().max(col.unsigned_abs()) <= limits::COORDINATE as u64;
     if is_near { Ok(Cell::new(row as i32, col as i32)) } else { Err(FaultKind::TooFar) }
 }
