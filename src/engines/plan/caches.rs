@@ -124,13 +124,7 @@ fn is_worth_a_table(value: &Expr) -> bool {
         && value.contains(&|part| {
             matches!(
                 part.op(),
-                Op::At
-                    | Op::Pattern(_)
-                    | Op::Cached(_)
-                    | Op::Tabulated(_)
-                    | Op::SumOver
-                    | Op::Flank
-                    | Op::BestWindow(..)
+                Op::At | Op::Pattern(_) | Op::SumOver | Op::Flank | Op::BestWindow(..)
             )
         })
 }

@@ -21,7 +21,6 @@ pub trait Plane: Clone + PartialEq + 'static {
     /// Moves bit `i` to `i + by`. The caller masks off what wraps round a row or leaves the board.
     fn shifted(&self, by: isize) -> Self;
     fn insert(&mut self, cell: usize);
-    fn remove(&mut self, cell: usize);
     /// The cells of ranges that come in rising order.
     fn from_spans(spans: impl Iterator<Item = Range<usize>>) -> Self;
 
@@ -74,28 +73,6 @@ pub trait Plane: Clone + PartialEq + 'static {
     fn only(&self) -> Option<usize> {
         let mut ones = self.ones();
         ones.next().filter(|_| ones.next().is_none())
-    }
-
-    /// A few cells are added in place, since a union would copy all that the region spans.
-    #[inline(always)]
-    fn add_all(&mut self, other: &Self) {
-        match other.is_few() {
-            true => other.ones().for_each(|cell| self.insert(cell)),
-            false => *self = self.or(other),
-        }
-    }
-
-    #[inline(always)]
-    fn remove_all(&mut self, other: &Self) {
-        match other.is_few() {
-            true => other.ones().for_each(|cell| self.remove(cell)),
-            false => *self = self.minus(other),
-        }
-    }
-
-    #[inline(always)]
-    fn is_few(&self) -> bool {
-        Self::IS_LARGE && self.words().1.len() < 64 && self.count() <= 16
     }
 
     /// Counts the work of reading all its words.
@@ -249,11 +226,6 @@ impl<const N: usize> Plane for Bits<N> {
     #[inline(always)]
     fn insert(&mut self, cell: usize) {
         self.0[cell / 64 % N] |= 1 << (cell % 64);
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, cell: usize) {
-        self.0[cell / 64 % N] &= !(1 << (cell % 64));
     }
 
     #[inline]

@@ -118,6 +118,41 @@ impl Sparse {
     fn part(&self, span: &Range<usize>) -> &[u64] {
         &self.0.words[span.start - self.0.base..span.end - self.0.base]
     }
+
+    #[inline]
+    pub fn remove(&mut self, cell: usize) {
+        if !self.contains(cell) {
+            return;
+        }
+        let own = self.buffer_mut();
+        let at = cell / 64 - own.base;
+        own.words[at] &= !(1 << (cell % 64));
+        if own.words[at] == 0 {
+            if let Some(marks) = own.occupied.get_mut(at / 64) {
+                *marks &= !(1 << (at % 64));
+            }
+            own.trim();
+        }
+    }
+
+    /// A few cells are added in place, since a union would copy all that the region spans.
+    pub fn add_all(&mut self, other: &Self) {
+        match other.is_few() {
+            true => other.ones().for_each(|cell| self.insert(cell)),
+            false => *self = self.or(other),
+        }
+    }
+
+    pub fn remove_all(&mut self, other: &Self) {
+        match other.is_few() {
+            true => other.ones().for_each(|cell| self.remove(cell)),
+            false => *self = self.minus(other),
+        }
+    }
+
+    fn is_few(&self) -> bool {
+        self.stored().len() < 64 && self.count() <= 16
+    }
 }
 
 impl Plane for Sparse {
@@ -210,22 +245,6 @@ impl Plane for Sparse {
             true => at..at + 1,
             false => own.used.start.min(at)..own.used.end.max(at + 1),
         };
-    }
-
-    #[inline]
-    fn remove(&mut self, cell: usize) {
-        if !self.contains(cell) {
-            return;
-        }
-        let own = self.buffer_mut();
-        let at = cell / 64 - own.base;
-        own.words[at] &= !(1 << (cell % 64));
-        if own.words[at] == 0 {
-            if let Some(marks) = own.occupied.get_mut(at / 64) {
-                *marks &= !(1 << (at % 64));
-            }
-            own.trim();
-        }
     }
 
     fn from_spans(spans: impl Iterator<Item = Range<usize>>) -> Self {

@@ -137,7 +137,7 @@ pub fn sum_neighbours(
     (0..size.cells()).map(sum).collect()
 }
 
-/// Makes `field[cell] = value`, in place.
+/// (field that nothing else holds, cell, value) -> ().
 pub fn replace(m: &mut Machine, from: &[i64], _: &mut [i64]) -> Applied<()> {
     let cell = cell_at(&from[1..]);
     let index = m.size.index(cell).ok_or(FaultKind::OffBoard(cell))?;
@@ -145,6 +145,7 @@ pub fn replace(m: &mut Machine, from: &[i64], _: &mut [i64]) -> Applied<()> {
     Ok(())
 }
 
+/// (list of cells, each with a code) -> (field). A later entry wins.
 pub fn of_entries(m: &mut Machine, from: &[i64], to: &mut [i64]) -> Applied<()> {
     let entries = m.heap.list(from[0]).0.as_chunks::<3>().0;
     meter::tick(2 * entries.len());
@@ -156,6 +157,7 @@ pub fn of_entries(m: &mut Machine, from: &[i64], to: &mut [i64]) -> Applied<()> 
     give_field(m, Field::dense(values), to)
 }
 
+/// (field) -> (), after which flat code can load its values.
 pub fn expose(m: &mut Machine, from: &[i64], _: &mut [i64]) -> Applied<()> {
     m.heap.field(from[0]).values();
     // Putting the field back refreshes its view.

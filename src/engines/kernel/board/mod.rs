@@ -6,51 +6,39 @@
 //! - [`matches`]: patterns and lists of matches; [`scan_loader`]: a pattern's operands.
 
 mod field_regions;
-mod fields;
+pub mod fields;
 mod flanks;
 mod matches;
 mod passing;
-mod regions;
+pub mod regions;
 mod scan_loader;
-mod shapes;
+pub mod shapes;
 mod state;
 mod writes;
 
 use std::rc::Rc;
 
 use super::bitboards::geometry::Geometry;
-use super::bitboards::plane::{Bits, Plane};
+use super::bitboards::plane::Bits;
 use super::bitboards::sparse::Sparse;
 use super::store::layout::region_words;
 use super::store::machine::{Fused, Kernel, Machine, kernel};
 use super::windows::{self, best_window::Search};
-use crate::ir::{Expr, Op, Pieces, Size, Type};
+use crate::ir::{Expr, Pieces, Size};
 use crate::support::simd::Isa;
-use passing::{Passed, change_region};
+use passing::Passed;
 use scan_loader::SharedLoaders;
 use state::State;
+pub use state::{CODES, PLANES};
 
 /// Makes kernels for one size of board. "(a, b) -> (c)" lists a kernel's operands and results.
 pub trait Board {
     /// `None` unless `expr` is an operation on the board, regions, shapes, fields or patterns.
     fn fuse<'e>(&self, expr: &'e Expr) -> Option<Fused<'e>>;
-    /// Changes its first operand, which nothing else holds: the union or difference of a large
-    /// region, the union of shapes, or (field, cell, value) -> ().
-    fn grow(&self, op: &Op, ty: &Type) -> Kernel;
-    /// (large region that nothing else holds, index of a cell on the board) -> ().
-    fn grow_by_cell(&self, adds: bool) -> Kernel;
     /// (cell, code) -> (), on the board.
     fn put_code(&self) -> Kernel;
     /// (shape, cell) -> (region).
     fn place(&self) -> Kernel;
-    /// (list of shapes) -> (their union).
-    fn shape_of(&self) -> Kernel;
-    /// (list of cells, each with a code) -> (field). A later entry wins.
-    fn field_of(&self) -> Kernel;
-    /// (shape) -> (list of the row, first column and last column of each run).
-    fn runs(&self) -> Kernel;
-    /// (field) -> (), after which flat code can load its values.
-    fn expose(&self) -> Kernel;
     /// (inputs) -> (whether bounds apply), and then (counted, centres) -> (best score).
     fn best_window(&self, parts: windows::Parts) -> [Kernel; 2];
 
@@ -105,24 +93,6 @@ impl<P: Passed> Board for Maker<P> {
             .or_else(|| fields::operation(expr).map(whole))
     }
 
-    fn grow(&self, op: &Op, ty: &Type) -> Kernel {
-        match ty {
-            Type::Region => regions::grow(*op == Op::Union),
-            Type::Shape => kernel(shapes::grow),
-            _ => kernel(fields::replace),
-        }
-    }
-
-    fn grow_by_cell(&self, adds: bool) -> Kernel {
-        kernel(move |m, from, _| {
-            let cell = from[1] as usize;
-            change_region(&mut m.heap, from[0], |own| {
-                if adds { own.insert(cell) } else { own.remove(cell) }
-            });
-            Ok(())
-        })
-    }
-
     fn put_code(&self) -> Kernel {
         let grid = self.grid.clone();
         kernel(move |m, from, _| writes::write_cell(&grid.state, m, from, writes::Content::Code))
@@ -130,22 +100,6 @@ impl<P: Passed> Board for Maker<P> {
 
     fn place(&self) -> Kernel {
         self.placed()
-    }
-
-    fn shape_of(&self) -> Kernel {
-        kernel(shapes::union_of_list)
-    }
-
-    fn field_of(&self) -> Kernel {
-        kernel(fields::of_entries)
-    }
-
-    fn runs(&self) -> Kernel {
-        shapes::runs(self.grid.state.size)
-    }
-
-    fn expose(&self) -> Kernel {
-        kernel(fields::expose)
     }
 
     fn best_window(&self, parts: windows::Parts) -> [Kernel; 2] {

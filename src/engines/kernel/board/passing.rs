@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Grid;
+use super::{Grid, PLANES};
 use crate::engines::kernel::Applied;
 use crate::engines::kernel::bitboards::field::Field;
 use crate::engines::kernel::bitboards::plane::{Bits, Plane};
@@ -78,7 +78,7 @@ impl<P: Passed> Grid<P> {
     /// The cells that hold a piece.
     #[inline(always)]
     pub fn plane(&self, m: &Machine, piece: usize) -> P {
-        self.region(m, &m.globals()[1 + piece * self.width()..]).0
+        self.region(m, &m.globals()[PLANES + piece * self.width()..]).0
     }
 }
 

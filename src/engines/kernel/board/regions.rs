@@ -173,7 +173,7 @@ fn ray(size: Size) -> Kernel {
     })
 }
 
-/// Adds a large region to another, or takes it away, in place.
+/// (large region that nothing else holds, another) -> (). It adds the other, or takes it away.
 pub fn grow(adds: bool) -> Kernel {
     kernel(move |m: &mut Machine, from, _| {
         let other = m.heap.region(from[1]).clone();
@@ -181,5 +181,20 @@ pub fn grow(adds: bool) -> Kernel {
             if adds { own.add_all(&other) } else { own.remove_all(&other) }
         });
         m.fuel.settle()
+    })
+}
+
+/// The same for the index of one cell, which is on the board.
+pub fn grow_by_cell(adds: bool) -> Kernel {
+    kernel(move |m, from, _| {
+        let cell = from[1] as usize;
+        change_region(
+            &mut m.heap,
+            from[0],
+            |own| {
+                if adds { own.insert(cell) } else { own.remove(cell) }
+            },
+        );
+        Ok(())
     })
 }

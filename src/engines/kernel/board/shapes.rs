@@ -99,6 +99,7 @@ pub fn grow(m: &mut Machine, from: &[i64], _: &mut [i64]) -> Applied<()> {
     m.fuel.settle()
 }
 
+/// (list of shapes) -> (their union).
 pub fn union_of_list(m: &mut Machine, from: &[i64], to: &mut [i64]) -> Applied<()> {
     let mut offsets = Vec::new();
     for &shape in m.heap.list(from[0]).0 {
@@ -108,6 +109,7 @@ pub fn union_of_list(m: &mut Machine, from: &[i64], to: &mut [i64]) -> Applied<(
     give_shape(m, Shape::of(offsets), to)
 }
 
+/// (shape) -> (list of the row, first column and last column of each run).
 pub fn runs(size: Size) -> Kernel {
     let item = Layout::of(&Type::Int, size);
     // A weak pointer is enough to make a shape move before it changes, and costs it no copy.

@@ -13,8 +13,9 @@ use crate::engines::kernel::store::layout::region_words;
 use crate::engines::kernel::store::machine::Machine;
 use crate::ir::{FaultKind, PieceId, Pieces, Size, meter};
 
-/// Where the field of codes is among the globals.
+/// Where the field of codes is among the globals, and where the pieces' regions start.
 pub const CODES: usize = 0;
+pub const PLANES: usize = 1;
 
 pub struct State {
     pub size: Size,
@@ -53,21 +54,21 @@ impl State {
     /// The words of all the planes of a small board.
     #[inline(always)]
     fn small_planes<'m>(&self, m: &'m mut Machine) -> &'m mut [i64] {
-        &mut m.globals_mut()[1..][..self.pieces.all.len() * self.width]
+        &mut m.globals_mut()[PLANES..][..self.pieces.all.len() * self.width]
     }
 
     #[inline(always)]
     fn word(&self, m: &Machine, piece: PieceId, word: usize) -> u64 {
         match self.is_large {
-            true => m.heap.region(m.globals()[1 + piece]).word(word),
-            false => m.globals()[1 + piece * self.width + word] as u64,
+            true => m.heap.region(m.globals()[PLANES + piece]).word(word),
+            false => m.globals()[PLANES + piece * self.width + word] as u64,
         }
     }
 
     /// Any words that are left out are zero.
     fn set_plane(&self, m: &mut Machine, piece: PieceId, words: &[u64]) {
         if self.is_large {
-            return replace(m, 1 + piece, Body::Region(Sparse::from_words(0, words)));
+            return replace(m, PLANES + piece, Body::Region(Sparse::from_words(0, words)));
         }
         let plane = &mut self.small_planes(m)[piece * self.width..][..self.width];
         for (index, word) in plane.iter_mut().enumerate() {
@@ -150,7 +151,7 @@ impl State {
                 words.extend((0..self.words_per_plane()).map(|word| self.word(m, piece, word)));
             }
         } else {
-            words.extend(globals[1..][..pieces * self.width].iter().map(|&word| word as u64));
+            words.extend(globals[PLANES..][..pieces * self.width].iter().map(|&word| word as u64));
         }
     }
 
@@ -186,7 +187,7 @@ impl State {
     fn move_large(&self, m: &mut Machine, cell: usize, piece: PieceId) {
         let old = self.piece_at(m, cell);
         if old != piece {
-            let (from, to) = (unshared(m, 1 + old), unshared(m, 1 + piece));
+            let (from, to) = (unshared(m, PLANES + old), unshared(m, PLANES + piece));
             change_region(&mut m.heap, from, |plane| plane.remove(cell));
             change_region(&mut m.heap, to, |plane| plane.insert(cell));
         }
@@ -208,9 +209,9 @@ impl State {
 
     fn paint_large(&self, m: &mut Machine, region: &Sparse, piece: PieceId) {
         for id in 0..self.pieces.all.len() {
-            let plane = m.heap.region(m.globals()[1 + id]);
+            let plane = m.heap.region(m.globals()[PLANES + id]);
             let painted = if id == piece { plane.or(region) } else { plane.minus(region) };
-            replace(m, 1 + id, Body::Region(painted));
+            replace(m, PLANES + id, Body::Region(painted));
         }
     }
 }

@@ -35,7 +35,7 @@ pub struct Selections {
 }
 
 /// (the operands of `expr`) -> (selections). It pays for all of them at once.
-pub fn start(expr: &Expr, _: Size) -> Kernel {
+pub fn start(expr: &Expr) -> Kernel {
     let (rule, of_cells) = kind(expr);
     kernel(move |m, from, to| {
         let selections = Selections::new(m, rule, of_cells, from);

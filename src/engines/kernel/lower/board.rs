@@ -1,8 +1,9 @@
 //! Reading and changing the board.
 
 use super::scopes::Complaint;
-use super::{Homes, Lowerer, Regs};
+use super::{Lowerer, Regs};
 use crate::diagnostic::Span;
+use crate::engines::kernel::board::{CODES, PLANES};
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
 use crate::engines::kernel::notes::Note;
 use crate::ir::{Expr, FaultKind, PieceId, Type, VarId};
@@ -13,7 +14,7 @@ impl Lowerer<'_> {
         let words = self.width(&Type::Region) as i64;
         let start = self.b.calc_with(Calc::Multiply, piece, words);
         let word = |word: i64| {
-            let at = self.b.calc_with(Calc::Add, start, Homes::PLANES as i64 + word);
+            let at = self.b.calc_with(Calc::Add, start, PLANES as i64 + word);
             self.get_word(at)
         };
         (0..words).map(word).collect()
@@ -40,7 +41,7 @@ impl Lowerer<'_> {
     pub(super) fn code_at(&mut self, index: Reg) -> Reg {
         let pieces = &self.setting.plan.code.pieces;
         if pieces.have_ranges() {
-            let (at, done) = (self.b.constant(Homes::CODES as i64), self.b.label());
+            let (at, done) = (self.b.constant(CODES as i64), self.b.label());
             let (codes, code) = (self.get_word(at), self.b.starting_at(pieces.blank));
             self.load(&[code], codes, index, done);
             self.b.place(done);

@@ -2,12 +2,13 @@
 
 use super::Lowerer;
 use super::scopes::{Complaint, Value};
+use crate::engines::kernel::board::{fields, regions, shapes};
 use crate::engines::kernel::collections::growth;
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
 use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::machine::kernel;
 use crate::engines::plan::refusals::why_no_window_search;
-use crate::ir::{self, Expr, FaultKind, Reducer, Term, Type};
+use crate::ir::{Expr, FaultKind, Reducer, Term, Type};
 
 /// What a fold's loops do with an item is about this many nodes.
 const REDUCER_SIZE: usize = 2;
@@ -60,10 +61,8 @@ impl<'s> Lowerer<'s> {
             Reducer::List => Value::borrowed([self.gathered(loops, &expr.ty, expr)]),
             Reducer::Union | Reducer::Field => {
                 let (item, make) = match reducer {
-                    Reducer::Union => (Type::Shape, self.setting.board.shape_of()),
-                    _ => {
-                        (Type::Tuple([Type::Cell, Type::Int].into()), self.setting.board.field_of())
-                    }
+                    Reducer::Union => (Type::Shape, kernel(shapes::union_of_list)),
+                    _ => (Type::Tuple([Type::Cell, Type::Int].into()), kernel(fields::of_entries)),
                 };
                 let items = self.gathered(loops, &Type::list(item), expr);
                 Value::owned([self.kernel_word(make, &[items], expr.span)])
@@ -182,12 +181,7 @@ impl<'s> Lowerer<'s> {
                 return this.grow_by_cell(all, cell, true, expr.span);
             }
             let item = this.borrow(item);
-            this.kernel(
-                this.setting.board.grow(&ir::Op::Union, &expr.ty),
-                &[all, item[0]],
-                &[],
-                expr.span,
-            );
+            this.kernel(regions::grow(true), &[all, item[0]], &[], expr.span);
         });
         Value::borrowed([all])
     }

@@ -6,6 +6,8 @@
 use super::scopes::Value;
 use super::values::unkept;
 use super::{Lowerer, Regs};
+use crate::diagnostic::Span;
+use crate::engines::kernel::board::{fields, regions, shapes};
 use crate::engines::kernel::collections::growth;
 use crate::engines::kernel::flat::code::{Fact, Instr, Reg, Test};
 use crate::engines::kernel::store::heap::NOTHING;
@@ -163,7 +165,7 @@ impl<'s> Lowerer<'s> {
     }
 
     fn apply(&mut self, own: Reg, edits: Edits) {
-        let (setting, size) = (self.setting, self.setting.size);
+        let size = self.setting.size;
         for (expr, edit) in edits {
             let (ty, span) = (&expr.ty, expr.span);
             let (change, operands) = match (edit, ty) {
@@ -198,12 +200,13 @@ impl<'s> Lowerer<'s> {
                     continue;
                 }
                 (Edit::Replace { key, value }, _) => {
-                    (setting.board.grow(expr.op(), ty), [key, value].concat())
+                    (kernel(fields::replace), [key, value].concat())
                 }
                 (Edit::Remove(key), _) => (growth::remove(ty, size), key),
-                (Edit::Whole(other), Type::Region | Type::Shape) => {
-                    (setting.board.grow(expr.op(), ty), other)
+                (Edit::Whole(other), Type::Region) => {
+                    (regions::grow(*expr.op() == Op::Union), other)
                 }
+                (Edit::Whole(other), Type::Shape) => (kernel(shapes::grow), other),
                 (Edit::Whole(other), _) => (growth::extend(expr.op(), ty, size), other),
             };
             let may_miss = ty.is_field() || *expr.op() == Op::Remove;
@@ -211,16 +214,10 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    pub(super) fn grow_by_cell(
-        &mut self,
-        region: Reg,
-        cell: [Reg; 2],
-        adds: bool,
-        span: crate::diagnostic::Span,
-    ) {
+    pub(super) fn grow_by_cell(&mut self, region: Reg, cell: [Reg; 2], adds: bool, span: Span) {
         let outside = self.b.label();
         let index = self.index(cell, outside);
-        self.kernel(self.setting.board.grow_by_cell(adds), &[region, index], &[], span);
+        self.kernel(regions::grow_by_cell(adds), &[region, index], &[], span);
         self.b.place(outside);
     }
 

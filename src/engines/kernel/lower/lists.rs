@@ -6,6 +6,7 @@ use super::values::unkept;
 use super::{Lowerer, Regs};
 use crate::diagnostic::Span;
 use crate::engines::kernel::bitboards::field::GAP;
+use crate::engines::kernel::board::fields;
 use crate::engines::kernel::collections;
 use crate::engines::kernel::flat::code::{Calc, Fact, Instr, Label, Reg, Test};
 use crate::engines::kernel::store::layout::cell_at;
@@ -86,7 +87,7 @@ impl Lowerer<'_> {
     pub(super) fn field_word(&mut self, field: Reg, index: Reg, span: Span) -> Reg {
         let (value, retry) = (self.b.reg(), self.b.retry_point());
         let unmade = self.cold(|this| {
-            this.kernel(this.setting.board.expose(), &[field], &[], span);
+            this.kernel(kernel(fields::expose), &[field], &[], span);
             this.b.jump(retry);
         });
         self.load(&[value], field, index, unmade);

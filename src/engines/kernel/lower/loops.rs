@@ -218,7 +218,7 @@ impl<'s> Lowerer<'s> {
         self.note(|| Some(Note::new(selections, "selections made one at a time")));
         let (size, operands) =
             (self.setting.size, self.operands(&selections.operands().iter().collect::<Vec<_>>()));
-        let maker = self.new_object(selections::start(selections, size), &operands, body.span);
+        let maker = self.new_object(selections::start(selections), &operands, body.span);
         let (more, item, done, depth) =
             (self.b.reg(), self.fresh(ty), self.b.label(), self.depth());
         let head = self.loop_head(body.span);

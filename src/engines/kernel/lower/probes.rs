@@ -2,9 +2,10 @@
 //! the same on any board.
 
 use super::values::{is_at_hand, opened, unkept};
-use super::{Homes, Lowerer, Regs};
+use super::{Lowerer, Regs};
 use crate::diagnostic::Span;
 use crate::engines::kernel::bitboards::field::GAP;
+use crate::engines::kernel::board::PLANES;
 use crate::engines::kernel::flat::code::{Calc, Fact, Reg, Test};
 use crate::ir::{Comparison, Expr, Op, Term};
 
@@ -134,7 +135,7 @@ impl Lowerer<'_> {
     /// Which global has a cell's bit for a piece, on a small board.
     pub(super) fn plane_word(&mut self, piece: Reg, index: Reg) -> Reg {
         let start = self.b.calc_with(Calc::Multiply, piece, self.words().unwrap_or(1) as i64);
-        let start = self.b.calc_with(Calc::Add, start, Homes::PLANES as i64);
+        let start = self.b.calc_with(Calc::Add, start, PLANES as i64);
         let place = self.b.calc_with(Calc::ShiftDown, index, 6);
         self.b.calc(Calc::Add, start, place)
     }

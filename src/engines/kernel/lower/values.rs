@@ -1,7 +1,8 @@
 //! The one match over every operation, which says how each is lowered.
 
 use super::scopes::Value;
-use super::{Homes, Lowerer, Regs};
+use super::{Lowerer, Regs};
+use crate::engines::kernel::board::CODES;
 use crate::engines::kernel::flat::code::Reg;
 use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::machine::Fused;
@@ -171,7 +172,7 @@ impl Lowerer<'_> {
             // Regions.
             Term::Board if self.setting.plan.code.pieces.have_ranges() => {
                 let codes = self.fresh(ty);
-                self.get(Homes::CODES, codes)
+                self.get(CODES, codes)
             }
             Term::Holding(piece) => {
                 let piece = self.word(piece);
@@ -185,7 +186,6 @@ impl Lowerer<'_> {
             | Term::Intersect(..)
             | Term::Difference(..)
             | Term::At { .. }
-            | Term::Shift { .. }
             | Term::Covered(_)
             | Term::FieldCompare { .. } => return self.region(expr),
 
@@ -208,6 +208,7 @@ impl Lowerer<'_> {
             | Term::Square(_)
             | Term::Rect { .. }
             | Term::Rotate { .. }
+            | Term::Shift { .. }
             | Term::Mirror(_)
             | Term::Normalise(_)
             | Term::Fits(_)

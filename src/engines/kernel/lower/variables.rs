@@ -2,6 +2,7 @@
 
 use super::scopes::{Scope, Value};
 use super::{Frame, Lowerer, Regs};
+use crate::engines::kernel::board::{CODES, PLANES};
 use crate::engines::kernel::flat::arithmetic::{ANY, Bounds};
 use crate::engines::kernel::flat::code::{Instr, Label, Reg};
 use crate::engines::kernel::store::heap::NOTHING;
@@ -22,11 +23,8 @@ pub struct Homes {
 }
 
 impl Homes {
-    pub const CODES: usize = 0;
-    pub const PLANES: usize = 1;
-
     pub fn new(plan: &Plan, size: Size) -> Homes {
-        let filled = Homes::PLANES + plan.code.pieces.all.len() * region_words(size).unwrap_or(1);
+        let filled = PLANES + plan.code.pieces.all.len() * region_words(size).unwrap_or(1);
         let mut words = filled + 2;
         let mut home = |ty: &Type| {
             let start = words;
@@ -105,7 +103,7 @@ impl<'s> Lowerer<'s> {
         }
         let pieces = &self.setting.plan.code.pieces;
         let codes = pieces.have_ranges().then_some(Type::Field);
-        let start = if codes.is_some() { Homes::CODES } else { Homes::PLANES };
+        let start = if codes.is_some() { CODES } else { PLANES };
         let parts = codes.into_iter().chain(pieces.all.iter().map(|_| Type::Region));
         Some((start, Type::Tuple(parts.collect())))
     }

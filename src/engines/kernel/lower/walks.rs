@@ -4,6 +4,7 @@ use super::loops::Body;
 use super::probes::Probe;
 use super::values::{opened, unkept};
 use super::{Lowerer, Regs};
+use crate::engines::kernel::board::shapes;
 use crate::engines::kernel::flat::code::{Calc, Fact, Reg};
 use crate::engines::kernel::notes::Note;
 use crate::ir::{self, Cell, Expr, Term, Type};
@@ -110,7 +111,7 @@ impl<'s> Lowerer<'s> {
         origin: Option<[Reg; 2]>,
         body: Body<'_, 's>,
     ) {
-        let runs = self.new_object(self.setting.board.runs(), &[shape], body.span);
+        let runs = self.new_object(shapes::runs(self.setting.size), &[shape], body.span);
         let (size, is_steady, span) = (body.size, body.is_steady, body.span);
         let mut each_run = |this: &mut Self, run: &[Reg]| {
             let (row, mut first, mut last, skip) = (run[0], run[1], run[2], this.b.label());
