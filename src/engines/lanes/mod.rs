@@ -4,6 +4,11 @@
 //! programs on 64-bit words. Each instruction then runs over a row of lanes, a position in each, so
 //! the cost of interpreting it is shared and the work is vectorised. Rules that do not reduce to
 //! such a program run one position at a time instead.
+//!
+//! - [`compile`]: the programs of a game. [`judge`] gives them the rules of turn taking.
+//! - [`symbolic`] evaluates the rules, with [`operations`], [`places`] and [`bitboards`], into a [`graph`].
+//! - [`schedule`] turns a graph into the instructions of [`vm`]. The largest are in [`flanks`] and [`runs`].
+//! - [`game`] and [`moves`] run the programs, on a [`row`] for each word.
 
 mod bitboards;
 mod compile;

@@ -2,6 +2,17 @@
 //!
 //! Every rule here matches algebra, never names, and keeps both the value and the errors of the
 //! tree that it replaces. Only the stated limits may be met at another point, or not at all.
+//!
+//! The passes, in order:
+//!
+//! - [`inline`] writes out calls, and [`searches`] takes out each `fillings`.
+//! - [`layers`] lays a board with layers flat.
+//! - [`simplify`] finds a normal form, with the help of [`fold`], [`streams`], [`counts`] and [`patterns`].
+//! - [`unroll`] writes out loops over directions.
+//! - [`fuse`] brings in kernels, with the help of [`filters`], [`probes`], [`windows`] and [`running_max`].
+//! - [`caches`] keeps the values that repeat.
+//!
+//! [`facts`] says what a rewrite may do, and [`refusals`] tells `explain` why one did not apply.
 
 mod caches;
 mod counts;

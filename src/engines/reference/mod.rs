@@ -1,5 +1,7 @@
 //! The reference engine, which defines the language. It walks the checked tree cell by cell, and
 //! shares no code with the planner or the kernels, so that each can test the other.
+//!
+//! [`control`] evaluates an expression, and [`dispatch`] sends each operation to the file of its family.
 
 mod collections;
 mod control;

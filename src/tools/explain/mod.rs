@@ -1,4 +1,6 @@
 //! Describes compiled rules: their options, and the strategy that each rule was given.
+//!
+//! The strategies of `fillings` depend on the puzzle, so [`searches`] runs the rules on one.
 
 mod searches;
 

@@ -3,8 +3,8 @@
 //! - [`lists`], [`tables`] and [`text`]: operations that read them or make new ones.
 //! - [`growth`]: changes in place.
 //! - [`walk`] and [`selections`]: the items of a `for`, one at a time.
-//! - [`template`] and [`show`]: printing.
-//! - [`search`]: the states and costs of `explore`.
+//! - [`template`], [`show`] and [`digits`]: printing.
+//! - [`search`]: the states and costs of `explore`; [`frontier`]: those still to expand.
 //! - [`memory`]: the results of a recursive function.
 
 /// Calls a function whose parameter `N` is the width of a table's keys.

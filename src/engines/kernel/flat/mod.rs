@@ -1,4 +1,4 @@
-//! Flat code: a few dozen instructions on words, which know nothing of the language.
+//! Flat code: about twenty instructions on words, which know nothing of the language.
 //!
 //! - [`code`]: the instructions.
 //! - [`builder`] writes them, and [`arithmetic`] works out what it can meanwhile.

@@ -61,7 +61,8 @@ pub struct View {
     /// The words that a list may grow to by `Push`. It is zero where `Store` is forbidden.
     pub capacity: usize,
     pub holders: i64,
-    /// For a list, how many words at the front of its buffer have been removed.
+    /// For a list, how many words at the front of its buffer have been removed. For a large region
+    /// or a text, it is what flat code reads as `Fact::Start`.
     pub start: i64,
 }
 

@@ -3,6 +3,7 @@
 //!
 //! - [`circuit`]: the conditions, made of gates, [`sums`] and questions about [`graphs`].
 //! - [`clauses`] and [`adders`]: write a circuit out for the SAT solver, which is in [`sat`].
+//! - [`supports`] and [`rivals`]: restate a choice and a score, so that the solver sees more.
 //! - [`candidate`]: what a circuit gives on one board.
 //! - [`cuts`]: the clauses that are added when the SAT solver has guessed wrong about a graph.
 //! - [`problem`]: puts these together.
