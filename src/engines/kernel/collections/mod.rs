@@ -3,7 +3,7 @@
 //! - [`lists`], [`tables`] and [`text`]: operations that read them or make new ones.
 //! - [`growth`]: changes in place.
 //! - [`walk`] and [`selections`]: the items of a `for`, one at a time.
-//! - [`template`], [`show`] and [`digits`]: printing.
+//! - [`template`] and [`show`]: printing.
 //! - [`search`]: the states and costs of `explore`; [`frontier`]: those still to expand.
 //! - [`memory`]: the results of a recursive function.
 
@@ -21,7 +21,6 @@ macro_rules! by_key_width {
     }};
 }
 
-mod digits;
 mod frontier;
 pub mod growth;
 mod lists;

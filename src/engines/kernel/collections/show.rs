@@ -1,6 +1,5 @@
 //! The text that `print` writes for a value.
 
-use super::digits::Short;
 use crate::engines::kernel::Applied;
 use crate::engines::kernel::bitboards::field::GAP;
 use crate::engines::kernel::store::heap::Heap;
@@ -8,6 +7,10 @@ use crate::engines::kernel::store::layout::width;
 use crate::engines::kernel::store::machine::Machine;
 use crate::engines::kernel::store::table::KeyBuffer;
 use crate::ir::{FaultKind, Fuel, Piece, Pieces, Size, Type, meter, symbol};
+
+pub fn push_number(output: &mut Vec<u8>, number: i64) {
+    output.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
 
 /// How the values of one type are written.
 pub enum Form {
@@ -85,7 +88,7 @@ impl Writer<'_> {
     fn write(&mut self, form: &Form, words: &[i64]) -> Applied<()> {
         let heap = self.heap;
         match form {
-            Form::Number => Short::default().push_with(self.output, words[0]),
+            Form::Number => push_number(self.output, words[0]),
             Form::Truth => self.output.extend(if words[0] != 0 { "true" } else { "false" }.bytes()),
             Form::Symbol => match symbol::as_char(words[0]) {
                 Some(c) => self.output.extend(c.encode_utf8(&mut [0; 4]).bytes()),

@@ -1,7 +1,6 @@
 //! Printing, and texts with holes. The parts of a template are written straight into the output.
 
-use super::digits::Short;
-use super::show::Form;
+use super::show::{Form, push_number};
 use super::text::new_text;
 use super::within_limit;
 use crate::engines::kernel::Applied;
@@ -12,21 +11,10 @@ use crate::ir::{Expr, Pieces, Size, Term, Type};
 /// One stretch of a template. `at` is where its value starts among the words of the operands.
 #[repr(u8)]
 enum Fragment {
-    Short(Short),
-    /// A number carries the short literal that precedes it, so that both are written in one step.
-    Number {
-        before: Short,
-        at: usize,
-    },
     Literal(Vec<u8>),
-    Text {
-        at: usize,
-    },
-    Shown {
-        form: Form,
-        packed: bool,
-        at: usize,
-    },
+    Number { at: usize },
+    Text { at: usize },
+    Shown { form: Form, packed: bool, at: usize },
 }
 
 struct Template<'e, 'p> {
@@ -71,9 +59,7 @@ impl<'e> Template<'e, '_> {
         match text.term() {
             Term::Concat { parts } => parts.iter().for_each(|part| self.add(part)),
             Term::Const(literal) => {
-                let text = literal.as_text().as_bytes();
-                let long = || Fragment::Literal(text.into());
-                self.fragments.push(Short::new(text).map_or_else(long, Fragment::Short));
+                self.fragments.push(Fragment::Literal(literal.as_text().into()))
             }
             // One that can fail must do so before the later operands are evaluated.
             Term::Show { packed, value }
@@ -90,11 +76,11 @@ impl<'e> Template<'e, '_> {
         self.operands.push(value);
         self.words += width(&value.ty, self.size);
         match value.ty {
-            Type::Int => self.add_number(at),
+            Type::Int => self.fragments.push(Fragment::Number { at }),
             Type::Cell | Type::Direction => {
-                self.add_number(at);
-                self.fragments.extend((!packed).then_some(Fragment::Short(Short::SPACE)));
-                self.add_number(at + 1);
+                self.fragments.push(Fragment::Number { at });
+                self.fragments.extend((!packed).then(|| Fragment::Literal(b" ".into())));
+                self.fragments.push(Fragment::Number { at: at + 1 });
             }
             Type::Text => self.fragments.push(Fragment::Text { at }),
             _ => {
@@ -102,14 +88,6 @@ impl<'e> Template<'e, '_> {
                 self.fragments.push(Fragment::Shown { form, packed, at });
             }
         }
-    }
-
-    fn add_number(&mut self, at: usize) {
-        let before = match self.fragments.pop_if(|last| matches!(last, Fragment::Short(_))) {
-            Some(Fragment::Short(text)) => text,
-            _ => Short::default(),
-        };
-        self.fragments.push(Fragment::Number { before, at });
     }
 }
 
@@ -126,8 +104,7 @@ fn write_all(m: &mut Machine, fragments: &[Fragment], words: &[i64]) -> Applied<
 #[inline(always)]
 fn write(m: &mut Machine, fragment: &Fragment, words: &[i64]) -> Applied<()> {
     match fragment {
-        Fragment::Short(text) => text.push(&mut m.output),
-        Fragment::Number { before, at } => before.push_with(&mut m.output, words[*at]),
+        Fragment::Number { at } => push_number(&mut m.output, words[*at]),
         Fragment::Literal(text) => m.output.extend_from_slice(text),
         Fragment::Text { at } => {
             let text = m.heap.text(words[*at]);
