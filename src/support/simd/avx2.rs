@@ -173,16 +173,6 @@ pub unsafe fn lowered(words: &[u64; 8], bits: u64) -> [u64; 8] {
 }
 
 #[inline(always)]
-pub unsafe fn raised(words: &[u64; 8], bits: u64) -> [u64; 8] {
-    let [low, high] = vectors(words);
-    let before = [
-        _mm256_alignr_epi8::<8>(low, _mm256_permute2x128_si256::<0x08>(low, low)),
-        _mm256_alignr_epi8::<8>(high, _mm256_permute2x128_si256::<0x21>(low, high)),
-    ];
-    funnel(before, [low, high], 64 - bits)
-}
-
-#[inline(always)]
 pub unsafe fn and(a: &[u64; 8], b: &[u64; 8]) -> [u64; 8] {
     let (a, b) = (vectors(a), vectors(b));
     to_words([_mm256_and_si256(a[0], b[0]), _mm256_and_si256(a[1], b[1])])

@@ -85,13 +85,6 @@ pub unsafe fn lowered(words: &[u64; 8], bits: u64) -> [u64; 8] {
 }
 
 #[inline(always)]
-pub unsafe fn raised(words: &[u64; 8], bits: u64) -> [u64; 8] {
-    let own = vector(words);
-    let before = _mm512_alignr_epi64::<7>(own, _mm512_setzero_si512());
-    to_words(_mm512_shldv_epi64(own, before, _mm512_set1_epi64(bits as i64)))
-}
-
-#[inline(always)]
 pub unsafe fn and(a: &[u64; 8], b: &[u64; 8]) -> [u64; 8] {
     to_words(_mm512_and_si512(vector(a), vector(b)))
 }

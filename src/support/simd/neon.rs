@@ -146,11 +146,3 @@ pub unsafe fn lowered(words: &[u64; 8], bits: u64) -> [u64; 8] {
         [vextq_u64::<1>(a, b), vextq_u64::<1>(b, c), vextq_u64::<1>(c, d), vextq_u64::<1>(d, zero)];
     funnel([a, b, c, d], next, bits)
 }
-
-#[inline(always)]
-pub unsafe fn raised(words: &[u64; 8], bits: u64) -> [u64; 8] {
-    let ([a, b, c, d], zero) = (vectors(words), vdupq_n_u64(0));
-    let before =
-        [vextq_u64::<1>(zero, a), vextq_u64::<1>(a, b), vextq_u64::<1>(b, c), vextq_u64::<1>(c, d)];
-    funnel(before, [a, b, c, d], 64 - bits)
-}

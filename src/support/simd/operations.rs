@@ -46,8 +46,6 @@ operations! {
     fn shift(words: &[u64; 8], shift: &WideShift) -> [u64; 8];
     /// A 512-bit number shifted down by fewer than 64 places.
     fn lowered(words: &[u64; 8], bits: u64) -> [u64; 8];
-    /// The same, shifted up.
-    fn raised(words: &[u64; 8], bits: u64) -> [u64; 8];
     /// The bits that both have. Given this word by word, the compiler often takes the vectors apart.
     fn and(a: &[u64; 8], b: &[u64; 8]) -> [u64; 8];
     /// The bits that only the first has.

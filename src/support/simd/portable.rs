@@ -107,16 +107,6 @@ pub fn lowered(words: &[u64; 8], bits: u64) -> [u64; 8] {
 }
 
 #[inline(always)]
-pub fn raised(words: &[u64; 8], bits: u64) -> [u64; 8] {
-    let mut shifted = [0; 8];
-    for word in 0..8 {
-        let before = if word > 0 { words[word - 1] } else { 0 };
-        shifted[word] = words[word] << (bits % 64) | before >> 1 >> (!bits % 64);
-    }
-    shifted
-}
-
-#[inline(always)]
 pub fn and(a: &[u64; 8], b: &[u64; 8]) -> [u64; 8] {
     std::array::from_fn(|word| a[word] & b[word])
 }

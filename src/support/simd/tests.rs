@@ -88,17 +88,11 @@ fn wide_numbers_are_shifted_and_masked() {
         let (near, far) = (rng.random_range(0..64), rng.random_range(-511..512) as isize);
         let found = vectorised!(isa, |isa| {
             let shifted = isa.shift(&a, &WideShift::down(far));
-            [
-                isa.lowered(&a, near),
-                isa.raised(&a, near),
-                shifted,
-                isa.and(&a, &b),
-                isa.minus(&a, &b),
-            ]
+            [isa.lowered(&a, near), shifted, isa.and(&a, &b), isa.minus(&a, &b)]
         });
-        assert_eq!(found[..3], [near as isize, -(near as isize), far].map(down), "{isa:?}");
+        assert_eq!(found[..2], [near as isize, far].map(down), "{isa:?}");
         for word in 0..8 {
-            assert_eq!([found[3][word], found[4][word]], [a[word] & b[word], a[word] & !b[word]]);
+            assert_eq!([found[2][word], found[3][word]], [a[word] & b[word], a[word] & !b[word]]);
         }
     });
 }

@@ -9,6 +9,7 @@ use crate::engines::kernel::bitboards::field::GAP;
 use crate::engines::kernel::board::fields;
 use crate::engines::kernel::collections;
 use crate::engines::kernel::flat::code::{Calc, Fact, Instr, Label, Reg, Test};
+use crate::engines::kernel::patterns::lines;
 use crate::engines::kernel::store::layout::cell_at;
 use crate::engines::kernel::store::machine::kernel;
 use crate::ir::{Expr, FaultKind, Op, Type};
@@ -129,6 +130,11 @@ impl Lowerer<'_> {
     /// `Len`, `NonEmpty` or `First`. `None` if it is a kernel's job.
     pub(super) fn measure(&mut self, items: &Expr, expr: &Expr) -> Option<Value> {
         let (op, span) = (expr.op(), expr.span);
+        if *op == Op::NonEmpty
+            && let Some(starts) = self.scanned(items, lines::starts)
+        {
+            return Some(Value::borrowed([self.b.compare_with(Test::NotEqual, starts[0], 0)]));
+        }
         if items.ty.is_matches()
             && let Some(fused) = self.setting.board.fuse(expr)
         {

@@ -14,7 +14,7 @@ const MOST_SHIFTS: usize = 32;
 impl Lowerer<'_> {
     /// `None` if it is a kernel's job.
     pub(super) fn by_shifts(&mut self, expr: &Expr) -> Option<Regs> {
-        let (words, size) = (self.words()?, self.setting.size);
+        let words = self.words()?;
         match expr.term() {
             Term::At { shape, origins } => {
                 let (condition, shapes) = match unkept(shape).term() {
@@ -41,48 +41,50 @@ impl Lowerer<'_> {
                         .collect(),
                 )
             }
-            Term::Covered(pattern) if words == 1 => {
-                let Term::Pattern { atoms, parts, directions } = opened(pattern).term() else {
-                    return None;
-                };
-                let directions = unkept(directions).as_const()?.as_cells();
-                let counted =
-                    atoms.iter().zip(parts.as_chunks().0).map(|(&atom, [region, least, most])| {
-                        Some(CountedAtom {
-                            atom,
-                            region,
-                            least: least.as_int()?.max(0),
-                            most: most.as_int()?,
-                        })
-                    });
-                let counted: Vec<CountedAtom<&Expr>> = counted.collect::<Option<_>>()?;
-                let is_short = lines::can_match(&counted, size)
-                    && directions.len() * lines::steps(&counted, size) <= MOST_SHIFTS;
-                is_short.then_some(())?;
-                self.note(|| {
-                    Some(Note::new(
-                        unkept(pattern),
-                        "line scan over the whole board (shifts on one word)",
-                    ))
-                });
-                let evaluated = |CountedAtom { atom, region, least, most }| CountedAtom {
-                    atom,
-                    region: self.borrow(region),
-                    least,
-                    most,
-                };
-                let parts: Vec<CountedAtom<Regs>> = counted.into_iter().map(evaluated).collect();
-                let none = self.none();
-                Some(directions.iter().filter(|&&direction| direction != Cell::default()).fold(
-                    none,
-                    |all, &direction| {
-                        let covered = lines::covered(self, lines::sections(&parts), direction);
-                        self.or(&all, &covered)
-                    },
-                ))
-            }
+            Term::Covered(pattern) => self.scanned(pattern, lines::covered),
             _ => None,
         }
+    }
+
+    /// The union of what `find` gives along each direction of a pattern. `None` if it is a kernel's job.
+    pub(super) fn scanned(
+        &mut self,
+        pattern: &Expr,
+        find: impl Fn(&mut Self, [&[CountedAtom<Regs>]; 3], Cell) -> Regs,
+    ) -> Option<Regs> {
+        let Term::Pattern { atoms, parts, directions } = opened(pattern).term() else {
+            return None;
+        };
+        let (directions, size) = (unkept(directions).as_const()?.as_cells(), self.setting.size);
+        let counted =
+            atoms.iter().zip(parts.as_chunks().0).map(|(&atom, [region, least, most])| {
+                Some(CountedAtom {
+                    atom,
+                    region,
+                    least: least.as_int()?.max(0),
+                    most: most.as_int()?,
+                })
+            });
+        let counted: Vec<CountedAtom<&Expr>> = counted.collect::<Option<_>>()?;
+        let is_short = self.words() == Some(1)
+            && lines::can_match(&counted, size)
+            && directions.len() * lines::steps(&counted, size) <= MOST_SHIFTS;
+        is_short.then_some(())?;
+        self.note(|| {
+            Some(Note::new(unkept(pattern), "line scan over the whole board (shifts on one word)"))
+        });
+        let evaluated = |CountedAtom { atom, region, least, most }| CountedAtom {
+            atom,
+            region: self.borrow(region),
+            least,
+            most,
+        };
+        let parts: Vec<CountedAtom<Regs>> = counted.into_iter().map(evaluated).collect();
+        let directions = directions.iter().filter(|&&direction| direction != Cell::default());
+        Some(directions.fold(self.none(), |all, &direction| {
+            let found = find(self, lines::sections(&parts), direction);
+            self.or(&all, &found)
+        }))
     }
 
     fn spread(&mut self, origins: &Regs, offsets: &[Cell]) -> Regs {

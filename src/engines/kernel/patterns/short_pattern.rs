@@ -1,8 +1,6 @@
 //! A short pattern on a board of a few words: its starts are one AND of shifted copies of its
 //! atoms, with every shift and mask worked out in advance. Only its last run may vary in length.
 
-use std::convert::identity;
-
 use super::lines::doubling_shifts;
 use super::scan::Scan;
 use crate::engines::kernel::bitboards::geometry::{Geometry, scaled, stride};
@@ -65,87 +63,6 @@ impl Prefilter {
     }
 }
 
-/// One direction of a pattern that is a run of one atom, perhaps with `[not ...]` at its ends.
-/// Such runs are common on a board, so they are found with no prefilter and no branch.
-#[repr(align(64))]
-struct Run {
-    /// The cells on which the run's lowest bit can lie without the run leaving the board.
-    lowest: Words,
-    /// Moves the lowest bit to the start, for a direction that runs towards lower bits.
-    to_start: Option<WideShift>,
-    /// How many bits apart neighbouring cells of the run are.
-    step: u64,
-    /// The shifts that find the run by doubling.
-    shifts: [u64; 3],
-    /// Whether the pattern forbids a longer run at its low end, and at its high end.
-    ends: [bool; 2],
-}
-
-impl Run {
-    fn new<P: Plane>(
-        geometry: &Geometry<P>,
-        atoms: &[FixedAtom],
-        direction: Cell,
-        shifts: [u64; 3],
-    ) -> Option<Run> {
-        let body = atoms.iter().find(|fixed| fixed.atom.place == Place::Body && !fixed.negated)?;
-        let ends_at = |place| {
-            atoms.iter().any(|fixed| {
-                let is_end = fixed.negated && fixed.atom.beyond && fixed.count == 1;
-                is_end && (fixed.atom.place, fixed.region) == (place, body.region)
-            })
-        };
-        let mut ends = [Place::Before, Place::After].map(ends_at);
-        let step = stride(geometry.size, direction);
-        let (reach, back) = (step.unsigned_abs() * (body.count as usize - 1), step < 0);
-        let is_plain = atoms.len() == 1 + ends.iter().filter(|&&end| end).count();
-        if !is_plain || reach == 0 || shifts.iter().sum::<u64>() != reach as u64 {
-            return None;
-        } else if back {
-            ends.reverse();
-        }
-        let to_lowest = scaled(direction, if back { 1 } else { -1 } * (body.count as i32 - 1));
-        Some(Run {
-            lowest: all_words(&geometry.shift(&geometry.all, to_lowest)),
-            to_start: back.then(|| WideShift::down(-(reach as isize))),
-            step: step.unsigned_abs() as u64,
-            shifts,
-            ends,
-        })
-    }
-
-    /// On a board of one word, where vectors would only be in the way.
-    #[inline(always)]
-    fn starts_in_word(&self, region: u64) -> u64 {
-        let runs =
-            self.shifts.iter().fold(region, |left, bits| left & left >> bits) & self.lowest[0];
-        let longer = [runs << self.step, runs >> self.step];
-        let found =
-            (0..2).filter(|&end| self.ends[end]).fold(runs, |found, end| found & !longer[end]);
-        if self.to_start.is_some() {
-            found.unbounded_shl(self.shifts.iter().sum::<u64>() as u32)
-        } else {
-            found
-        }
-    }
-
-    #[inline(always)]
-    fn starts(&self, isa: Isa, region: &Words) -> Words {
-        let runs = isa.and(&doubled(isa, region, &self.shifts), &self.lowest);
-        let mut found = runs;
-        if self.ends[0] {
-            found = isa.minus(&found, &isa.raised(&runs, self.step));
-        }
-        if self.ends[1] {
-            found = isa.minus(&found, &isa.lowered(&runs, self.step));
-        }
-        match &self.to_start {
-            Some(shift) => isa.shift(&found, shift),
-            None => found,
-        }
-    }
-}
-
 /// What is left after `x &= x >> n` for each `n`.
 #[inline(always)]
 fn doubled(isa: Isa, words: &Words, shifts: &[u64; 3]) -> Words {
@@ -166,19 +83,12 @@ fn nonzero_words(isa: Isa, words: &Words) -> u8 {
 /// A pattern that is prepared for one board size and one set of directions.
 pub struct ShortPattern {
     prefilter: Prefilter,
-    method: Method,
+    cell_tests: CellTests,
     pub directions: Vec<Cell>,
     /// How many cells a match has, before a last run that may go on.
     length: i32,
     /// The index of the region through which a match goes on as far as it can, if it does.
     run: Option<usize>,
-}
-
-/// How the starts of the matches are found.
-enum Method {
-    /// The pattern is one run of one atom. There is an entry for each direction.
-    Runs(Vec<Run>),
-    CellByCell(CellTests),
 }
 
 /// The tests that a start must pass, one for each cell of the pattern in each direction.
@@ -214,12 +124,14 @@ impl ShortPattern {
             atoms,
             directions.iter().map(|&step| stride(geometry.size, step).unsigned_abs()),
         );
-        let run_along = |(&direction, &shifts)| Run::new(geometry, atoms, direction, shifts);
-        let method = match directions.iter().zip(&prefilter.shifts).map(run_along).collect() {
-            Some(runs) => Method::Runs(runs),
-            None => Method::CellByCell(CellTests::new(geometry, atoms, &directions)),
-        };
-        ShortPattern { prefilter, method, directions, length: cells_in(atoms, Place::Body), run }
+        let cell_tests = CellTests::new(geometry, atoms, &directions);
+        ShortPattern {
+            prefilter,
+            cell_tests,
+            directions,
+            length: cells_in(atoms, Place::Body),
+            run,
+        }
     }
 
     /// Fills in the scan from the pattern's regions.
@@ -228,46 +140,21 @@ impl ShortPattern {
         if let Some(run) = self.run {
             scan.run = Some(regions[run].clone());
         }
-        if let (Method::Runs(runs), 8) = (&self.method, size_of::<P>()) {
-            let (region, mut any, mut count) =
-                (regions[self.prefilter.region].word(0) ^ self.prefilter.flip, 0, 0);
-            for (run, starts) in runs.iter().zip(&mut scan.starts) {
-                let found = run.starts_in_word(region);
-                (*starts, any, count) =
-                    (P::from_words(0, &[found]), any | found, count + found.count_ones());
-            }
-            (scan.first, scan.any, scan.count) =
-                (any.trailing_zeros() as usize, None, count as usize);
-            return;
-        }
         let mut filtered = all_words(&regions[self.prefilter.region]);
         filtered.iter_mut().for_each(|word| *word ^= self.prefilter.flip);
         // The cells on which no match starts so far, and those on which no two do.
         let (mut unused, mut unshared) = ([!0; WORDS], [!0; WORDS]);
-        let mut keep = identity(
-            #[inline(always)]
-            |found: Words, starts: &mut P| {
-                unshared = isa.minus(&unshared, &isa.minus(&found, &unused));
-                unused = isa.minus(&unused, &found);
-                *starts = P::from_words(0, &found);
-            },
-        );
-        match &self.method {
-            Method::Runs(runs) => {
-                for (run, starts) in runs.iter().zip(&mut scan.starts) {
-                    keep(run.starts(isa, &filtered), starts);
-                }
+        for (index, (shifts, starts)) in
+            self.prefilter.shifts.iter().zip(&mut scan.starts).enumerate()
+        {
+            if nonzero_words(isa, &doubled(isa, &filtered, shifts)) == 0 {
+                *starts = P::empty();
+                continue;
             }
-            Method::CellByCell(tests) => {
-                for (index, (shifts, starts)) in
-                    self.prefilter.shifts.iter().zip(&mut scan.starts).enumerate()
-                {
-                    match nonzero_words(isa, &doubled(isa, &filtered, shifts)) {
-                        0 => *starts = P::empty(),
-                        _ => keep(tests.starts(isa, regions, index), starts),
-                    }
-                }
-            }
+            let found = self.cell_tests.starts(isa, regions, index);
+            unshared = isa.minus(&unshared, &isa.minus(&found, &unused));
+            unused = isa.minus(&unused, &found);
+            *starts = P::from_words(0, &found);
         }
         let any = isa.minus(&[!0; WORDS], &unused);
         let word = nonzero_words(isa, &any).trailing_zeros() as usize % WORDS;
