@@ -10,9 +10,6 @@ use crate::engines::kernel::store::machine::kernel;
 use crate::engines::plan::refusals::why_no_window_search;
 use crate::ir::{Expr, FaultKind, Reducer, Term, Type};
 
-/// What a fold's loops do with an item is about this many nodes.
-const REDUCER_SIZE: usize = 2;
-
 impl<'s> Lowerer<'s> {
     pub(super) fn fold(&mut self, reducer: Reducer, loops: &Expr, expr: &Expr) -> Value {
         let code = &self.setting.plan.code;
@@ -20,8 +17,7 @@ impl<'s> Lowerer<'s> {
             why_no_window_search(expr, code)
                 .map(|why| Note::new(expr, "every window in turn").because(Some(why)))
         });
-        let outer = std::mem::replace(&mut self.consumer_size, REDUCER_SIZE);
-        let value = match reducer {
+        match reducer {
             Reducer::Count => {
                 let count = self.b.starting_at(0);
                 self.steps(loops, &mut |this, item| {
@@ -67,9 +63,7 @@ impl<'s> Lowerer<'s> {
                 let items = self.gathered(loops, &Type::list(item), expr);
                 Value::owned([self.kernel_word(make, &[items], expr.span)])
             }
-        };
-        self.consumer_size = outer;
-        value
+        }
     }
 
     /// Only the total may overflow, so it counts how often the sum wraps round each way.

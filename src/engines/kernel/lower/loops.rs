@@ -1,5 +1,5 @@
-//! Loops over collections. One that is only walked is not built: a range, a ray, a comprehension,
-//! the selections of a list, or the few cells round one cell.
+//! Loops over collections. One that is only walked is not built: a range, a ray, the selections
+//! of a list, or the few cells round one cell.
 
 use super::scopes::{Scope, Value};
 use super::values::unkept;
@@ -9,7 +9,6 @@ use crate::engines::kernel::collections::{selections, walk};
 use crate::engines::kernel::flat::builder::Head;
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
 use crate::engines::kernel::notes::Note;
-use crate::engines::plan::is_total;
 use crate::engines::plan::refusals::{Refusal, fallible_part};
 use crate::ir::{self, Expr, Op, Reducer, Term, Type};
 
@@ -29,17 +28,6 @@ pub struct Body<'b, 's> {
     pub turn: &'b mut dyn FnMut(&mut Lowerer<'s>, &[Reg]),
 }
 
-/// The loops of a list comprehension that can run turn by turn, since none of its items can fail.
-fn streamed(collection: &Expr) -> Option<&Expr> {
-    let Term::Fold { reducer: Reducer::List, body } = collection.term() else { return None };
-    (yields(body) == 1 && is_total(body)).then_some(body)
-}
-
-fn yields(loops: &Expr) -> usize {
-    let steps = loops.operands().iter().filter(|operand| operand.ty == Type::Unit);
-    usize::from(*loops.op() == Op::Yield) + steps.map(yields).sum::<usize>()
-}
-
 impl<'s> Lowerer<'s> {
     pub(super) fn loop_head(&mut self, span: Span) -> Head {
         let (label, failed) = (self.b.label(), self.unwinding(false));
@@ -56,10 +44,7 @@ impl<'s> Lowerer<'s> {
         match collection.term() {
             Term::Ray { .. } => true,
             Term::Let { body, .. } => self.is_walked(body),
-            _ if collection.ty == Type::Region => {
-                self.words().is_none() && self.is_few(collection, false)
-            }
-            _ => streamed(collection).is_some(),
+            _ => self.words().is_none() && self.is_few(collection, false),
         }
     }
 
@@ -108,18 +93,6 @@ impl<'s> Lowerer<'s> {
             }
             _ => {}
         }
-        if let Some(loops) = streamed(collection).filter(|_| body.is_steady) {
-            self.consumer_size += body.size;
-            self.steps(loops, &mut |this, value| {
-                let item =
-                    this.borrow(value).into_iter().map(|reg| this.b.stable(reg)).collect::<Regs>();
-                this.consumer_size -= body.size;
-                (body.turn)(this, &item);
-                this.consumer_size += body.size;
-            });
-            self.consumer_size -= body.size;
-            return;
-        }
         if let Term::Fold { reducer: Reducer::List, body: loops } = collection.term() {
             self.note(|| {
                 let refusal = match fallible_part(loops) {
@@ -143,8 +116,7 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn may_unroll(&self, turns: usize, body: &Body) -> bool {
-        turns <= FEW_TURNS
-            && self.copies * turns * (body.size + self.consumer_size + 4) <= UNROLLED_NODES
+        turns <= FEW_TURNS && self.copies * turns * (body.size + 4) <= UNROLLED_NODES
     }
 
     pub(super) fn unrolled(&mut self, items: Vec<Regs>, body: Body<'_, 's>) {

@@ -76,8 +76,6 @@ struct Lowerer<'s> {
     walked: Vec<(Reg, Regs)>,
     /// How many copies unrolled loops are making of the present code.
     copies: usize,
-    /// The nodes that take the items of the comprehension being lowered, and are copied with it.
-    consumer_size: usize,
     notes: Option<Vec<Note>>,
     /// Whether a cache keeps the value of the present code.
     is_kept: bool,
@@ -131,7 +129,6 @@ impl<'s> Lowerer<'s> {
             made_from,
             walked,
             copies: 1,
-            consumer_size: 0,
             notes,
             is_kept: false,
             tabulated_by: None,
