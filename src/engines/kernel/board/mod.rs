@@ -37,8 +37,6 @@ pub trait Board {
     fn fuse<'e>(&self, expr: &'e Expr) -> Option<Fused<'e>>;
     /// (cell, code) -> (), on the board.
     fn put_code(&self) -> Kernel;
-    /// (shape, cell) -> (region).
-    fn place(&self) -> Kernel;
     /// (inputs) -> (whether bounds apply), and then (counted, centres) -> (best score).
     fn best_window(&self, parts: windows::Parts) -> [Kernel; 2];
 
@@ -96,10 +94,6 @@ impl<P: Passed> Board for Maker<P> {
     fn put_code(&self) -> Kernel {
         let grid = self.grid.clone();
         kernel(move |m, from, _| writes::write_cell(&grid.state, m, from, writes::Content::Code))
-    }
-
-    fn place(&self) -> Kernel {
-        self.placed()
     }
 
     fn best_window(&self, parts: windows::Parts) -> [Kernel; 2] {

@@ -81,7 +81,7 @@ impl<P: Passed> Maker<P> {
         })
     }
 
-    pub fn placed(&self) -> Kernel {
+    fn placed(&self) -> Kernel {
         let grid = self.grid.clone();
         kernel(move |m, from, to| {
             let shape = m.heap.shape(from[0]);

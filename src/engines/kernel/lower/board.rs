@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 use crate::engines::kernel::board::{CODES, PLANES};
 use crate::engines::kernel::flat::code::{Calc, Instr, Reg, Test};
 use crate::engines::kernel::notes::Note;
-use crate::ir::{Expr, FaultKind, PieceId, Type, VarId};
+use crate::ir::{Expr, FaultKind, Type, VarId};
 
 impl Lowerer<'_> {
     /// The cells that hold a piece, borrowed from the board.
@@ -18,24 +18,6 @@ impl Lowerer<'_> {
             self.get_word(at)
         };
         (0..words).map(word).collect()
-    }
-
-    /// The cells that hold any of the pieces for which `is_wanted` gives 1. The board is small.
-    pub(super) fn planes_where(
-        &mut self,
-        pieces: impl Iterator<Item = PieceId>,
-        is_wanted: &mut dyn FnMut(&mut Self, PieceId) -> Reg,
-    ) -> Regs {
-        let zero = self.b.constant(0);
-        pieces.fold(vec![zero; self.width(&Type::Region)], |all, piece| {
-            let (is_wanted, piece) = (is_wanted(self, piece), self.b.constant(piece as i64));
-            let plane: Regs = self
-                .plane(piece)
-                .into_iter()
-                .map(|word| self.b.select(is_wanted, word, zero))
-                .collect();
-            self.combine(Calc::Or, &all, &plane)
-        })
     }
 
     pub(super) fn code_at(&mut self, index: Reg) -> Reg {

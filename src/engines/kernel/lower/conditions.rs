@@ -7,11 +7,8 @@ use crate::diagnostic::Span;
 use crate::engines::kernel::collections;
 use crate::engines::kernel::flat::code::{Calc, Fact, Reg, Test};
 use crate::engines::kernel::store::layout::{Layout, Part};
-use crate::ir::{self, Comparison, Expr, Op, Term, Type};
+use crate::ir::{Comparison, Expr, Op, Term, Type};
 use crate::support::stack;
-
-/// A literal collection with up to this many items is searched by comparing with each.
-const FEW_ITEMS: usize = 8;
 
 /// A test with its two sides.
 pub type Question = (Test, Reg, Reg);
@@ -146,16 +143,9 @@ impl Lowerer<'_> {
 
     /// `None` if it is a kernel's job.
     pub(super) fn contains(&mut self, collection: &Expr, item: &Expr, span: Span) -> Option<Reg> {
-        let literal: Option<Vec<&ir::Value>> = match collection.as_const() {
-            Some(ir::Value::List(items)) if items.len() <= FEW_ITEMS => {
-                Some(items.iter().collect())
-            }
-            Some(ir::Value::Set(items)) if items.len() <= FEW_ITEMS => Some(items.iter().collect()),
-            _ => None,
-        };
-        Some(match (&collection.ty, literal) {
-            (Type::Region, _) => self.region_contains(collection, item),
-            (Type::Range, _) => {
+        Some(match collection.ty {
+            Type::Region => self.region_contains(collection, item),
+            Type::Range => {
                 let ([low, high], item) = (self.pair(collection), self.word(item));
                 if let Some((low, high)) = self.b.known(low).zip(self.b.known(high)) {
                     return Some(self.is_between(item, low, high));
@@ -164,17 +154,7 @@ impl Lowerer<'_> {
                     [(item, low), (high, item)].map(|(a, b)| self.b.compare(Test::AtLeast, a, b));
                 self.b.calc(Calc::And, ends[0], ends[1])
             }
-            (_, Some(items)) if self.is_plain(&item.ty) => {
-                let wanted = self.borrow(item);
-                let is_it = |own: &ir::Value| {
-                    let own = self.constant(own, &item.ty);
-                    let (test, left, right) = self.are_equal(&own, &wanted, &item.ty, span);
-                    self.b.compare(test, left, right)
-                };
-                let answers: Vec<Reg> = items.into_iter().map(is_it).collect();
-                self.b.joined(Calc::Or, &answers)
-            }
-            (Type::Set(_) | Type::Map(..), _) => {
+            Type::Set(_) | Type::Map(..) => {
                 let (words, absent) = (self.operands(&[collection, item]), self.b.label());
                 let value =
                     collection.ty.inner().get(1).map_or_else(Vec::new, |value| self.fresh(value));

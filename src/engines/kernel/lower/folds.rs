@@ -68,9 +68,9 @@ impl<'s> Lowerer<'s> {
 
     /// Only the total may overflow, so it counts how often the sum wraps round each way.
     fn sum(&mut self, loops: &Expr, expr: &Expr) -> Value {
-        let [total, wraps, small] = [0; 3].map(|start| self.b.starting_at(start));
-        let add = |this: &mut Self, item| {
-            let done = this.b.label();
+        let [total, wraps] = [0; 2].map(|start| self.b.starting_at(start));
+        self.steps(loops, &mut |this, item| {
+            let (item, done) = (this.word(item), this.b.label());
             let overflow = this.cold(|this| {
                 let sign = this.b.calc_with(Calc::ShiftSigned, item, 63);
                 let way = this.b.calc_with(Calc::Or, sign, 1);
@@ -86,21 +86,7 @@ impl<'s> Lowerer<'s> {
                 overflow,
             });
             this.b.place(done);
-        };
-        let mut may_wrap = false;
-        self.steps(loops, &mut |this, item| {
-            let item = this.word(item);
-            // On their own, such items would need 2^56 turns to overflow, and no budget lasts for those.
-            if matches!(this.b.bounds(item), (-128.., ..=128)) {
-                return this.b.update(Calc::Add, small, item);
-            }
-            may_wrap = true;
-            add(this, item);
         });
-        if !may_wrap {
-            return Value::borrowed([small]);
-        }
-        add(self, small);
         self.fail_if(Test::NotEqual, wraps, 0, Complaint::Plain(FaultKind::Overflow), expr.span);
         Value::borrowed([total])
     }

@@ -44,23 +44,6 @@ impl Lowerer<'_> {
                 self.shifted_bits(op, left, right, span)
             }
             Arithmetic::Divide | Arithmetic::Modulo => self.division(op, left, right, span),
-            Arithmetic::Power if self.b.known(right) == Some(2) => {
-                self.exact(Calc::Multiply, left, left, span)
-            }
-            Arithmetic::Power if self.b.known(left) == Some(2) => {
-                self.fail_if(
-                    Test::Less,
-                    right,
-                    0,
-                    Complaint::Plain(FaultKind::NegativePower),
-                    span,
-                );
-                self.fail_if(Test::AtLeast, right, 63, OVERFLOW, span);
-                let one = self.b.constant(1);
-                let power = self.b.calc(Calc::ShiftUp, one, right);
-                self.b.narrow(power, (1, 1 << 62));
-                power
-            }
             Arithmetic::Power | Arithmetic::Gcd => {
                 let run = kernel(move |_, from, to| {
                     calculate(op, from[0], from[1]).map(|result| to[0] = result)

@@ -11,9 +11,6 @@ use crate::engines::kernel::store::layout::{Layout, region_words};
 use crate::engines::numbers::cell as cell_near;
 use crate::ir::{Cell, Effects, Expr, FaultKind, Op, Term, Type, VarId};
 
-/// A condition and an origin of up to so many nodes are worth writing out for each shape.
-const SMALL_CHOICE: usize = 24;
-
 impl Lowerer<'_> {
     /// The words of a region, unless the board is large.
     pub(super) fn words(&self) -> Option<usize> {
@@ -140,12 +137,6 @@ impl Lowerer<'_> {
             Term::Border => self.mask(|Cell { row, col }| {
                 [1, size.height as i32].contains(&row) || [1, size.width as i32].contains(&col)
             }),
-            Term::Rivals(player) => {
-                let (own, players) = (self.word(player), &self.setting.plan.code.pieces.players);
-                self.planes_where(players.iter().copied(), &mut |this, rival| {
-                    this.b.compare_with(Test::NotEqual, own, rival as i64)
-                })
-            }
             Term::Single(cell) => {
                 let cell = self.pair(cell);
                 self.single(cell)
@@ -162,68 +153,17 @@ impl Lowerer<'_> {
                 self.combine(op, &left, &right)
             }
             Term::At { shape, origins } if origins.ty == Type::Cell => {
-                self.placed(shape, origins, expr.span)?
-            }
-            Term::FieldCompare { op, left, right } if !right.ty.is_field() => {
-                let pieces = &self.setting.plan.code.pieces;
-                (*unkept(left).op() == Op::Board && !pieces.have_ranges()).then_some(())?;
-                let bound = self.word(right);
-                self.planes_where(0..pieces.all.len(), &mut |this, piece| {
-                    let code = this.b.constant(*pieces.all[piece].codes.start());
-                    this.compare_words(op, code, bound)
-                })
+                let Term::Single(direction) = unkept(shape).term() else { return None };
+                let (direction, origin) = (self.pair(direction), self.pair(origins));
+                let cell = self.moved(origin, direction);
+                self.single(cell)
             }
             _ => self.by_shifts(expr)?,
         }))
     }
 
-    /// `shape at cell`, unless the shape has to be worked out.
-    fn placed(&mut self, shape: &Expr, origin: &Expr, span: Span) -> Option<Regs> {
-        match unkept(shape).term() {
-            Term::Single(direction) => {
-                let (direction, origin) = (self.pair(direction), self.pair(origin));
-                let cell = self.moved(origin, direction);
-                Some(self.single(cell))
-            }
-            Term::Const(offsets) => {
-                let (shape, origin) = (self.constant(&offsets, &Type::Shape), self.pair(origin));
-                Some(self.by_cell(origin, span, &mut |this| {
-                    let region = this.fresh(&Type::Region);
-                    this.kernel(
-                        this.setting.board.place(),
-                        &[&shape[..], &origin].concat(),
-                        &region,
-                        span,
-                    );
-                    region
-                }))
-            }
-            // Each shape of a choice can then have its table.
-            Term::If { condition, then, otherwise }
-                if origin.size() + condition.size() <= SMALL_CHOICE =>
-            {
-                let at = |shape: &Expr| {
-                    Expr::new(
-                        Term::At { shape: shape.clone(), origins: origin.clone() },
-                        Type::Region,
-                        span,
-                    )
-                };
-                let choice = Term::If {
-                    condition: condition.clone(),
-                    then: at(then),
-                    otherwise: at(otherwise),
-                };
-                Some(self.value(&Expr::new(choice, Type::Region, span)).regs)
-            }
-            _ => None,
-        }
-    }
-
     pub(super) fn tabulated(&mut self, cell: VarId, region: &Expr) -> Value {
-        let is_table_already = matches!(region.term(), Term::At { shape, origins }
-            if origins.ty == Type::Cell && matches!(unkept(shape).op(), Op::Const(_) | Op::Single));
-        if self.words().is_none() || is_table_already {
+        if self.words().is_none() {
             return self.value(region);
         }
         let cell = self.read(cell);

@@ -180,18 +180,17 @@ impl Lowerer<'_> {
             }
             Term::Cells
             | Term::Border
-            | Term::Rivals(_)
             | Term::Single(_)
             | Term::Union(..)
             | Term::Intersect(..)
             | Term::Difference(..)
             | Term::At { .. }
-            | Term::Covered(_)
-            | Term::FieldCompare { .. } => return self.region(expr),
+            | Term::Covered(_) => return self.region(expr),
 
             Term::Board
             | Term::Rows
             | Term::Cols
+            | Term::Rivals(_)
             | Term::Print(_)
             | Term::Number(_)
             | Term::Ordinal(_)
@@ -221,6 +220,7 @@ impl Lowerer<'_> {
             | Term::MatchPart { .. }
             | Term::Flank { .. }
             | Term::FieldArithmetic { .. }
+            | Term::FieldCompare { .. }
             | Term::FillMissing { .. }
             | Term::Neighbours { .. }
             | Term::Over { .. }
