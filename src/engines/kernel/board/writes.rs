@@ -61,10 +61,6 @@ impl<P: Passed> Maker<P> {
     pub fn write(&self, expr: &Expr) -> Option<Kernel> {
         let grid = self.grid.clone();
         Some(match expr.term() {
-            Term::Rewrite { writes: [target, content] } if target.ty != Type::Region => {
-                let content = Content::of(&content.ty);
-                kernel(move |m, from, _| write_cell(&grid.state, m, from, content))
-            }
             Term::Rewrite { writes } => self.rewrite(writes),
             Term::Slide { .. } => kernel(move |m, from, _| {
                 let (movers, rest) = grid.region(m, from);

@@ -199,9 +199,7 @@ impl<P: Plane> Search<P> {
             size_table.candidates.len() + if P::IS_LARGE { geometry.size.cells() } else { 0 },
         );
         if P::IS_LARGE && size_table.is_nested && self.parts.score.is_none() {
-            let is_whole =
-                |own: &Candidate<P>| own.need <= bound && counts.can_cover_all(&own.shape);
-            let mut fullest = size_table.candidates.iter().any(is_whole).then_some(bound);
+            let mut fullest = None;
             descend(&mut counts, &size_table.candidates, rows, bound, &mut fullest);
             best = fullest.map(i64::from);
         } else {

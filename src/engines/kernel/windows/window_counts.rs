@@ -156,22 +156,6 @@ impl<'a, P: Plane> Counts<'a, P> {
         })
     }
 
-    /// Whether some window is sure to cover the whole board, which takes no prefix sums to see.
-    pub fn can_cover_all(&self, shape: &Shape) -> bool {
-        let Size { height, width, .. } = self.geometry.size;
-        let reaches = |low: i32, high: i32, side: usize| {
-            low <= 0 && high >= 0 && (high - low) as usize + 1 >= side
-        };
-        self.centres.is_none()
-            && match shape.form {
-                Form::Diamond(radius) => radius as i64 >= (height / 2 + width / 2) as i64,
-                Form::Block(low, high) => {
-                    reaches(low.row, high.row, height) && reaches(low.col, high.col, width)
-                }
-                Form::Drawn => false,
-            }
-    }
-
     /// No window centred in `rows` holds more than this; for one row, some window holds as many.
     pub fn fullest(&mut self, shape: &Shape, rows: Range<usize>) -> u32 {
         let size = self.geometry.size;

@@ -3,7 +3,7 @@
 
 use super::compare;
 use crate::engines::kernel::store::heap::Heap;
-use crate::engines::kernel::store::layout::{Layout, Part};
+use crate::engines::kernel::store::layout::Layout;
 use crate::ir::meter;
 
 /// Records that lie side by side, `stride` words each, and are ordered by the key that starts each.
@@ -37,42 +37,9 @@ impl<'r> Records<'r> {
 
     /// The records from `first` on, in order. Those with equal keys stay as they were.
     pub fn sorted(&self, first: usize) -> Vec<u32> {
-        self.sorted_by_packing(first).unwrap_or_else(|| {
-            let mut order: Vec<u32> =
-                (first as u32..(self.words.len() / self.stride) as u32).collect();
-            self.merge_sort(&mut order, &mut Vec::new());
-            order
-        })
-    }
-
-    /// `None` unless a key and the number of its record fit in one word together.
-    fn sorted_by_packing(&self, first: usize) -> Option<Vec<u32>> {
-        let records = self.words[first * self.stride..].chunks_exact(self.stride);
-        let is_numbers = |part: &Part| matches!(part, Part::Number | Part::Row | Part::Col);
-        if records.len() < 8 || !self.key.parts.iter().all(is_numbers) {
-            return None;
-        }
-        let number_bits = meter::halvings(records.len()) as u32;
-        let (mut packed, mut used): (Vec<i64>, _) =
-            ((0..records.len() as i64).collect(), number_bits);
-        for at in (0..self.key.width).rev() {
-            meter::tick(records.len());
-            let column = records.clone().map(|record| record[at]);
-            let (low, high) = (column.clone().min()?, column.clone().max()?);
-            let bits = u64::BITS - high.abs_diff(low).leading_zeros();
-            if used + bits >= i64::BITS {
-                return None;
-            }
-            packed.iter_mut().zip(column).for_each(|(all, word)| *all |= (word - low) << used);
-            used += bits;
-        }
-        sort_numbers(&mut packed);
-        Some(
-            packed
-                .iter()
-                .map(|all| first as u32 + (all & ((1 << number_bits) - 1)) as u32)
-                .collect(),
-        )
+        let mut order: Vec<u32> = (first as u32..(self.words.len() / self.stride) as u32).collect();
+        self.merge_sort(&mut order, &mut Vec::new());
+        order
     }
 
     fn merge_sort(&self, order: &mut [u32], spare: &mut Vec<u32>) {

@@ -210,23 +210,7 @@ impl Direct {
     /// Fills `out` with entries in order, from the place `from` on. Gives how many words it has
     /// filled, and the place to go on from if it ran out of room.
     pub fn gather(&self, from: usize, out: &mut [i64]) -> (usize, Option<usize>) {
-        match (self.bounds.axes, self.value_width) {
-            (1, 0) => self.gather_by(1, 0, from, out),
-            (2, 1) => self.gather_by(2, 1, from, out),
-            (3, 1) => self.gather_by(3, 1, from, out),
-            (axes, value_width) => self.gather_by(axes, value_width, from, out),
-        }
-    }
-
-    /// It is inlined so that the commonest widths are constants.
-    #[inline(always)]
-    fn gather_by(
-        &self,
-        axes: usize,
-        value_width: usize,
-        from: usize,
-        out: &mut [i64],
-    ) -> (usize, Option<usize>) {
+        let (axes, value_width) = (self.bounds.axes, self.value_width);
         let (Bounds { lows, lengths, .. }, width) = (&self.bounds, axes + value_width);
         let (values, filled) = self.words[self.values..].split_at(self.filled - self.values);
         let (mut word, mut bits) =

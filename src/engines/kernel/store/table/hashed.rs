@@ -9,7 +9,7 @@ use crate::engines::kernel::store::order::sort::Records;
 use crate::engines::kernel::store::order::{self, hash_words, same_words};
 use crate::ir::meter;
 
-/// Up to so many keys without handles are searched one by one, and need no slots.
+/// A new table has room for so many entries.
 pub const FEW: usize = 8;
 
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub struct Hashed {
     count: usize,
     key_width: usize,
     stride: usize,
-    /// Zero, or a hash above one more than a place. Their number is zero or a power of two.
+    /// Zero, or a hash above one more than a place. Their number is a power of two.
     slots: Vec<u64>,
     /// Entries past its end are not removed.
     removed: Vec<bool>,
@@ -52,12 +52,16 @@ fn slot(hash: u32, place: usize) -> u64 {
 
 impl Hashed {
     pub fn new(schema: &Schema) -> Hashed {
+        Hashed::with_slots(schema, 2 * FEW)
+    }
+
+    fn with_slots(schema: &Schema, slots: usize) -> Hashed {
         Hashed {
             entries: Vec::new(),
             count: 0,
             key_width: schema.key.width,
             stride: schema.key.width + schema.value.width,
-            slots: if schema.key.handles.is_empty() { Vec::new() } else { vec![0; 2 * FEW] },
+            slots: vec![0; slots],
             removed: Vec::new(),
             ranks: RefCell::default(),
         }
@@ -65,7 +69,7 @@ impl Hashed {
 
     /// It has room for half as many again, so that it is not crowded at once.
     pub fn with_room(schema: &Schema, entries: usize) -> Hashed {
-        Hashed { slots: vec![0; (3 * entries.max(FEW)).next_power_of_two()], ..Hashed::new(schema) }
+        Hashed::with_slots(schema, (3 * entries.max(FEW)).next_power_of_two())
     }
 
     #[inline(always)]
@@ -76,10 +80,6 @@ impl Hashed {
     #[inline(always)]
     pub fn find_plain(&self, key: &[i64]) -> Result<usize, Vacancy> {
         let is_key = |place: usize| same_words(key, &self.entries[place * self.stride..]);
-        if self.slots.is_empty() {
-            let place = (0..self.count).find(|&place| is_key(place) && !self.is_removed(place));
-            return place.ok_or(Vacancy { at: 0, hash: 0 });
-        }
         self.probe(short(hash_words(key)), is_key)
     }
 
@@ -110,9 +110,7 @@ impl Hashed {
 
     #[inline(always)]
     pub fn insert(&mut self, Vacancy { at, hash }: Vacancy, key: &[i64], value: &[i64]) {
-        if let Some(own) = self.slots.get_mut(at) {
-            *own = slot(hash, self.count);
-        }
+        self.slots[at] = slot(hash, self.count);
         self.entries.reserve(if self.count == 0 { FEW / 2 * self.stride } else { self.stride });
         self.entries.extend_from_slice(key);
         value.iter().for_each(|&word| self.entries.push(word));
@@ -121,14 +119,11 @@ impl Hashed {
 
     #[inline(always)]
     pub fn is_crowded(&self) -> bool {
-        self.count > FEW.max(self.slots.len() / 2)
+        self.count > self.slots.len() / 2
     }
 
     pub fn grow(&mut self) {
-        let slots = match self.slots.is_empty() {
-            true => self.live().map(|at| slot(short(hash_words(self.key(at))), at)).collect(),
-            false => std::mem::take(&mut self.slots),
-        };
+        let slots = std::mem::take(&mut self.slots);
         self.arrange(&slots);
     }
 
@@ -170,22 +165,16 @@ impl Hashed {
         self.entries.truncate(kept * self.stride);
         self.removed.clear();
         (self.count, self.ranks) = (kept, RefCell::default());
-        if !self.slots.is_empty() {
-            let moved = self.slots.iter().filter_map(|&old| {
-                let place = (old as u32 as usize).checked_sub(1)?;
-                Some(slot((old >> 32) as u32, moved_to[place]?))
-            });
-            self.arrange(&moved.collect::<Vec<_>>());
-        }
+        let moved = self.slots.iter().filter_map(|&old| {
+            let place = (old as u32 as usize).checked_sub(1)?;
+            Some(slot((old >> 32) as u32, moved_to[place]?))
+        });
+        self.arrange(&moved.collect::<Vec<_>>());
     }
 
     /// The keys of all the entries, removed or not.
     pub fn keys(&self) -> impl Iterator<Item = &[i64]> {
         (0..self.count).map(|place| self.key(place))
-    }
-
-    fn live(&self) -> impl Iterator<Item = usize> {
-        (0..self.count).filter(|&place| !self.is_removed(place))
     }
 
     #[inline(always)]
