@@ -61,6 +61,19 @@ fn a_ray_costs_the_distance_to_the_wall() {
     assert_eq!(answer(rules, &["--budget=20000000"]), "300000\n");
 }
 
+/// Making the board's field for each window would write eight billion numbers.
+#[test]
+fn a_sum_of_pieces_costs_only_its_window() {
+    let rules = "board 300 by 300
+        setup { (row + col) % 2 == 0 -> stone }
+        run { print sum(sum(board over rect(2, 2) at c) for c in cells) }";
+    for others in ["", ", two = 2, three = 3, four = 4"] {
+        let rules = format!("pieces empty = 0, stone = 1{others}\n{rules}");
+        // A stone is in four windows, but two in the top row or left column, and one in their corner.
+        assert_eq!(answer(&rules, &["--budget=20000000"]), "179401\n");
+    }
+}
+
 /// Copying a row for each item would move a billion numbers.
 #[test]
 fn a_table_of_lists_changes_in_place() {

@@ -8,28 +8,20 @@ use super::probes::probed;
 use super::running_max::best_window_by_steps;
 use super::windows::best_window;
 use crate::ir::build::yielded;
-use crate::ir::{Code, Effects, Expr, Op, Place, Reducer, Role, Term, Type, Value};
+use crate::ir::{Code, Effects, Expr, Place, Reducer, Role, Term, Type, Value};
 
 pub fn fuse(expr: Expr, code: &mut Code) -> Expr {
     // A window search and a filter read the patterns below them as they were written.
     if let Some(search) = best_window(&expr, code).or_else(|| best_window_by_steps(&expr, code)) {
         return search;
     }
-    let expr = if is_window_sum(&expr) { expr } else { board_sum(&expr, code).unwrap_or(expr) };
+    let expr = board_sum(&expr, code).unwrap_or(expr);
     let expr = filtered_loop(&expr, code).or_else(|| quantifier(&expr, code)).unwrap_or(expr);
     let expr = expr.map_operands(|arg| fuse(arg, code));
     [plain_fold, whole_regions, flank, probed]
         .iter()
         .find_map(|rewrite| rewrite(&expr))
         .unwrap_or(expr)
-}
-
-/// Prefix sums add up one window sooner than its pieces can be counted.
-fn is_window_sum(expr: &Expr) -> bool {
-    let Op::Fold(Reducer::Sum) = expr.op() else { return false };
-    let Some((_, values, _)) = as_loop(&expr.operands()[0]) else { return false };
-    let Term::Over { region, .. } = values.term() else { return false };
-    matches!(region.term(), Term::At { origins, .. } if origins.ty == Type::Cell)
 }
 
 /// A few cells round a local are quicker to test one by one than the whole board is.

@@ -170,9 +170,9 @@ fn every_way_to_count_cells() {
 }
 
 #[test]
-fn a_window_outside_a_search_keeps_its_prefix_sums() {
+fn a_window_of_pieces_outside_a_search_is_counted() {
     let plan = plan_of_run("print min(sum(board over p) for p in placements(rect(2, 2)))");
-    assert!(plan.contains("SumOver"), "{plan}");
+    assert!(plan.contains("Len") && !plan.contains("Board"), "{plan}");
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::engines::kernel::notes::Note;
 use crate::engines::kernel::store::heap::Handle;
 use crate::engines::kernel::store::layout::{Layout, cell_at};
 use crate::engines::kernel::store::machine::{Fused, Machine, kernel};
-use crate::ir::{Comparison, Expr, Fuel, Op, Term, Type, meter};
+use crate::ir::{Comparison, Expr, FaultKind, Fuel, Op, Piece, Term, Type, meter};
 use crate::support::limits;
 use crate::support::simd::vectorised;
 
@@ -129,6 +129,20 @@ impl<P: Passed> Maker<P> {
             to[0] = sum.inspect_err(|kind| m.blamed = kind.is_missing().then_some(over))?;
             Ok(())
         };
+        // With no field of codes kept, making one for each sum would cost a pass over the whole board.
+        if *field.op() == Op::Board && !grid.state.has_codes {
+            let run = kernel(move |m, from, to| {
+                let (region, _) = grid.region(m, from);
+                let share = |(id, piece): (usize, &Piece)| {
+                    meter::tick(P::PASS);
+                    i128::from(*piece.codes.start())
+                        * grid.plane(m, id).and(&region).count() as i128
+                };
+                let sum: i128 = grid.state.pieces.all.iter().enumerate().map(share).sum();
+                finish(m, i64::try_from(sum).map_err(|_| FaultKind::Overflow), to)
+            });
+            return Fused::new(vec![region], run);
+        }
         if let Term::At { shape, origins } = region.term()
             && origins.ty == Type::Cell
         {
