@@ -94,7 +94,7 @@ fn cases_may_be_ans_files_or_a_sample_of_swea() {
 fn each_recipe_has_a_largest_test_though_the_rules_find_it_easy() {
     let rules = r#"
         input { n in 1..200; xs[n] in 1..99 }
-        run { print count(a < b for a in xs for b in set(xs)) }
+        run { print count(a for a in xs for b in set(xs) if a < b) }
         generate "ones" { xs = [1 for _ in 1..n] }
         generate "twos" { xs = [2 for _ in 1..n] }"#;
     for flags in ["--count 5 --max", "--count 8"] {
