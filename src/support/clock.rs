@@ -29,6 +29,9 @@ fn now() -> Option<Duration> {
     if cfg!(feature = "cli") { Some(START.elapsed()) } else { CLOCK.get().map(|clock| clock()) }
 }
 
+/// Steps times cells that take well under a tenth of a second.
+const GRACE: u64 = 1 << 29;
+
 #[derive(Clone, Copy)]
 pub struct Deadline(Option<Duration>);
 
@@ -39,5 +42,12 @@ impl Deadline {
 
     pub fn has_passed(self) -> bool {
         is_hurried() || self.0.is_some_and(|end| now() >= Some(end))
+    }
+
+    /// Whether it has passed, for a job of so many steps so far on a board of so many cells. A job
+    /// on a usual board is over too soon to be stopped, so it is always done whole.
+    #[inline]
+    pub fn cuts_short(self, steps: usize, cells: usize) -> bool {
+        (steps as u64).saturating_mul(cells as u64) > GRACE && self.has_passed()
     }
 }

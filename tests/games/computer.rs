@@ -94,3 +94,21 @@ fn its_games_differ() {
     let forced = json("simulate tic-tac-toe --after a1_b1_a2_b2 --agent mcts --games 5");
     assert_eq!(forced["distinct"], 1);
 }
+
+#[test]
+fn with_no_time_it_sees_a_win_on_a_large_board_but_does_not_look_all_over_a_huge_one() {
+    let hint = |side: u32, hints: &str| {
+        let rules = format!(
+            "board {side} by {side}; pieces e = 0, x = 1, o = 2; players x, o
+            move put(c in e) {{ c -> mover }}
+            when moved and @b2 in mine: mover wins
+            when stuck: draw
+            {hints}"
+        );
+        hint_in(&[("a.rules", &rules)], "a --time 0.000001 --seed 1")
+    };
+    assert_eq!(hint(100, ""), "b2");
+    for hints in ["", "estimate 0"] {
+        assert_ne!(hint(400, hints), "b2");
+    }
+}

@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engines::backend::{Backend, EngineKind};
 use crate::engines::lanes::LaneGame;
 use crate::runtime::game::{Game, Move, Snapshot, cells_of};
+use crate::support::clock::Deadline;
 
 /// Plays random games. It keeps the rules compiled for lanes, so reuse it for many calls.
 pub struct Playouts {
@@ -27,6 +28,8 @@ pub struct Batch<'b> {
     pub games: Range<u64>,
     pub seed: u64,
     pub notes_targets: bool,
+    /// A long game on a large board is left unfinished once this has passed.
+    pub deadline: Option<Deadline>,
 }
 
 impl Batch<'_> {
@@ -41,7 +44,7 @@ impl Batch<'_> {
 
 pub struct Played<'p> {
     pub number: u64,
-    /// `None` if it was stopped at the limit of moves.
+    /// `None` if it was stopped at the limit of moves or at the deadline.
     pub finished: Option<Finished>,
     /// If the batch notes them, the [`target_bit`] of each of its moves is set.
     pub targets: &'p [u64],
@@ -101,7 +104,8 @@ impl Playouts {
         seed: u64,
         games: Range<u64>,
     ) -> Result<Tally, Diagnostic> {
-        let batch = Batch { starts: &[from], each: u64::MAX, games, seed, notes_targets: false };
+        let (each, deadline) = (u64::MAX, None);
+        let batch = Batch { starts: &[from], each, games, seed, notes_targets: false, deadline };
         let mut tally = Tally::new(self.lists_games);
         self.play_batch(&batch, &mut |played| match played.finished {
             Some(Finished { winner, plies }) => tally.record(played.number, winner, plies),
@@ -130,7 +134,11 @@ impl Playouts {
         let (mut targets, mut finished) =
             (vec![0; if batch.notes_targets { words } else { 0 }], None);
         game.restore(batch.start_of(number));
+        let cells = game.size().cells();
         for plies in 0..=self.most_plies {
+            if batch.deadline.is_some_and(|deadline| deadline.cuts_short(plies, cells)) {
+                break;
+            }
             let Some(chosen) = random_move(game, self.lists_moves, &mut stream, &mut moves)? else {
                 let winner = game.ending().and_then(|ending| ending.winner);
                 finished = Some(Finished { winner, plies });

@@ -23,6 +23,8 @@ const DEEPEST: i32 = 64;
 const BEYOND: i32 = 8;
 /// First moves are searched in groups of this many, each against the best of the earlier groups.
 const GROUP: usize = 8;
+/// Listing a move takes about as long as making one on a board of this many cells.
+const CELLS_PER_MOVE: usize = 64;
 /// Far more than any estimate, which is cut down to a thousandth of it.
 const WIN: f64 = 1e15;
 
@@ -72,7 +74,8 @@ pub fn choose(
                 positions,
                 deadline,
             };
-            let mut is_whole = true;
+            // A probe of a few positions never asks the time.
+            let mut is_whole = !deadline.cuts_short(spent as usize, CELLS_PER_MOVE * moves.len());
             for (&(_, chosen), probed) in
                 group.iter().zip(probes(group.iter().map(probe).collect()))
             {

@@ -1,6 +1,7 @@
 //! The count of pieces, where they are captured and a player who has none loses. Random games are a
 //! poor judge of it: a side with fewer pieces moves each more often, and so may win a race.
 
+use super::GLANCE;
 use crate::ir::{PieceId, Position};
 use crate::runtime::game::{Game, Snapshot};
 use crate::runtime::many_games::Stream;
@@ -75,8 +76,10 @@ impl Material {
 /// The positions of a random game of so many moves at most, or `None` if the rules fail in it.
 fn random_line(game: &mut Game, number: u64, longest: usize) -> Option<Vec<Snapshot>> {
     let (mut stream, mut line, mut moves) = (Stream::new(0, number), Vec::new(), Vec::new());
-    while line.len() < longest {
+    let mut listed = 0;
+    while line.len() < longest && listed <= GLANCE {
         game.moves(&mut moves).ok()?;
+        listed += moves.len();
         line.push(game.snapshot());
         let Some(&chosen) = moves.get(stream.below(moves.len() as u64) as usize) else { break };
         game.play(chosen).ok()?;

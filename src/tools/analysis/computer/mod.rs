@@ -147,7 +147,7 @@ impl<'k> Computer<'k> {
             });
         }
 
-        let (node, _) = survey(knowledge, own, true, stream)?;
+        let (node, _) = survey(knowledge, own, true, effort.deadline, stream)?;
         let has_choice = node.edges.len() > 1;
         let mut tree = Tree::new(node, &game.program().code.pieces);
         if has_choice {
@@ -162,11 +162,17 @@ impl<'k> Computer<'k> {
         if effort.varies {
             vary(&mut ranked, stream);
         }
-        self.first_safe(&root, ranked.iter().map(|edge| edge.chosen).chain(moves).collect())
+        let moves = ranked.iter().map(|edge| edge.chosen).chain(moves).collect();
+        self.first_safe(&root, moves, effort.deadline)
     }
 
     /// The first of the moves that does not lose at once, or else the first.
-    fn first_safe(&mut self, root: &Snapshot, moves: Vec<Move>) -> Result<Move, Diagnostic> {
+    fn first_safe(
+        &mut self,
+        root: &Snapshot,
+        moves: Vec<Move>,
+        deadline: Deadline,
+    ) -> Result<Move, Diagnostic> {
         let (game, mut replies, mut tried) = (&mut self.scout.game, Vec::new(), 0);
         for &chosen in &moves {
             game.restore(root);
@@ -177,13 +183,13 @@ impl<'k> Computer<'k> {
                 Some(ending) => ending.winner.is_some_and(|winner| winner != root.mover),
                 None => {
                     here.mover != root.mover
-                        && win_in_one(game, &here, &replies, &mut |_| ())?.is_some()
+                        && win_in_one(game, &here, &replies, deadline, &mut |_| ())?.is_some()
                 }
             };
             tried += replies.len();
             if !loses {
                 return Ok(chosen);
-            } else if tried > GLANCE {
+            } else if tried > GLANCE || deadline.cuts_short(tried, game.size().cells()) {
                 break;
             }
         }

@@ -9,6 +9,7 @@ use crate::engines::lanes::Row;
 use crate::ir::{NOBODY, PieceId};
 use crate::runtime::game::{Game, Move, Snapshot};
 use crate::runtime::many_games::{Batch, Finished, Playouts, Stream};
+use crate::support::clock::Deadline;
 
 /// The points for a win. Whole numbers add up to the same in any order.
 const WIN: u64 = 1 << 10;
@@ -31,6 +32,7 @@ pub struct Errand {
     pub leaves: Vec<Leaf>,
     pub playouts_each: u64,
     pub seed: u64,
+    pub deadline: Deadline,
 }
 
 pub enum Finding {
@@ -65,7 +67,7 @@ impl<'k> Scout<'k> {
         for leaf in &errand.leaves {
             self.game.restore(&leaf.parent);
             self.game.play(leaf.chosen)?;
-            match survey(self.knowledge, &mut self.game, false, &mut stream)? {
+            match survey(self.knowledge, &mut self.game, false, errand.deadline, &mut stream)? {
                 (_, Some(proof)) => findings.push(Some(Finding::Proved(proof))),
                 (node, None) => {
                     open.push((node, leaf.depth));
@@ -86,7 +88,8 @@ impl<'k> Scout<'k> {
         let (each, padded) = (errand.playouts_each, cells.next_multiple_of(64));
         let starts: Vec<&Snapshot> = nodes.iter().map(|(node, _)| &node.here).collect();
         let games = 0..each * starts.len() as u64;
-        let batch = Batch { starts: &starts, each, games, seed: errand.seed, notes_targets: true };
+        let (seed, deadline) = (errand.seed, Some(errand.deadline));
+        let batch = Batch { starts: &starts, each, games, seed, notes_targets: true, deadline };
         // For each start, the points of each player; then for each target, its games in the high half
         // and its points in the low.
         let width = players.len() * (1 + padded);

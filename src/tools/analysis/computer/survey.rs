@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::Moment;
 use crate::runtime::game::{Game, Move, Snapshot};
 use crate::runtime::many_games::{Stream, target_bit};
+use crate::support::clock::Deadline;
 use crate::support::sort;
 use crate::tools::analysis::goals::{Goals, Standing};
 
@@ -37,6 +38,7 @@ pub fn survey(
     knowledge: &Knowledge,
     game: &mut Game,
     is_root: bool,
+    deadline: Deadline,
     stream: &mut Stream,
 ) -> Result<(Node, Option<Proof>), Diagnostic> {
     let mut moves = Vec::new();
@@ -56,7 +58,7 @@ pub fn survey(
         here,
     };
     if is_root || material.is_some() || is_sudden && moves.len() <= FEW_MOVES {
-        survey.try_each(&moves, material)?;
+        survey.try_each(&moves, material, deadline)?;
     }
     if let Some(goals) = goals.filter(|_| survey.proof.is_none()) {
         survey.weigh_by_goals(goals, THREATS[usize::from(is_root)]);
@@ -65,9 +67,14 @@ pub fn survey(
 }
 
 impl Survey<'_> {
-    fn try_each(&mut self, moves: &[Move], material: Option<&Material>) -> Result<(), Diagnostic> {
+    fn try_each(
+        &mut self,
+        moves: &[Move],
+        material: Option<&Material>,
+        deadline: Deadline,
+    ) -> Result<(), Diagnostic> {
         let (here, mut after, mut leads) = (&self.here, Snapshot::default(), Vec::new());
-        let winning = win_in_one(self.game, here, moves, &mut |game| {
+        let winning = win_in_one(self.game, here, moves, deadline, &mut |game| {
             if let Some(material) = material {
                 game.save(&mut after);
                 leads.push(material.lead(&after.position, here.mover));
@@ -179,12 +186,13 @@ impl Survey<'_> {
     }
 }
 
-/// A move with which the mover of `here` wins at once. `visit` sees the position after each that is
-/// tried. The game starts and is left at `here`.
+/// A move with which the mover of `here` wins at once, if one is found in time. `visit` sees the
+/// position after each that is tried. The game starts and is left at `here`.
 pub fn win_in_one(
     game: &mut Game,
     here: &Snapshot,
     moves: &[Move],
+    deadline: Deadline,
     visit: &mut dyn FnMut(&Game),
 ) -> Result<Option<Move>, Diagnostic> {
     if game.is_chance() {
@@ -197,7 +205,11 @@ pub fn win_in_one(
         && rules.is_decided_at(|at| at != Moment::Moved)
         && !rules.is_decided_at(|at| at == Moment::Moved);
     let mut replies = Vec::new();
-    for &chosen in moves {
+    let cells = game.size().cells();
+    for (tried, &chosen) in moves.iter().enumerate() {
+        if deadline.cuts_short(tried, cells) {
+            break;
+        }
         game.play(chosen)?;
         visit(game);
         if looks {

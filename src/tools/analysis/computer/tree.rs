@@ -241,6 +241,7 @@ impl<'t> Tree<'t> {
                     leaves: leaves.by_ref().take(size).collect(),
                     playouts_each: each,
                     seed: stream.seed(),
+                    deadline: effort.deadline,
                 })
             });
             let findings = scouts(errands.collect()).into_iter().collect::<Result<Vec<_>, _>>()?;
