@@ -168,3 +168,25 @@ fn an_answer_may_be_counted_by_the_input_and_may_be_moves() {
         assert_eq!(judge(&folder, "mine").status, Some(status), "{output}");
     }
 }
+
+#[test]
+fn without_accept_the_first_wrong_line_of_a_long_output_is_named() {
+    let rules = "input { n }\nrun { for i in 1..n { print i } }";
+    let right: String = (1..=9000).map(|line| format!("{line} \n")).collect();
+    let wrong = right.replace("\n5000 ", "\nnone");
+    let folder = Folder::with(&[("a.rules", rules), ("1.in", "9000\n"), ("1.ans", &wrong)]);
+    for (output, verdict) in [
+        (right.clone() + "\n\n", "ok "),
+        (wrong.clone(), "wrong answer line 5000 should be `5000`"),
+        (right.replace("9000", ""), "wrong answer line 9000 should be `9000`"),
+        (right + "1", "wrong answer the output goes on"),
+    ] {
+        let ran = folder.gridrule(&["judge", "a", "1.in", "-"], output);
+        assert!(ran.stderr.starts_with(verdict), "{ran:?}");
+    }
+    let ran = folder.gridrule(&["test", "a", "--cases", "."], "");
+    let report = ran.stdout + &ran.stderr;
+    for part in ["differs at line 5000", "(from line 4998)", "- none", "+ 5000"] {
+        assert!(report.contains(part), "{report}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Decides whether an output is right: by `accept`, or else by comparing it with the answer.
 
-use super::output::{difference, lines, printed};
+use super::output::{first_difference, lines, printed};
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::engines::backend::Backend;
 use crate::runtime::input::Source;
@@ -20,8 +20,10 @@ pub fn judge(
     warn: &mut dyn FnMut(Diagnostic),
 ) -> Result<Option<Objection>, Diagnostic> {
     let Some(accept) = &backend.program.accept else {
-        let own = || printed(backend, (name, input), warn);
-        return Ok(compare(output, &answer.map_or_else(own, |answer| Ok(answer.text.clone()))?));
+        return Ok(match answer {
+            Some(answer) => compare(output, &answer.text),
+            None => compare(output, &printed(backend, (name, input), warn)?),
+        });
     };
     let judged = |own: &Named, warn: &mut dyn FnMut(Diagnostic)| {
         judge_output(backend, accept, Source::new(name, input), (&own.name, &own.text), warn)
@@ -36,14 +38,13 @@ pub fn judge(
 }
 
 fn compare(output: &Named, answer: &str) -> Option<Objection> {
-    let (right, given) = (lines(answer), lines(&output.text));
-    let (line, _) = difference(&right, &given)?;
-    let message = match right.get(line) {
+    let line = first_difference([lines(answer), lines(&output.text)])?;
+    let message = match lines(answer).nth(line) {
         Some(right) => format!("line {} should be `{right:.60}`", line + 1),
         None => "the output goes on after the last answer".to_owned(),
     };
     let start: usize = output.text.split_inclusive('\n').take(line).map(str::len).sum();
-    let bytes = start..start + given.get(line).map_or(0, |given| given.len());
+    let bytes = start..start + lines(&output.text).nth(line).map_or(0, str::len);
     let excerpt = Excerpt::cut(&output.name, output.text.as_bytes(), 1, bytes, "this differs");
     let reason = Diagnostic::error("wrong-answer", message).showing(excerpt);
     Some(Objection { case: 1, is_misprinted: false, reason })

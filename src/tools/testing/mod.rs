@@ -11,7 +11,7 @@ mod stage;
 mod suite;
 
 pub use judge::{Named, judge};
-pub use output::check_case;
+pub use output::{check_case, first_difference};
 pub use script::first_stage;
 pub use stage::Stage;
 pub use suite::Suite;

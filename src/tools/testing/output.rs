@@ -18,17 +18,31 @@ const CONTEXT: usize = 2;
 /// The lines after the first difference that are compared. A diff can take the square of this.
 const COMPARED_LINES: usize = 3000;
 
-/// The first line that differs, counted from 0, and a diff.
-pub fn difference(expected: &[&str], printed: &[&str]) -> Option<(usize, String)> {
-    let longer = expected.len().max(printed.len());
-    let first = (0..longer).find(|&line| expected.get(line) != printed.get(line))?;
-    let [expected, printed] =
-        [expected, printed].map(|lines| &lines[..lines.len().min(first + COMPARED_LINES)]);
+/// The first line that differs, counted from 0.
+pub fn first_difference<L: PartialEq>(
+    [mut one, mut other]: [impl Iterator<Item = L>; 2],
+) -> Option<usize> {
+    let pairs = std::iter::repeat_with(|| (one.next(), other.next()));
+    pairs.take_while(|pair| !matches!(pair, (None, None))).position(|(one, other)| one != other)
+}
+
+/// That line of what was expected and what was printed, and a diff. Only the lines near it are held.
+pub fn difference<'t>(
+    texts: [impl Iterator<Item = &'t str> + Clone; 2],
+) -> Option<(usize, String)> {
+    let first = first_difference(texts.clone())?;
+    let (skipped, mut goes_on) = (first.saturating_sub(CONTEXT), false);
+    let [expected, printed] = &texts.map(|lines| {
+        let mut lines = lines.skip(skipped);
+        let near = Vec::from_iter(lines.by_ref().take(first - skipped + COMPARED_LINES));
+        goes_on |= lines.next().is_some();
+        near
+    });
     let edits = similar::capture_diff_slices(Algorithm::Myers, expected, printed);
     let (red, green) = (AnsiColor::Red.on_default(), AnsiColor::Green.on_default());
     let mut lines = vec![format!("{red}- expected{red:#}  {green}+ printed{green:#}")];
     for group in similar::group_diff_ops(edits, CONTEXT) {
-        let start = group.first().map_or(0, |edit| edit.old_range().start);
+        let start = skipped + group.first().map_or(0, |edit| edit.old_range().start);
         lines.extend((start > 0).then(|| format!("  (from line {})", start + 1)));
         for change in group.iter().flat_map(|edit| DiffOp::iter_changes(edit, expected, printed)) {
             let line = change.value().replace(|c: char| c.is_control() && c != '\t', "?");
@@ -40,7 +54,7 @@ pub fn difference(expected: &[&str], printed: &[&str]) -> Option<(usize, String)
         }
     }
     if lines.len() > DIFF_LINES {
-        let at_least = if longer > first + COMPARED_LINES { "at least " } else { "" };
+        let at_least = if goes_on { "at least " } else { "" };
         let more = format!("  (and {at_least}{} more lines)", lines.len() - DIFF_LINES);
         lines.splice(DIFF_LINES.., [more]);
     }
@@ -48,8 +62,8 @@ pub fn difference(expected: &[&str], printed: &[&str]) -> Option<(usize, String)
 }
 
 /// Blanks at the end of a line or of the text do not count.
-pub fn lines(text: &str) -> Vec<&str> {
-    text.trim_end().lines().map(str::trim_end).collect()
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.trim_end().lines().map(str::trim_end)
 }
 
 /// What the rules print for an input.
@@ -79,8 +93,9 @@ pub fn check_case(
         let objection = judge(backend, (name, input), &own, Some(expected), &mut drop)?;
         return objection.map_or(Ok(()), |objection| Err(objection.reason.into()));
     }
-    let (expected, printed) = (lines(&expected.text), lines(&own.text));
-    let Some((line, diff)) = difference(&expected, &printed) else { return Ok(()) };
+    let Some((line, diff)) = difference([lines(&expected.text), lines(&own.text)]) else {
+        return Ok(());
+    };
     let message = format!("the answer to {name} differs at line {}", line + 1);
     Err(Failure {
         problem: Diagnostic::error("test-failed", message),

@@ -217,9 +217,8 @@ impl<'s> Script<'s> {
         }
         // A long text has lost the blanks at both ends of its lines.
         let printed = String::from_utf8_lossy(&self.printed);
-        let [wanted, printed]: [Vec<&str>; 2] =
-            [&*expected.text, &*printed].map(|text| text.trim().lines().map(str::trim).collect());
-        let Some((line, mut details)) = difference(&wanted, &printed) else { return Ok(()) };
+        let texts = [&*expected.text, &*printed].map(|text| text.trim().lines().map(str::trim));
+        let Some((line, mut details)) = difference(texts) else { return Ok(()) };
         if let Some(input) = self.several {
             details += &board_that_printed(self.backend, input.as_bytes(), line);
         }
