@@ -56,6 +56,37 @@ fn max_reaches_the_limits_of_the_statement() {
 }
 
 #[test]
+fn lists_with_a_promised_total_are_as_many_and_as_long_as_it_allows() {
+    for (turns, longest, total) in [(5000, 100_000_000, 10_000), (100, 1000, 7000)] {
+        let lists = format!("n in 1..{turns}; repeat n {{ k in 1..{longest}; xs[k] in 1..9 }}");
+        let rules = format!("input {{ {lists}; require sum(k) <= {total} }}\nrun {{ print n }}");
+        let input = numbers(&generated_from(&rules, &["--max", "--budget=2000000"]).clean());
+        assert_eq!((input[0], input.len() as i64), (turns, 1 + turns + total));
+    }
+}
+
+#[test]
+fn max_warns_if_it_has_no_room_for_what_the_rules_allow() {
+    let board = "board n by n\ninput { n in 1..100000 }\nrun { print n }";
+    let ran = generated_from(board, &MAX);
+    assert!(ran.stderr.contains("smaller than the rules allow"), "{ran:?}");
+    assert!((4000..=4096).contains(&numbers(&ran.stdout)[0]), "{ran:?}");
+    let promised = board.replace("100000", "100000; require n <= 3000");
+    assert_eq!(generated_from(&promised, &MAX).clean(), "3000\n");
+}
+
+#[test]
+fn a_case_that_cannot_be_held_is_refused() {
+    for input in ["xs[9000000]", "repeat 3000000 { x }", "n in 5000..6000; grid n by n"] {
+        let error = generated_from(&format!("input {{ {input} }}\nrun {{ print 1 }}"), &[]).error();
+        assert!(error.contains("no case that is small enough to hold"), "{error}");
+    }
+    let many = "input { cases exactly 100000; xs[1000] }\nrun { print 1 }";
+    let error = generated_from(many, &["--out", "tests"]).error();
+    assert!(error.contains("room for 671 cells"), "{error}");
+}
+
+#[test]
 fn turns_that_must_differ_use_up_every_value() {
     for (block, promise) in [
         ("{ a in 1..10, b in 1..10 }", "count(set(zip(a, b))) == n"),

@@ -33,12 +33,13 @@ use crate::engines::backend::Backend;
 use crate::ir::Size;
 use crate::runtime::run::declared_input;
 use crate::support::halt::is_halted;
+use crate::support::limits;
 use draft::dice::Dice;
 use draft::style::{FULL, Style};
 use frame::Frame;
 use judge::Judge;
 use maker::CaseMaker;
-use maker::fit::{Fitted, Flaw};
+use maker::fit::{Fitted, Flaw, room};
 use search::Search;
 use survey::Survey;
 
@@ -100,6 +101,7 @@ impl<'g> Generator<'g> {
         order: Order,
         mut write: impl FnMut(&str) -> Result<(), E>,
     ) -> Result<(), E> {
+        self.make_room(1)?;
         let dice = &mut self.search.maker.dice;
         let scale = if dice.chance(8) { FULL } else { dice.below(80) };
         let Some(count) = self.count(order)? else { return write(&self.sample(scale)?.text) };
@@ -125,6 +127,13 @@ impl<'g> Generator<'g> {
                 ));
         }
         Ok(order.cases.or(order.is_largest.then_some(most)))
+    }
+
+    /// Shares the room among so many cases that are held at once.
+    fn make_room(&mut self, cases: u64) -> Result<(), Diagnostic> {
+        Sample::check_room(cases)?;
+        self.search.maker.room = limits::CASE_ROOM.min(limits::INPUT_ROOM / cases.max(1) as usize);
+        Ok(())
     }
 
     /// Makes so many cases, each of the scale that is drawn for it unless they are the largest.
@@ -161,8 +170,8 @@ impl<'g> Generator<'g> {
 
     /// The first or second case has this scale, and the others any up to it.
     fn sample(&mut self, scale: usize) -> Result<Sample, Diagnostic> {
+        self.make_room(self.frame.counts.least() as u64)?;
         let (dice, counts) = (&mut self.search.maker.dice, self.frame.counts.clone());
-        Sample::check_room(counts.least() as u64)?;
         let wanted = if dice.chance(85) { counts.greatest() } else { counts.notable(dice) } as u64;
         let (leader, effort) =
             (dice.between(1, wanted.min(2) as usize), INPUT_EFFORT / wanted.min(50));
@@ -257,10 +266,27 @@ impl<'g> Generator<'g> {
             Flaw::NoRecipe(span) => error("I need a recipe that builds a puzzle with one solution")
                 .at(span, "a random input would have none, or several")
                 .help("add a `generate` block that sets the grid; `gridrule list sudoku` shows one"),
+            Flaw::TooLarge(span) => error("I found no case that is small enough to hold")
+                .at(span, "this is too large")
+                .help(self.room_help()),
             Flaw::Impossible(span, why) => error("I found no input of this form")
                 .at(span, why)
                 .help("check the ranges that this depends on"),
         }
+    }
+
+    fn room_help(&self) -> String {
+        let cells = self.search.maker.room;
+        let (items, values) = (cells / room::ITEM, cells / room::VALUE);
+        let shared = match cells < limits::CASE_ROOM {
+            true => {
+                ", as the cases of one input share their room; `gen` without `--out` gives each more"
+            }
+            false => "",
+        };
+        format!(
+            "a case has room for {cells} cells, {items} items of lists or {values} other values{shared}"
+        )
     }
 
     /// What the author of the rules should know about the inputs made so far.
@@ -289,7 +315,12 @@ impl<'g> Generator<'g> {
                 None => Some(error),
             }
         });
-        skipped.into_iter().chain(idle).map(Diagnostic::into_warning).collect()
+        let cramped = self.search.cramped.map(|span| {
+            Diagnostic::error("limit", "the largest case is smaller than the rules allow")
+                .at(span, "I could hold no more of this")
+                .help(self.room_help())
+        });
+        skipped.into_iter().chain(cramped).chain(idle).map(Diagnostic::into_warning).collect()
     }
 
     /// The board that `run` starts from, if there is one.

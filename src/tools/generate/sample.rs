@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engines::backend::Backend;
 use crate::runtime::run::Ledger;
 use crate::support::limits;
-use crate::tools::testing::{Named, judge};
+use crate::tools::testing::{Named, first_difference, judge};
 
 /// About the least memory that a [`Case`] takes.
 const CASE_BYTES: usize = 1024;
@@ -43,11 +43,44 @@ pub struct Wrong {
     pub objection: Option<Diagnostic>,
 }
 
-/// Without the blanks at the end of each line, and the blank lines at the end.
+/// Without the blanks at the end of each line, and the blank lines at the end. A program's output may
+/// be in any encoding, so only those of ASCII are blanks here, unlike in a stored answer.
+fn each_line(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
+}
+
 pub fn lines(output: &[u8]) -> Vec<&[u8]> {
-    match output.trim_ascii_end() {
-        [] => Vec::new(),
-        output => output.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect(),
+    each_line(output).collect()
+}
+
+/// The text and the answer of an input, put together case by case.
+pub(super) struct Whole {
+    text: String,
+    answer: Vec<u8>,
+    ledger: Ledger,
+}
+
+impl Whole {
+    pub fn new(frame: &Frame, cases: u64) -> Self {
+        Self { text: frame.opening(cases), answer: Vec::new(), ledger: Ledger::default() }
+    }
+
+    pub fn add(&mut self, case: &Case, backend: &Backend) -> Result<(), Diagnostic> {
+        self.text += &case.text;
+        self.answer.extend(&case.answer.printed);
+        self.ledger.append(&backend.program, case.answer.ledger.clone())?;
+        Ok(())
+    }
+
+    pub fn close(
+        mut self,
+        frame: &Frame,
+        backend: &Backend,
+    ) -> Result<(String, Vec<u8>), Diagnostic> {
+        self.text += &frame.closing();
+        self.text.shrink_to_fit();
+        self.answer.extend(self.ledger.close(backend)?);
+        Ok((self.text, self.answer))
     }
 }
 
@@ -67,21 +100,14 @@ impl Sample {
         frame: &Frame,
         backend: &Backend,
     ) -> Result<Self, Diagnostic> {
-        let mut text = frame.opening(cases.len() as u64);
-        text.extend(cases.iter().map(|case| &*case.text));
-        text += &frame.closing();
-        let (mut answer, mut ledger) = (Vec::new(), Ledger::default());
-        for case in &cases {
-            answer.extend(&case.answer.printed);
-            ledger.append(&backend.program, case.answer.ledger.clone())?;
-        }
-        answer.extend(ledger.close(backend)?);
+        let mut whole = Whole::new(frame, cases.len() as u64);
+        cases.iter().try_for_each(|case| whole.add(case, backend))?;
+        let (text, answer) = whole.close(frame, backend)?;
         Ok(Self { cases, text, answer })
     }
 
     pub fn difference(&self, output: &[u8]) -> Option<Difference> {
-        let (right, given) = (lines(&self.answer), lines(output));
-        let line = (0..right.len().max(given.len())).find(|&at| right.get(at) != given.get(at))?;
+        let line = first_difference([each_line(&self.answer), each_line(output)])?;
         let mut end = 0;
         let case = self.cases.iter().position(|case| {
             end += memchr::memchr_iter(b'\n', &case.answer.printed).count();

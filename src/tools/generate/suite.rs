@@ -1,9 +1,10 @@
 //! A set of tests, from small to largest.
 
 use super::draft::style::FULL;
-use super::{Generator, Order, Sample};
+use super::sample::Whole;
+use super::{Generator, Order};
 use crate::diagnostic::Diagnostic;
-use crate::support::sort;
+use crate::support::{limits, sort};
 
 /// How often a test is made again for being the same as another.
 const TRIES: usize = 12;
@@ -27,7 +28,7 @@ impl Generator<'_> {
             self.search.largest_recipe = index.checked_sub(smaller).filter(|&own| own < recipes);
             for attempt in 0..if order.is_largest { 2 } else { TRIES } {
                 let scale = (index * FULL / smaller.max(1) + attempt * attempt).min(FULL);
-                let Sample { text, answer, .. } = self.test(order, scale)?;
+                let (text, answer) = self.test(order, scale)?;
                 let same = tests.iter().position(|(own, _)| *own == text);
                 match same {
                     // The largest input stays last, even if it was met by chance before.
@@ -42,30 +43,30 @@ impl Generator<'_> {
                 made_smaller += usize::from(!order.is_largest);
                 break;
             }
+            let bytes: usize = tests.iter().map(|(text, answer)| text.len() + answer.len()).sum();
+            if bytes > limits::SUITE_BYTES {
+                let message =
+                    format!("these tests take more than {} GiB", limits::SUITE_BYTES >> 30);
+                return Err(
+                    Diagnostic::error("limit", message).help("ask for fewer with `--count`")
+                );
+            }
         }
         self.search.largest_recipe = None;
         sort::by_key(&mut tests[..made_smaller], |(input, _)| input.len());
         Ok(tests)
     }
 
-    fn test(&mut self, order: Order, scale: usize) -> Result<Sample, Diagnostic> {
+    fn test(&mut self, order: Order, scale: usize) -> Result<(String, Vec<u8>), Diagnostic> {
         let counts = &self.frame.counts;
         let usual =
             counts.greatest().min(USUAL_CASES) * (scale * scale) as i64 / (FULL * FULL) as i64;
         let count = self.count(order)?.unwrap_or(counts.at_most(usual + 1) as u64);
-        Sample::check_room(count)?;
-        let mut cases = Vec::new();
+        self.make_room(count)?;
+        let (mut whole, backend) = (Whole::new(&self.frame, count), self.backend);
         // Each of the largest tests is searched for afresh, so that they differ.
         self.search.largest = None;
-        self.each_case(
-            count,
-            order.is_largest,
-            |_| scale,
-            |_, _, case| {
-                cases.push(case);
-                Ok::<_, Diagnostic>(())
-            },
-        )?;
-        Sample::new(cases, &self.frame, self.backend)
+        self.each_case(count, order.is_largest, |_| scale, |_, _, case| whole.add(&case, backend))?;
+        whole.close(&self.frame, backend)
     }
 }

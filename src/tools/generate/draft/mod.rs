@@ -121,9 +121,15 @@ impl Cut {
     }
 }
 
+impl Meaning {
+    pub fn is_size(self) -> bool {
+        matches!(self, Meaning::Side | Meaning::Count)
+    }
+}
+
 impl Single {
     pub fn is_size(&self) -> bool {
-        matches!(self.meaning, Meaning::Side | Meaning::Count)
+        self.meaning.is_size()
     }
 }
 

@@ -20,6 +20,8 @@ pub struct Style {
     pub keeps_numbers_small: bool,
     /// Numbers and cells are about this close together, so that they meet.
     pub span: Option<u64>,
+    /// The highest rank of a size that is drawn inside a `repeat`, if higher ones proved too much.
+    pub inner_rank: Option<u64>,
     /// Goes up by one with each case, so that choices made from it come round in turn.
     pub turn: usize,
 }
@@ -35,7 +37,9 @@ impl Style {
 
     /// Draws a value. `is_alone` is false if it is one of many, in a list or a `repeat`.
     pub fn draw(self, allowed: &Allowed, meaning: Meaning, is_alone: bool, dice: &mut Dice) -> i64 {
-        let last = allowed.last_rank();
+        let is_inner_size = meaning.is_size() && !is_alone;
+        let last = self.inner_rank.filter(|_| is_inner_size).unwrap_or(u64::MAX);
+        let last = last.min(allowed.last_rank());
         let (reach, roll) = (self.reach(last), dice.below(8));
         allowed.nth(match meaning {
             Meaning::Side | Meaning::Count if self.is_largest => last,

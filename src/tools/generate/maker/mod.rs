@@ -17,7 +17,9 @@ use std::rc::Rc;
 use super::draft::dice::Dice;
 use super::draft::style::Style;
 use super::survey::Survey;
+use crate::diagnostic::Span;
 use crate::ir::{Engine, Fault, VarId};
+use crate::support::limits;
 use fit::{Fitted, Given};
 use script::Engines;
 
@@ -43,6 +45,10 @@ pub struct CaseMaker<'s> {
     pub deadline: u64,
     /// The work allowed for a promise, if there are cheaper ways to a case than waiting for it.
     pub thrift: Option<u64>,
+    /// How large a case may be, as [`limits::CASE_ROOM`] counts.
+    pub room: usize,
+    /// Where the last draft with a flaw ran out of room, if that was its flaw.
+    pub outgrown: Option<Span>,
     /// What the recipe that is being followed has put in the input.
     pub given: Given,
     /// The numbers that the user has given a value.
@@ -64,6 +70,8 @@ impl<'s> CaseMaker<'s> {
             overruns: 0,
             deadline,
             thrift,
+            room: limits::CASE_ROOM,
+            outgrown: None,
             given,
             pins: BTreeMap::new(),
         }

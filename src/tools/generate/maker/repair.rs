@@ -59,7 +59,7 @@ impl CaseMaker<'_> {
             let is_spent = self.spent - start > effort || self.spent > self.deadline;
             // If sizes may not change, there is nothing else to try.
             let is_stuck = !allowance.may_resize && stalled > 3 * PATIENCE;
-            if matches!(case.flaw, None | Some(Flaw::Costly(_)))
+            if matches!(case.flaw, None | Some(Flaw::Costly(_) | Flaw::TooLarge(_)))
                 || has_overrun
                 || is_spent
                 || is_stuck

@@ -18,6 +18,8 @@ const PATIENCE: u64 = 1500;
 /// Drafting a cell takes about as long as this much of an engine's work.
 const FUEL_PER_CELL: u64 = 2;
 const HUGE: usize = 10_000;
+/// In a case that reads a huge number of values one by one, making each takes about this much work.
+const FUEL_PER_ACTION: u64 = 200;
 const EDITS: usize = 12;
 
 struct Trial {
@@ -41,7 +43,9 @@ impl Search<'_> {
     /// `None` if the rules fail on it, or take more than `most` work. What it costs leaves `effort`.
     fn tried(&mut self, case: Fitted, most: u64, effort: &mut u64) -> Option<Trial> {
         let (answer, work) = self.maker.engines.answer_as(0, &case.script, case.draft.size, most);
-        *effort = effort.saturating_sub(work + case.draft.volume() as u64);
+        let actions = case.script.len().saturating_sub(HUGE) as u64;
+        *effort =
+            effort.saturating_sub(work + case.draft.volume() as u64 + FUEL_PER_ACTION * actions);
         let worth = if is_trivial(&answer.ok()?) { 1 } else { WORTH_OF_AN_ANSWER };
         Some(Trial { case, work, score: (work + 1).saturating_mul(worth) })
     }

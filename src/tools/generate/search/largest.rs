@@ -45,15 +45,31 @@ impl Search<'_> {
         let is_at_top =
             |case: &Fitted| sizes(&case.draft).all(|size| size.value == size.allowed.greatest());
         let effort = self.largest_effort;
+        // Sizes are closed in on, so the last draft that failed shows what holds them back.
+        self.maker.outgrown = None;
         if let Some(case) =
             self.within(effort, |this| this.fresh(&Draft::default(), TRIES, is_at_top))?
         {
+            self.cramped = self.cramped.or(self.maker.outgrown);
             return Ok(case);
         }
         let mut case = self.valid()?;
         let share = 2 * effort / sizes(&case.draft).count().max(1) as u64;
         for place in 0..case.draft.parts.len() {
+            self.maker.outgrown = None;
             case = self.within(share, |this| this.raised(case, place))?;
+            self.cramped = self.cramped.or(self.maker.outgrown);
+        }
+        // The sizes inside a `repeat` gave way to those outside it, and may now take what is left.
+        if self.maker.style.inner_rank.take().is_some() {
+            self.maker.outgrown = None;
+            let is_fuller = |own: &Fitted| own.draft.volume() >= case.draft.volume();
+            if let Some(fuller) =
+                self.quickly_mended(&case.draft.only(Single::is_size), 0).filter(is_fuller)
+            {
+                self.cramped = self.cramped.or(self.maker.outgrown);
+                return Ok(fuller);
+            }
         }
         Ok(case)
     }

@@ -13,12 +13,13 @@ mod rarity;
 mod sites;
 mod thresholds;
 
-use super::draft::style::FULL;
+use super::draft::style::{FULL, Style};
 use super::draft::{Draft, Meaning};
 use super::maker::CaseMaker;
 use super::maker::fit::{Fitted, Flaw};
 use super::maker::recipes::Failure;
 use super::maker::repair::RepairLimits;
+use crate::diagnostic::Span;
 use crate::engines::backend::Backend;
 use crate::ir::Fault;
 use crate::support::halt::is_halted;
@@ -30,6 +31,8 @@ use thresholds::Thresholds;
 const ATTEMPTS: [usize; 12] = [300, 300, 300, 600, 600, 600, 1500, 1500, 3000, 3000, 8000, 30_000];
 /// After this many attempts, the last valid case is varied instead, if there is one.
 const QUICK_ATTEMPTS: usize = 6;
+/// The later attempts are at scales below this.
+const LOWER_SCALES: usize = FULL * 2 / 3;
 const RECIPE_TRIES: usize = 20;
 /// Once a recipe has given a case, a promise gets this much work, or a few times what it took there.
 const LEAST_THRIFT: u64 = 300_000;
@@ -53,6 +56,8 @@ pub struct Search<'s> {
     pub largest_share: u64,
     /// The recipe that is to make them, with no climb.
     pub largest_recipe: Option<usize>,
+    /// Where one of them was kept smaller than the rules allow, for lack of room.
+    pub cramped: Option<Span>,
     /// How many more new candidates have proved invalid than valid.
     misses: i32,
     /// For each recipe, whether it has been tried, and if so whether it has ever given a case.
@@ -74,12 +79,17 @@ impl<'s> Search<'s> {
             largest_effort: 0,
             largest_share: 1,
             largest_recipe: None,
+            cramped: None,
             recipe_results,
         }
     }
 
     /// Makes one case. `effort` is the work that may be spent on improving the first valid one.
     pub fn case(&mut self, effort: u64) -> Result<Fitted, Flaw> {
+        // Only the largest cases are so alike that what one has learnt suits the next.
+        if !self.maker.style.is_largest || self.largest.is_none() {
+            self.maker.style.inner_rank = None;
+        }
         if self.maker.survey.needs_recipe {
             return self.by_recipe_alone();
         } else if self.maker.style.is_largest {
@@ -152,6 +162,8 @@ impl<'s> Search<'s> {
     /// Finds any case that keeps the promises, or fails with the flaw of the nearest miss.
     fn valid(&mut self) -> Result<Fitted, Flaw> {
         let (style, mut nearest) = (self.maker.style, None::<Fitted>);
+        // Each draft that is too large quarters the scales that are left to try.
+        let mut scales = 4 * LOWER_SCALES;
         for (attempt, edits) in ATTEMPTS.into_iter().enumerate() {
             let mut start = Draft::default();
             if (attempt > 0 || self.recipe_results.first() == Some(&None))
@@ -164,14 +176,15 @@ impl<'s> Search<'s> {
                 start = last.clone();
             }
             // The promises may be out of reach at this size.
-            if attempt > 1 {
-                self.maker.style.scale = self.maker.dice.below(FULL * 2 / 3);
+            if attempt > 1 || scales <= LOWER_SCALES {
+                self.maker.style.scale = self.maker.dice.below(scales.min(LOWER_SCALES));
                 self.maker.style.is_largest = false;
                 self.maker.style.span = None;
             }
             let case = self.maker.fit(&start);
             let case = self.maker.mend(case, RepairLimits { edits, may_resize: true });
-            self.maker.style = style;
+            let inner_rank = self.maker.style.inner_rank.filter(|_| case.flaw.is_none());
+            self.maker.style = Style { inner_rank, ..style };
             match case.flaw {
                 None => {
                     let case = if start.parts.is_empty() { case } else { self.varied(case) };
@@ -180,6 +193,10 @@ impl<'s> Search<'s> {
                 }
                 // Each further try would take the whole budget again.
                 Some(flaw @ Flaw::Fault(fault)) if fault.kind.is_limit() => return Err(flaw),
+                Some(flaw @ Flaw::TooLarge(_)) if scales == 1 || attempt + 1 == ATTEMPTS.len() => {
+                    return Err(nearest.and_then(|case| case.flaw).unwrap_or(flaw));
+                }
+                Some(Flaw::TooLarge(_)) => scales /= 4,
                 _ => nearest = nearest.into_iter().chain([case]).min_by_key(|case| case.distance),
             }
         }

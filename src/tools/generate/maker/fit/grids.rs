@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::values::USUAL;
-use super::{Fitter, Flaw};
+use super::{Fitter, Flaw, no_board};
 use crate::diagnostic::Span;
 use crate::ir::{Entry, Grid, Size, VarId, Window};
 use crate::runtime::input::Walker;
@@ -47,7 +47,7 @@ impl Fitter<'_, '_> {
         if grid.starts_board {
             let (rows, cols) = window.surroundings();
             let board = Size::checked(rows, cols);
-            let board = board.ok_or(Flaw::Impossible(span, "no board can have this size"))?;
+            let board = board.ok_or_else(|| no_board([rows, cols], span))?;
             self.start_board(Some(board), false)?;
         }
         match window.lies_on(self.size) {
@@ -58,6 +58,7 @@ impl Fitter<'_, '_> {
 
     pub(super) fn fit_grid(&mut self, grid: &Grid, window: Window, span: Span) -> Result<(), Flaw> {
         let size = window.size;
+        self.take_room(size.cells(), span)?;
         let promised = grid.domain.as_ref().map(|domain| self.promised(domain)).transpose()?;
         let allowed = self.maker.survey.alphabet(grid, promised.map(Rc::unwrap_or_clone));
         let allowed = allowed.ok_or(Flaw::Impossible(span, "no allowed value can be written"))?;

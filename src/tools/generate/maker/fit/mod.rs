@@ -4,11 +4,13 @@
 //! - [`values`], [`grids`], [`turns`] and [`moves`]: one kind of part each.
 //! - [`promises`]: `require`, and the steps of the block.
 //! - [`given`]: the values that a recipe has set.
+//! - [`room`]: how large a draft may grow.
 
 mod given;
 mod grids;
 mod moves;
 mod promises;
+pub mod room;
 mod turns;
 mod values;
 
@@ -57,6 +59,8 @@ pub enum Flaw {
     Costly(Entry),
     /// Something that the input cannot hold, and why.
     Impossible(Span, &'static str),
+    /// It is more than gridrule can hold, whatever the rules allow.
+    TooLarge(Span),
     NoMove(Span),
     /// Only a recipe could make this input, and none did.
     NoRecipe(Span),
@@ -71,11 +75,20 @@ impl Flaw {
                 (program.code.entry(promise).span, "this was false")
             }
             Flaw::Impossible(span, why) => (span, why),
+            Flaw::TooLarge(span) => (span, "this is too large"),
             Flaw::NoMove(span) => (span, "there is no legal move for this line"),
             Flaw::NoRecipe(span) => (span, "no recipe gave this"),
             Flaw::Fault(fault) if fault.kind.is_missing() => (fault.span, "this had no value"),
             Flaw::Fault(fault) => (fault.span, "this failed"),
         }
+    }
+}
+
+/// Why no board has these sides.
+fn no_board(sides: impl IntoIterator<Item = i64>, span: Span) -> Flaw {
+    match sides.into_iter().all(|side| side > 0) {
+        true => Flaw::TooLarge(span),
+        false => Flaw::Impossible(span, "no board can have this size"),
     }
 }
 
@@ -102,6 +115,10 @@ struct Fitter<'w, 's> {
     flaw: Option<Flaw>,
     distance: u64,
     depth: usize,
+    /// The room that its lists and grids take.
+    bulk: usize,
+    /// The total of the ranks of the sizes that it has drawn inside a `repeat`.
+    inner_ranks: u64,
     /// The promises kept so far, outside any `repeat`.
     promises_kept: usize,
     /// The count of a log that ended early, and the turns that it lacks.
@@ -115,8 +132,18 @@ struct Fitter<'w, 's> {
 
 impl CaseMaker<'_> {
     pub fn fit(&mut self, draft: &Draft) -> Fitted {
-        let (fitted, shortfall) = self.walk(draft);
-        let Some((length, lacking)) = shortfall else { return fitted };
+        let (fitted, inner_ranks) = self.complete(draft);
+        let may_be_too_much = matches!(fitted.flaw, Some(Flaw::Promise(_) | Flaw::TooLarge(_)));
+        match may_be_too_much && inner_ranks > room::MANY_RANKS {
+            true => self.thinned(draft, fitted, inner_ranks),
+            false => fitted,
+        }
+    }
+
+    /// Also gives the fitter's `inner_ranks`.
+    fn complete(&mut self, draft: &Draft) -> (Fitted, u64) {
+        let (fitted, shortfall, inner_ranks) = self.walk(draft);
+        let Some((length, lacking)) = shortfall else { return (fitted, inner_ranks) };
         let mut shorter = fitted.draft;
         shorter.edit_all(|_, part| match part {
             DraftPart::Single(single) if single.var.map(Length::Follows) == Some(length) => {
@@ -124,10 +151,10 @@ impl CaseMaker<'_> {
             }
             _ => {}
         });
-        self.walk(&shorter).0
+        (self.walk(&shorter).0, inner_ranks)
     }
 
-    fn walk(&mut self, old: &Draft) -> (Fitted, Option<(Length, usize)>) {
+    fn walk(&mut self, old: &Draft) -> (Fitted, Option<(Length, usize)>, u64) {
         let (survey, case) = (self.survey.clone(), Value::Int(self.case as i64));
         let mut fitter = Fitter {
             limits_replies: !self.style.is_largest && self.dice.chance(30),
@@ -145,6 +172,8 @@ impl CaseMaker<'_> {
             flaw: None,
             distance: 0,
             depth: 0,
+            bulk: 0,
+            inner_ranks: 0,
             promises_kept: 0,
             shortfall: None,
         };
@@ -153,6 +182,7 @@ impl CaseMaker<'_> {
         fitter.set(VarId::CASE, case);
         let stop = fitter.heed().and_then(|()| walk_steps(&mut fitter, &survey.input.steps)).err();
         let work = budget.saturating_sub(fitter.engine().fuel_left());
+        let inner_ranks = fitter.inner_ranks;
         let Fitter { parts, size, script, flaw, mut distance, shortfall, promises_kept, .. } =
             fitter;
         if let Some(Flaw::Fault(fault)) = &stop {
@@ -165,10 +195,13 @@ impl CaseMaker<'_> {
         let draft = Draft::new(parts, size);
         self.spend(draft.volume() + 8 * script.len());
         self.spend_fuel(work);
-        (
-            Fitted { draft, script, flaw: flaw.or(stop), distance, is_whole: stop.is_none(), work },
-            shortfall,
-        )
+        let (flaw, is_whole) = (flaw.or(stop), stop.is_none());
+        match flaw {
+            Some(Flaw::TooLarge(span)) => self.outgrown = Some(span),
+            Some(_) => self.outgrown = None,
+            None => {}
+        }
+        (Fitted { draft, script, flaw, distance, is_whole, work }, shortfall, inner_ranks)
     }
 }
 
@@ -243,8 +276,9 @@ impl<'w> Walker for Fitter<'w, '_> {
     }
 
     fn size(&mut self, sides: Sides<Entry>) -> Result<Size, Flaw> {
-        let size = sides.try_map(|side| self.engine().int(side))?.size();
-        size.ok_or(Flaw::Impossible(self.span(sides.first()), "no board can have this size"))
+        let span = self.span(sides.first());
+        let sides = sides.try_map(|side| self.engine().int(side))?;
+        sides.size().ok_or_else(|| no_board(sides.each(), span))
     }
 
     fn start_board(&mut self, size: Option<Size>, _: bool) -> Result<(), Flaw> {
@@ -255,10 +289,7 @@ impl<'w> Walker for Fitter<'w, '_> {
         let Size { height, width, .. } = self.size;
         if size.is_none() && Size::checked(height as i64, width as i64).is_none() {
             self.size = Size::UNIT;
-            return Err(Flaw::Impossible(
-                self.maker.survey.input.span,
-                "no board can have this size",
-            ));
+            return Err(no_board([height as i64, width as i64], self.maker.survey.input.span));
         }
         self.maker.engines.load(&self.script, self.size, self.maker.budget())?;
         Ok(self.act(Action::Start)?)
@@ -312,6 +343,7 @@ impl<'w> Walker for Fitter<'w, '_> {
     }
 
     fn has_another_turn(&mut self, repetition: &Repetition<'w>, done: usize) -> Result<bool, Flaw> {
+        self.check_room(0, repetition.span)?;
         self.heed().map(|()| done < repetition.wanted)
     }
 

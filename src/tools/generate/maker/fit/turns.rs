@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Fitter, Flaw, TRIES};
+use super::{Fitter, Flaw, TRIES, room};
+use crate::diagnostic::Span;
 use crate::ir::{
     Entry, Gathered, InputKind, InputStep, Many, Position, Repeat, Value, VarId, all_steps,
 };
@@ -12,6 +13,8 @@ use crate::tools::generate::survey::Demands;
 
 pub struct Repetition<'w> {
     pub wanted: usize,
+    /// That of its count.
+    pub span: Span,
     length: Length,
     old_turns: &'w [Vec<DraftPart>],
     turns: Vec<Vec<DraftPart>>,
@@ -31,6 +34,8 @@ impl<'w> Fitter<'w, '_> {
         let (old, survey) = (self.old_parts.next(), self.maker.survey.clone());
         let lists: Vec<VarId> = repeat.lists.iter().map(|list| list.var).collect();
         let wanted = self.count(repeat.count, &lists, old)?;
+        let span = repeat.count.map_or(survey.input.span, |count| self.span(count));
+        self.check_room(wanted.saturating_mul(room::VALUE), span)?;
         let demands = lists.first().and_then(|&list| survey.demands(list));
         let Demands { keys: all_keys, tests } = demands.cloned().unwrap_or_default();
         let (mut keys, outer_taken) = (Vec::new(), self.taken.len());
@@ -53,6 +58,7 @@ impl<'w> Fitter<'w, '_> {
         self.depth += 1;
         Ok(Repetition {
             wanted,
+            span,
             length: survey.length(repeat.count),
             old_turns: if let Some(DraftPart::Turns(old)) = old { &old.turns } else { &[] },
             turns: Vec::new(),
@@ -86,7 +92,8 @@ impl<'w> Fitter<'w, '_> {
             self.maker.spent += before.words.len() as u64 / 8;
             before
         });
-        let (actions, flaw, distance) = (self.script.len(), self.flaw, self.distance);
+        let (actions, flaw, distance, bulk) =
+            (self.script.len(), self.flaw, self.distance, self.bulk);
         let (outer_old, outer_parts) = (self.old_parts.clone(), std::mem::take(&mut self.parts));
         let result = loop {
             self.old_parts = old.map_or(&[][..], |old| old).iter();
@@ -97,6 +104,7 @@ impl<'w> Fitter<'w, '_> {
             if is_taken && key_tries > 0 {
                 key_tries -= 1;
             } else if tries == 1
+                || matches!(result, Err(Flaw::TooLarge(_)))
                 || result.is_ok() && self.distance == distance && self.turn_passes(repetition)
             {
                 repetition.keys.retain(|_| !(is_taken && is_free));
@@ -110,14 +118,15 @@ impl<'w> Fitter<'w, '_> {
             self.maker.spent += 8 * (self.script.len() - actions) as u64;
             self.parts.clear();
             self.script.truncate(actions);
-            (self.flaw, self.distance) = (flaw, distance);
+            (self.flaw, self.distance, self.bulk) = (flaw, distance, bulk);
             if let Some(before) = &before {
                 self.engine().restore(before);
                 self.domains.clear();
             }
         };
         self.old_parts = outer_old;
-        let turn = std::mem::replace(&mut self.parts, outer_parts);
+        let mut turn = std::mem::replace(&mut self.parts, outer_parts);
+        turn.shrink_to_fit();
         for (var, taken) in &mut self.taken[repetition.outer_taken..] {
             let own = turn.iter().filter(|part| part.var() == Some(*var));
             taken.extend(own.filter_map(DraftPart::values).flat_map(|(values, ..)| values));

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Fitter, Flaw, TRIES};
+use super::{Fitter, Flaw, TRIES, room};
 use crate::ir::{Comparison, Domain, Entry, Item, Op, Read, Value, VarId};
 use crate::runtime::input::Walker;
-use crate::support::limits;
 use crate::tools::generate::draft::allowed::Allowed;
 use crate::tools::generate::draft::{DraftPart, List, Meaning, Single};
 use crate::tools::generate::maker::CaseMaker;
@@ -36,6 +35,7 @@ impl Fitter<'_, '_> {
     ) -> Result<(), Flaw> {
         let old = self.old_parts.next();
         let length = self.count(count, &[var], old)?;
+        self.take_room(length.saturating_mul(room::ITEM), read.span)?;
         let (allowed, meaning) = match self.allowed(read, var) {
             Err(_) if length == 0 => (Rc::new(Allowed::range(0..=0)), Meaning::Number),
             allowed => allowed?,
@@ -101,14 +101,14 @@ impl Fitter<'_, '_> {
             (None, None) => {
                 let extents: Vec<Extent> = lists.iter().copied().map(Extent::Length).collect();
                 let allowed = self.bounded(&extents, least as i64);
-                self.maker.style.draw(&allowed, Meaning::Count, true, &mut self.maker.dice)
+                self.draw(&allowed, Meaning::Count)
             }
         };
         let span = count.map_or(self.maker.survey.input.span, |count| self.span(count));
-        match usize::try_from(length).ok().filter(|&length| length <= limits::ITEMS) {
+        match (length >= 0).then(|| usize::try_from(length).unwrap_or(usize::MAX)) {
             Some(length) if given.iter().all(|&own| own == length) => Ok(length),
             Some(_) => Err(Flaw::Impossible(span, "the recipe's list has another length")),
-            None => Err(Flaw::Impossible(span, "this count is negative or too large")),
+            None => Err(Flaw::Impossible(span, "this count is negative")),
         }
     }
 
@@ -216,10 +216,9 @@ impl Fitter<'_, '_> {
             Some(DraftPart::Single(old)) => self.kept(old.value, &allowed, meaning),
             _ => None,
         };
-        let CaseMaker { style, dice, .. } = self.maker;
         let value = kept.unwrap_or_else(|| {
-            let close = style.close(&allowed, meaning, 1, self.size);
-            style.draw(close.as_ref().unwrap_or(&allowed), meaning, self.depth == 0, dice)
+            let close = self.maker.style.close(&allowed, meaning, 1, self.size);
+            self.draw(close.as_ref().unwrap_or(&allowed), meaning)
         });
         Single { var, meaning, allowed, value }
     }
