@@ -121,6 +121,10 @@ fn route(new: &Path, parent: &Path) -> io::Result<String> {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let parts = up.chain(to.components().skip(shared));
-    let route = parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/");
+    let route = match shared {
+        // On Windows, no relative path leads to another drive.
+        0 => std::path::absolute(parent)?.to_string_lossy().replace('\\', "/"),
+        _ => parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/"),
+    };
     Ok(route.strip_suffix(".rules").unwrap_or(&route).to_owned())
 }
