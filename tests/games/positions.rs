@@ -146,13 +146,3 @@ fn a_labelled_board_is_blamed_where_it_is_wrong() {
     assert_has(&error(&board.replace("3  .  .  .", "")), &["has 2 rows, not 3"]);
     assert_has(&error(&board.repeat(2)), &["more than one board", ":5:4"]);
 }
-
-#[test]
-fn labels_that_count_the_other_way_need_their_coordinates() {
-    let files = [("p", "  a b c\n3 X . .\n2 . . .\n1 . O .\n")];
-    let counts = json_in(&files, "perft tic-tac-toe 1 --position p --coordinates bottom");
-    assert!(counts["divide"].get("a3").is_none() && counts["divide"].get("a1").is_some());
-    let folder = crate::common::Folder::with(&files);
-    let error = folder.gridrule(&["perft", "tic-tac-toe", "1", "--position", "p"], "").error();
-    assert!(error.contains("add `--coordinates bottom`"), "{error}");
-}

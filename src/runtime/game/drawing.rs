@@ -41,18 +41,6 @@ pub fn read(text: &str, rules: &Code, naming: Naming, size: Size) -> Result<Vec<
     // Each layer has headings of its own.
     let layers = boards.by_ref().take(size.layers.max(1));
     let rows: Vec<Row> = layers.flat_map(|(_, rows)| rows).collect();
-    // The board would be read as it looks, but its cells would then have other names.
-    if let [top, _, ..] = &rows[..]
-        && let counts_down = text[top.bytes.clone()].split(is_blank).next() == Some("1")
-        && counts_down == naming.counts_from_bottom
-        && size.rows() > 1
-    {
-        let (drawn, own) = if counts_down { ("top", "bottom") } else { ("bottom", "top") };
-        let message = format!("this board counts its rows from the {drawn}, not from the {own}");
-        let help = format!("add `--coordinates {drawn}`, or leave out the labels");
-        let problem = Diagnostic::error("bad-position", message).help(help);
-        return Err(Flaw::new(problem, top.bytes.clone(), "its first row"));
-    }
     match boards.next() {
         None if rows.is_empty() => Err(flaw),
         None => codes(text, rows.into_iter(), size.width, rules, size, Some(&labels)),

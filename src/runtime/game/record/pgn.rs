@@ -98,7 +98,8 @@ impl Reader<'_> {
         self.first_tag.get_or_insert(name);
         let after_name = text.len() - inside.len() + name.len();
         let quoted = quoted_value(text, after_name);
-        let is_word = name.len() > 1 && name.chars().all(|c| c.is_alphabetic() || c == '_');
+        let is_word = (name.len() > 1 || name.starts_with(char::is_uppercase))
+            && name.chars().all(|c| c.is_alphabetic() || c == '_');
         let is_named = is_word || name.starts_with('%') || quoted.is_some() && !name.is_empty();
         // A value with loose quotes, or none, runs to the last bracket of its line.
         let Some((value, end)) = quoted.or_else(|| {
