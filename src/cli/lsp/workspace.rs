@@ -132,7 +132,14 @@ impl Workspace {
 
     /// Threads may still hold the folder when the process ends.
     pub fn remove_copies(&self) {
-        self.copies.get().into_iter().flatten().for_each(|folder| drop(fs::remove_dir_all(folder)));
+        let Some(Some(folder)) = self.copies.get() else { return };
+        // Windows may refuse to remove a file that is read-only. The folder is not.
+        if let (Ok(entries), Ok(own)) = (fs::read_dir(folder), fs::metadata(folder)) {
+            entries
+                .flatten()
+                .for_each(|copy| drop(fs::set_permissions(copy.path(), own.permissions())));
+        }
+        drop(fs::remove_dir_all(folder));
     }
 }
 
