@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::replace;
-use crate::ir::{Code, Effects, Expr, Op, Term, Type, VarId};
+use crate::ir::{Code, Effects, Expr, Term, Type, VarId};
 
 #[derive(Clone)]
 pub struct Search {
@@ -27,9 +27,8 @@ impl Search {
 }
 
 pub fn take_out(code: &mut Code) -> Vec<Search> {
-    let has_search = |tree: &Expr| tree.contains(&|part| matches!(part.op(), Op::Fillings(..)));
     let mut searches = Vec::new();
-    if code.trees().any(has_search) {
+    if code.has_fillings() {
         let source = Arc::new(Code { entries: Vec::new(), ..code.clone() });
         let bodies = code.functions.iter_mut().map(|function| &mut function.body);
         for tree in code.entries.iter_mut().chain(bodies) {

@@ -239,8 +239,7 @@ impl Reader<'_> {
             (self.source.at, end) = (word.end, word.end);
             if end - start > limits::ITEMS {
                 let message = format!("this line is longer than {} bytes", limits::ITEMS);
-                let mut error = self.unreadable(message, start..start, "it starts here", rule);
-                error.code = "limit";
+                let error = self.over_limit(message, start..start, "it starts here", rule);
                 return Err(error.help("read its values as a list"));
             }
         }

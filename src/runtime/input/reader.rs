@@ -323,6 +323,19 @@ impl<'r> Reader<'r> {
             .at(rule, "read by this")
     }
 
+    /// The same for input that is well formed, but too large.
+    pub(super) fn over_limit(
+        &self,
+        message: String,
+        bytes: Range<usize>,
+        label: &str,
+        rule: Span,
+    ) -> Diagnostic {
+        let mut error = self.unreadable(message, bytes, label, rule);
+        error.code = "limit";
+        error
+    }
+
     fn negative(&self, what: &str, count: i64, bytes: Range<usize>, rule: Span) -> Diagnostic {
         self.unreadable(format!("{what} cannot be {count}"), bytes, "by this line", rule)
             .help("a count is 0 or more")
@@ -341,8 +354,7 @@ impl<'r> Reader<'r> {
             return Ok(());
         }
         let message = format!("a list in the input has more than {} items", limits::ITEMS);
-        let mut error = self.unreadable(message, self.source.end_of_words(), "by here", rule);
-        error.code = "limit";
+        let error = self.over_limit(message, self.source.end_of_words(), "by here", rule);
         Err(error.help("split the input into cases"))
     }
 
