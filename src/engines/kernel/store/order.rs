@@ -64,9 +64,12 @@ fn compare_objects(heap: &Heap, left: Handle, right: Handle) -> Ordering {
     match (heap.body(left), heap.body(right)) {
         (Body::List(..), _) => {
             let ((a, item), (b, _)) = (heap.list(left), heap.list(right));
-            let pairs = a.chunks_exact(item.width).zip(b.chunks_exact(item.width));
+            let same = if item.handles.is_empty() { equal_words(a, b) / item.width } else { 0 };
+            let ticks = 2 + item.width / 2;
+            meter::tick(same * ticks);
+            let pairs = a.chunks_exact(item.width).zip(b.chunks_exact(item.width)).skip(same);
             let orders = pairs.map(|(a, b)| compare(heap, item, a, b));
-            first_difference(orders, 2 + item.width / 2, a.len().cmp(&b.len()))
+            first_difference(orders, ticks, a.len().cmp(&b.len()))
         }
         (Body::Table(a), Body::Table(b)) => compare_tables(heap, a, b),
         (Body::Text(a), Body::Text(b)) => {
@@ -85,6 +88,11 @@ fn compare_objects(heap: &Heap, left: Handle, right: Handle) -> Ordering {
         }
         _ => unreachable!("{CHECKED}"),
     }
+}
+
+/// How many words the two start with in common. Passing them takes no longer than it is charged for.
+fn equal_words(a: &[i64], b: &[i64]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
 fn compare_tables(heap: &Heap, a: &Table, b: &Table) -> Ordering {
