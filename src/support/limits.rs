@@ -59,8 +59,8 @@ pub const WORD_BYTES: usize = 4 * CELLS;
 pub const WORK: u64 = 500_000_000;
 /// Units of work for one value that the checker needs, such as an option's default.
 pub const CONSTANT_WORK: u64 = 50_000_000;
-/// The room for one generated case, in cells of a grid. An item of a list takes 2, and any other value 8.
-pub const CASE_ROOM: usize = CELLS;
+/// The room for one generated case, of which a cell of a grid takes 2.
+pub const CASE_ROOM: usize = 2 * CELLS;
 /// The same for all the cases of a generated input that is held whole.
 pub const INPUT_ROOM: usize = 4 * CASE_ROOM;
 /// Bytes in a generated folder of tests, which is held whole until it is sorted.

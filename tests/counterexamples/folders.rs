@@ -38,6 +38,15 @@ fn tests_go_from_small_to_largest_and_have_their_answers() {
 }
 
 #[test]
+fn a_folder_that_would_be_too_large_is_refused_before_it_is_made() {
+    // Each test has 2 MB, so a thousand have twice the limit.
+    let rules = "input { xs[200000] in 100000000..999999999 }\nrun { print xs[0] }";
+    let folder = Folder::with(&[("a.rules", rules)]);
+    assert!(generate(&folder, "--out t --count 1000").error().contains("more than 1 GiB"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
 fn nothing_is_written_if_a_name_is_taken() {
     let folder = Folder::with(&[("a.rules", SUMS), ("03.out", "mine")]);
     assert!(generate(&folder, "--out . --count 5").error().contains("03.out is there already"));

@@ -76,8 +76,14 @@ fn max_warns_if_it_has_no_room_for_what_the_rules_allow() {
 }
 
 #[test]
+fn a_list_as_long_as_the_first_release_could_make_is_still_made() {
+    let ran = generated_from("input { xs[10000000] in 7..7 }\nrun { print 1 }", &[]);
+    assert_eq!(ran.clean().matches('7').count(), 10_000_000);
+}
+
+#[test]
 fn a_case_that_cannot_be_held_is_refused() {
-    for input in ["xs[9000000]", "repeat 3000000 { x }", "n in 5000..6000; grid n by n"] {
+    for input in ["xs[12000000]", "repeat 4000000 { x }", "n in 5000..6000; grid n by n"] {
         let error = generated_from(&format!("input {{ {input} }}\nrun {{ print 1 }}"), &[]).error();
         assert!(error.contains("no case that is small enough to hold"), "{error}");
     }

@@ -276,9 +276,9 @@ impl<'g> Generator<'g> {
     }
 
     fn room_help(&self) -> String {
-        let cells = self.search.maker.room;
-        let (items, values) = (cells / room::ITEM, cells / room::VALUE);
-        let shared = match cells < limits::CASE_ROOM {
+        let all = self.search.maker.room;
+        let [cells, items, values] = [room::CELL, room::ITEM, room::VALUE].map(|each| all / each);
+        let shared = match all < limits::CASE_ROOM {
             true => {
                 ", as the cases of one input share their room; `gen` without `--out` gives each more"
             }

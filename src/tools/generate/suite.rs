@@ -43,14 +43,9 @@ impl Generator<'_> {
                 made_smaller += usize::from(!order.is_largest);
                 break;
             }
-            let bytes: usize = tests.iter().map(|(text, answer)| text.len() + answer.len()).sum();
-            if bytes > limits::SUITE_BYTES {
-                let message =
-                    format!("these tests take more than {} GiB", limits::SUITE_BYTES >> 30);
-                return Err(
-                    Diagnostic::error("limit", message).help("ask for fewer with `--count`")
-                );
-            }
+            // Once some tests have come out the same, the rest may never be made.
+            let is_varied = tests.len() > index && index >= 2;
+            check_bytes(&tests, if is_varied { count - tests.len() } else { 0 })?;
         }
         self.search.largest_recipe = None;
         sort::by_key(&mut tests[..made_smaller], |(input, _)| input.len());
@@ -69,4 +64,15 @@ impl Generator<'_> {
         self.each_case(count, order.is_largest, |_| scale, |_, _, case| whole.add(&case, backend))?;
         whole.close(&self.frame, backend)
     }
+}
+
+/// Tests only grow, so each of those still to come is reckoned as large as the smallest.
+fn check_bytes(tests: &[(String, Vec<u8>)], to_come: usize) -> Result<(), Diagnostic> {
+    let sizes = || tests.iter().map(|(text, answer)| text.len() + answer.len());
+    let foreseen = sizes().min().unwrap_or(0).saturating_mul(to_come);
+    if foreseen.saturating_add(sizes().sum()) <= limits::SUITE_BYTES {
+        return Ok(());
+    }
+    let message = format!("these tests would take more than {} GiB", limits::SUITE_BYTES >> 30);
+    Err(Diagnostic::error("limit", message).help("ask for fewer with `--count`"))
 }

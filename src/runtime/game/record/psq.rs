@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Record, RecordPart};
 use crate::ir::{Cell, Size};
 use crate::runtime::game::words::{is_blank, split, words};
+use crate::support::limits::CELLS;
 
 pub const HEADING: &str = "Piskvorky";
 
@@ -21,8 +22,9 @@ fn record(text: &str, heading: &Range<usize>, lines: &[Range<usize>]) -> Record 
     });
     record.size = size;
     if size.is_none() {
-        let help = "the first line starts like `Piskvorky 15x15,`";
-        record.unreadable(heading.clone(), "I cannot read the size of the board", help);
+        let help =
+            format!("the first line starts like `Piskvorky 15x15,`, for up to {CELLS} cells");
+        record.unreadable(heading.clone(), "I cannot read the size of the board", &help);
     }
     let has_times = lines.first().is_none_or(|line| text[line.clone()].matches(',').count() != 1);
     let cell = |line: &Range<usize>| {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::room::CELL;
 use super::values::USUAL;
 use super::{Fitter, Flaw, no_board};
 use crate::diagnostic::Span;
@@ -58,7 +59,7 @@ impl Fitter<'_, '_> {
 
     pub(super) fn fit_grid(&mut self, grid: &Grid, window: Window, span: Span) -> Result<(), Flaw> {
         let size = window.size;
-        self.take_room(size.cells(), span)?;
+        self.take_room(size.cells() * CELL, span)?;
         let promised = grid.domain.as_ref().map(|domain| self.promised(domain)).transpose()?;
         let allowed = self.maker.survey.alphabet(grid, promised.map(Rc::unwrap_or_clone));
         let allowed = allowed.ok_or(Flaw::Impossible(span, "no allowed value can be written"))?;

@@ -6,9 +6,11 @@ use crate::tools::generate::draft::allowed::Allowed;
 use crate::tools::generate::draft::{Draft, Meaning};
 use crate::tools::generate::maker::CaseMaker;
 
-/// The room for an item of a list, and for a value that is read on its own. A cell takes 1.
-pub const ITEM: usize = 2;
-pub const VALUE: usize = 8;
+/// The room for a cell, an item of a list, and a value that is read on its own. Any more, and a case
+/// that release 0.1 could make within its memory would be refused.
+pub const CELL: usize = 2;
+pub const ITEM: usize = 3;
+pub const VALUE: usize = 10;
 /// So many values take no room, so that the largest board fits beside its sides.
 const FREE_VALUES: usize = 64;
 /// If the ranks of the new sizes inside a `repeat` add up to more, single edits would be too slow
