@@ -52,7 +52,7 @@ pages! {
 }
 
 /// A `console` block that names one of these runs only in the test below.
-const OTHER_TOOLS: [&str; 2] = ["python3", "javac"];
+const OTHER_TOOLS: [&str; 3] = ["python3", "javac", "g++"];
 
 fn needs_other_tools(text: &str) -> bool {
     let mut commands = text.lines().filter(|line| line.starts_with("$ "));
@@ -60,7 +60,7 @@ fn needs_other_tools(text: &str) -> bool {
 }
 
 #[test]
-#[ignore = "needs python3 and javac"]
+#[ignore = "needs python3, javac and g++"]
 fn examples_in_other_languages() {
     for path in PAGES {
         if needs_other_tools(&fs::read_to_string(project().join(path)).unwrap()) {
